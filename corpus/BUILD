@@ -1,0 +1,8 @@
+filegroup(
+    name = "corpus",
+    srcs = glob([
+        "*.txt",
+        "*/*.plan",
+    ]),
+    visibility = ["//visibility:public"],
+)

@@ -1,0 +1,85 @@
+#include "fuzz/base/text.h"
+
+#include "fuzz/base/error.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+static void remove_colour_codes(char *line) {
+    char *out = strchr(line, '\033');
+    if (out == NULL) {
+        return;
+    }
+    for (const char *in = out; *in != '\0';) {
+        if (in[0] == '\033' && in[1] == '[') {
+            in += 2 + strspn(in + 2, "0123456789;?");
+            in += *in != '\0';
+        } else {
+            *out++ = *in++;
+        }
+    }
+    *out = '\0';
+}
+
+// Matches `shape`, in which 9 stands for any digit. Returns the rest, or NULL.
+static char *skip_shape(char *text, const char *shape) {
+    for (; *shape != '\0'; shape++, text++) {
+        if (*shape == '9' ? !g_ascii_isdigit(*text) : *text != *shape) {
+            return NULL;
+        }
+    }
+    return text;
+}
+
+// An ISO 8601 time, with or without its date and brackets, and the one space after it.
+static char *skip_timestamp(char *line) {
+    bool bracketed = *line == '[';
+    char *clock = line + bracketed;
+    char *after_date = skip_shape(clock, "9999-99-99");
+    if (after_date != NULL && (*after_date == 'T' || *after_date == ' ')) {
+        clock = after_date + 1;
+    }
+    char *rest = skip_shape(clock, "99:99:99");
+    if (rest == NULL) {
+        return line;
+    }
+    rest += strspn(rest, "0123456789.,:+-Z");
+    if (bracketed && *rest++ != ']') {
+        return line;
+    }
+    return rest + (*rest == ' ' || *rest == '\t');
+}
+
+char *text_clean_line(char *line) {
+    static const char byte_order_mark[] = "\xEF\xBB\xBF";
+    remove_colour_codes(line);
+    size_t length = strlen(line);
+    while (length > 0 && (line[length - 1] == '\n' || line[length - 1] == '\r')) {
+        line[--length] = '\0';
+    }
+    if (g_str_has_prefix(line, byte_order_mark)) {
+        line += strlen(byte_order_mark);
+    }
+    return skip_timestamp(line);
+}
+
+char *text_read_file(const char *path, const char *what, size_t limit, GError **error) {
+    FILE *file = fopen(path, "re");
+    g_autofree char *text = g_malloc(limit + 2);
+    size_t length = file == NULL ? 0 : fread(text, 1, limit + 1, file);
+    int failure = file == NULL || ferror(file) ? errno : 0;
+    if (file != NULL) {
+        fclose(file);
+    }
+    if (failure != 0) {
+        fail_usage(error, "cannot read the %s '%s': %s", what, path, g_strerror(failure));
+    } else if (length > limit) {
+        fail_usage(error, "'%s' is over %zu bytes, too large for a %s", path, limit, what);
+    } else if (memchr(text, '\0', length) != NULL) {
+        fail_usage(error, "'%s' is not a %s: it is not UTF-8 text", path, what);
+    } else {
+        return g_utf8_make_valid(text, (gssize)length);
+    }
+    return NULL;
+}

@@ -1,0 +1,12 @@
+// Text as people save and paste it.
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+// Removes, in place, what editors, terminals and CI systems add to a line: a byte-order mark,
+// colour codes, a leading timestamp, and the line ending. Returns the start of what is left.
+char *text_clean_line(char *line);
+
+// The text of a file of at most `limit` bytes, or NULL. `what` names its kind in errors: "plan".
+char *text_read_file(const char *path, const char *what, size_t limit, GError **error);

@@ -1,0 +1,81 @@
+#include "fuzz/cli/cli.h"
+
+#include <signal.h>
+#include <stdatomic.h>
+
+static const struct {
+    const char *name;
+    const char *arguments;
+    const char *summary;
+} usages[] = {
+#define AS_ROW(name, arguments, summary) {#name, arguments, summary},
+    COMMANDS(AS_ROW)
+#undef AS_ROW
+};
+
+static atomic_bool interrupted;
+
+bool cli_parse(char **argv, const GOptionEntry *options, unsigned least, unsigned most,
+               command_line *line, GError **error) {
+    const char *name = argv[0];
+    size_t row = 0;
+    while (!g_str_equal(usages[row].name, name)) {
+        row++;
+    }
+    gboolean json = false;
+    const GOptionEntry common[] = {
+        {"json", 0, 0, G_OPTION_ARG_NONE, &json, "Print one JSON value and nothing else", NULL},
+        {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, (void *)&line->arguments, NULL,
+         usages[row].arguments},
+        G_OPTION_ENTRY_NULL,
+    };
+    g_autofree char *program = g_strconcat("jvmti-fuzz ", name, NULL);
+    g_set_prgname(program);
+    g_autoptr(GOptionContext) context = g_option_context_new(NULL);
+    g_option_context_set_summary(context, usages[row].summary);
+    if (options != NULL) {
+        g_option_context_add_main_entries(context, options, NULL);
+    }
+    g_option_context_add_main_entries(context, common, NULL);
+
+    *line = (command_line){0};
+    g_auto(GStrv) words = g_strdupv(argv);
+    g_autoptr(GError) failure = NULL;
+    if (!g_option_context_parse_strv(context, &words, &failure)) {
+        return fail_usage(error, "%s; see '%s --help'", failure->message, program);
+    }
+    line->json = json;
+    if (line->arguments == NULL) {
+        line->arguments = g_new0(char *, 1);
+    }
+    unsigned count = g_strv_length(line->arguments);
+    if (count < least) {
+        return fail_usage(error, "%s is missing; see '%s --help'", usages[row].arguments, program);
+    }
+    if (count > most) {
+        return fail_usage(error, "'%s' is one argument too many; see '%s --help'",
+                          line->arguments[most], program);
+    }
+    return true;
+}
+
+void cli_print_json(const json_t *value) {
+    json_dumpf(value, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(6) | JSON_ENCODE_ANY);
+    putchar('\n');
+}
+
+static void note_interrupt(int signal_number) {
+    (void)signal_number;
+    interrupted = true;
+}
+
+void cli_catch_interrupts(void) {
+    struct sigaction action = {.sa_handler = note_interrupt, .sa_flags = SA_RESTART};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+    sigaction(SIGHUP, &action, NULL);
+}
+
+bool cli_interrupted(void) {
+    return interrupted;
+}

@@ -1,0 +1,41 @@
+// What the commands share.
+#pragma once
+
+#include "fuzz/base/error.h"
+
+#include <jansson.h>
+
+// A command gets the arguments from its own name on. It returns the exit status, or sets `error`.
+typedef int command_function(char **argv, GError **error);
+
+// X(name, arguments, summary); command_NAME runs it.
+#define COMMANDS(X)                                                                                \
+    X(run, "TARGET", "Fuzz a target and report what it finds")                                     \
+    X(replay, "FINDING", "Bring a finding back from its seed, plan or folder")                     \
+    X(minimize, "FINDING", "Shrink a finding to what it needs")                                    \
+    X(compare, "FINDING", "Run a finding on several JDKs")                                         \
+    X(export, "FINDING", "Write a reproducer that needs no harness")                               \
+    X(triage, "FILE...", "Group and explain the failures in logs")                                 \
+    X(amplify, "-- COMMAND...", "Make a flaky test fail on demand")                                \
+    X(report, "DIR", "Write DIR/report.html")                                                      \
+    X(merge, "DIR...", "Join output folders")                                                      \
+    X(list, "", "Show the targets, operations, invariants and known bugs")
+
+#define AS_DECLARATION(name, ...) __attribute__((weak)) command_function command_##name;
+COMMANDS(AS_DECLARATION)
+#undef AS_DECLARATION
+
+typedef struct {
+    bool json;        // --json: one JSON value on standard output, and nothing else
+    char **arguments; // what is not an option
+} command_line;
+
+// Parses `options`, --json and --help, and demands `least` to `most` arguments.
+bool cli_parse(char **argv, const GOptionEntry *options, unsigned least, unsigned most,
+               command_line *line, GError **error);
+
+void cli_print_json(const json_t *value);
+
+// From now on, SIGINT, SIGTERM and SIGHUP only make cli_interrupted true.
+void cli_catch_interrupts(void);
+bool cli_interrupted(void);

@@ -1,0 +1,68 @@
+#include "fuzz/cli/cli.h"
+
+#include <errno.h>
+#include <locale.h>
+#include <signal.h>
+#include <unistd.h>
+
+static const struct {
+    const char *name;
+    const char *arguments;
+    const char *summary;
+    command_function *run;
+} commands[] = {
+#define AS_ROW(name, arguments, summary) {#name, arguments, summary, command_##name},
+    COMMANDS(AS_ROW)
+#undef AS_ROW
+};
+
+static void print_usage(FILE *stream) {
+    fputs("Usage: jvmti-fuzz COMMAND [OPTION]...\n\n", stream);
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+        fprintf(stream, "  %-9s%-15s%s\n", commands[i].name, commands[i].arguments,
+                commands[i].summary);
+    }
+    fputs("\n'jvmti-fuzz COMMAND --help' lists a command's options.\n", stream);
+}
+
+static int dispatch(char **argv, GError **error) {
+    // `bazel run` starts in the runfiles tree, but the user's paths are relative to where they are.
+    const char *users_folder = g_getenv("BUILD_WORKING_DIRECTORY");
+    if (users_folder != NULL && chdir(users_folder) != 0) {
+        return fail_usage(error, "cannot enter '%s': %s", users_folder, g_strerror(errno));
+    }
+    g_unsetenv("BUILD_WORKING_DIRECTORY");
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+        if (g_str_equal(argv[0], commands[i].name)) {
+            return commands[i].run(argv, error);
+        }
+    }
+    return fail_usage(error, "'%s' is not a command; see 'jvmti-fuzz --help'", argv[0]);
+}
+
+int main(int argc, char **argv) {
+    setlocale(LC_CTYPE, "C.UTF-8");
+    // A full disk or a closed pipe is an error to report, not a reason to die.
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    if (argc < 2) {
+        print_usage(stderr);
+        return STATUS_USAGE;
+    }
+    if (g_strv_contains((const char *[]){"--help", "-h", "help", NULL}, argv[1])) {
+        print_usage(stdout);
+        return STATUS_CLEAN;
+    }
+    g_autoptr(GError) error = NULL;
+    int status = dispatch(argv + 1, &error);
+    if (error == NULL) {
+        return status;
+    }
+    fprintf(stderr, "jvmti-fuzz: %s\n", error->message);
+    if (g_strv_contains((const char *const *)argv, "--json")) {
+        json_auto_t *failure =
+            json_pack("{s:o?}", "error", json_string(g_utf8_make_valid(error->message, -1)));
+        cli_print_json(failure);
+    }
+    return error_status(error);
+}

@@ -1,0 +1,58 @@
+// The output folder: the findings, the corpus and the totals of every run that wrote to it.
+// All functions may be called from any thread. What a call has stored survives `kill -9`.
+#pragma once
+
+#include "fuzz/base/error.h"
+
+#include <jansson.h>
+#include <stdint.h>
+
+typedef struct store store;
+
+typedef struct {
+    const char *name; // "plan.txt", "trace.txt", "output.txt", "hs_err.log", "stacks.txt", ...
+    const char *data;
+    size_t size;
+} store_file;
+
+// Creates or continues `folder` and begins a run in it. Refuses one that is in use, of a newer
+// format, unwritable, or full of something else.
+store *store_open(const char *folder, GError **error);
+void store_close(store *self);
+
+// Counts sightings in memory; `known` is the bug's id on this JDK, or NULL. Returns true when the
+// store wants an example of them: always for a signature's first sighting on a JDK.
+bool store_count(store *self, const char *signature, const char *jdk, const char *known,
+                 uint64_t count);
+
+// Stores an example of a counted signature. Returns the finding as it now stands, with its `id`,
+// `count` and `jdks`, or NULL. `example` has:
+//   invariant, level, signature, known, seed, first_s, target, expected, actual, section, clause,
+//   jdk (its version), jdk_home, flags (a list), and
+//   interleaving: {lanes: [name], steps: [{lane: index, text, begin_us, end_us, mark}],
+//                  suspensions: [{lane, begin_us, end_us}]}
+// A step's `end_us` is absent for an instant, and `mark` is absent, "cause" or "violation".
+json_t *store_add_example(store *self, const json_t *example, const store_file *files,
+                          size_t file_count, GError **error);
+
+// Adds fields, such as `confirmed`, and files to a stored finding.
+bool store_amend(store *self, const char *signature, const json_t *fields, const store_file *files,
+                 size_t file_count, GError **error);
+
+// Adds a plan's text to FOLDER/corpus/TARGET/, under a name that comes from its content.
+bool store_add_plan(store *self, const char *target, const char *text, GError **error);
+
+// Stores the counts and this run's totals so far, and rewrites summary.json. `totals` has:
+//   target, seed (text), elapsed_s, trials, inconclusive, jvms,
+//   invariants: {name: {judged, violated, inconclusive}}, with a row for each that the target
+//     aims at, also one that was never judged
+//   operations: {name: calls}, likewise
+//   stop_results: {"virtual thread, suspended, parked or sleeping": {"OPAQUE_FRAME": count}}
+//   jdks: {version: {home, trials, skipped: [what it lacks], reached: [VM function],
+//                    unreached: [VM function]}}
+//   history: [{t_s, functions, findings}]
+//   stale: [id of a known bug whose range holds one of the JDKs, and that did not fire]
+bool store_checkpoint(store *self, const json_t *totals, GError **error);
+
+// What summary.json holds: every run of the folder added up, with the findings.
+json_t *store_summary(store *self);

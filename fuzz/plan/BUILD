@@ -1,0 +1,9 @@
+cc_library(
+    name = "data",
+    hdrs = [
+        "plan.h",
+        "random.h",
+        "vocabulary.h",
+    ],
+    visibility = ["//visibility:public"],
+)

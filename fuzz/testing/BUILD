@@ -1,0 +1,21 @@
+package(
+    default_testonly = True,
+    default_visibility = ["//visibility:public"],
+)
+
+cc_library(
+    name = "unit",
+    hdrs = ["unit.h"],
+    deps = ["@cmocka"],
+)
+
+cc_library(
+    name = "command",
+    srcs = ["command.c"],
+    hdrs = ["command.h"],
+    deps = [
+        ":unit",
+        "@glib",
+        "@jansson",
+    ],
+)

@@ -1,0 +1,69 @@
+#include "fuzz/testing/command.h"
+
+#include <stdlib.h>
+#include <sys/wait.h>
+
+const char *command_path(void) {
+    return realpath(g_getenv("JVMTI_FUZZ"), NULL);
+}
+
+char *new_folder(void) {
+    return g_mkdtemp(g_build_filename(g_getenv("TEST_TMPDIR"), "XXXXXX", NULL));
+}
+
+outcome run_program(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *line = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_auto(GStrv) argv = NULL;
+    assert_true(g_shell_parse_argv(line, NULL, &argv, NULL));
+
+    outcome result = {0};
+    int wait_status = 0;
+    g_autofree char *folder = new_folder();
+    assert_true(g_spawn_sync(folder, argv, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &result.out,
+                             &result.err, &wait_status, NULL));
+    result.status = WIFEXITED(wait_status) ? WEXITSTATUS(wait_status) : 128 + WTERMSIG(wait_status);
+    result.json = json_loads(result.out, 0, NULL);
+    return result;
+}
+
+void assert_status(outcome result, int status) {
+    if (result.status != status) {
+        fprintf(stderr, "%s\n%s\n", result.out, result.err);
+        fail_msg("exit status %d, expected %d", result.status, status);
+    }
+}
+
+const char *jdk_home(const char *version) {
+    const char *folder = g_getenv("JVMTI_FUZZ_TEST_JDKS");
+    g_autoptr(GDir) jdks = folder == NULL ? NULL : g_dir_open(folder, 0, NULL);
+    g_autofree char *line = g_strconcat(version, ".", NULL);
+    for (const char *name; jdks != NULL && (name = g_dir_read_name(jdks)) != NULL;) {
+        if (g_str_equal(name, version) || g_str_has_prefix(name, line)) {
+            return g_build_filename(folder, name, NULL);
+        }
+    }
+    if (g_str_equal(version, "25")) {
+        return g_canonicalize_filename("../..", realpath(g_getenv("JVMTI_FUZZ_BUILD_JAVA"), NULL));
+    }
+    print_message("JDK %s is not in JVMTI_FUZZ_TEST_JDKS\n", version);
+    skip();
+    return NULL;
+}
+
+json_t *finding_with(const json_t *summary, const char *field, const char *value) {
+    size_t index = 0;
+    json_t *finding = NULL;
+    json_array_foreach(json_object_get(summary, "findings"), index, finding) {
+        if (g_strcmp0(text_of(finding, field), value) == 0) {
+            return finding;
+        }
+    }
+    return NULL;
+}
+
+const char *text_of(const json_t *object, const char *field) {
+    return json_string_value(json_object_get(object, field));
+}

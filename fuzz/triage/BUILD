@@ -1,0 +1,10 @@
+cc_library(
+    name = "triage",
+    srcs = glob(
+        ["*.c"],
+        exclude = ["*_test.c"],
+    ),
+    hdrs = glob(["*.h"]),
+    visibility = ["//fuzz:__subpackages__"],
+    deps = ["//fuzz/known"],
+)

@@ -1,0 +1,3 @@
+"""Stands in for rules_java."""
+
+JDK_BUILD_TEMPLATE = ""
