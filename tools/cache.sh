@@ -32,7 +32,8 @@ create_toolchain() {
     conda_forge create --prefix "$1" bazel=7.7.1 openjdk=25 pkg-config cmocka elfutils jansson \
         libcapstone libglib=2.90 liblzma-devel zlib zstd &&
         # Only for glibconfig.h; the package's scripts would bring Python.
-        conda_forge install --prefix "$1" --no-deps glib=2.90
+        conda_forge install --prefix "$1" --no-deps glib=2.90 &&
+        ln -sf libglib-2.0.so.0 "$1/lib/libglib-2.0.so"
 }
 
 # Prints the toolchain's folder. Its name changes with the recipe.
