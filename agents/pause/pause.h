@@ -1,0 +1,29 @@
+// Pause points inside a JVM: holds threads at the entries of libjvm.so's functions, and records
+// which functions ran. One thread at a time calls the first four; any thread calls the rest.
+#pragma once
+
+#include "fuzz/trace/pause_table.h"
+
+#include <stdbool.h>
+
+// Call once. `in_libjvm` is libjvm's base or any other address in it, such as `(*vm)->GetEnv`.
+// The JVM stays untouched until a table asks for something. No thread that runs VM code may block
+// SIGTRAP, and the library that holds this code must never be unloaded.
+void pause_init(pause_table *table, const void *in_libjvm);
+
+// Sets the traps that the table asks for. Returns NULL, or why there will be no pauses.
+const char *pause_arm(void);
+
+// Watches every candidate afresh, keeping what was seen: a first hit during set-up then does not
+// hide a later one near an operation.
+void pause_rewatch(void);
+
+// Removes the traps and releases the threads that are held.
+void pause_disarm(void);
+
+// Gives the calling thread the controller's role, or takes it back.
+void pause_set_controller(bool is_controller);
+
+// Around each operation of a controller.
+void pause_operation_begins(void);
+void pause_operation_ends(void);
