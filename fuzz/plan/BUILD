@@ -1,9 +1,38 @@
+# What the agents share with the driver. It needs only libc.
 cc_library(
     name = "data",
+    srcs = ["tables.c"],
     hdrs = [
         "plan.h",
         "random.h",
+        "tables.h",
         "vocabulary.h",
     ],
     visibility = ["//visibility:public"],
+)
+
+cc_library(
+    name = "plan",
+    srcs = [
+        "names.c",
+        "parse.c",
+        "print.c",
+        "seed.c",
+        "validate.c",
+    ],
+    hdrs = [
+        "names.h",
+        "seed.h",
+        "text.h",
+        "validate.h",
+    ],
+    visibility = [
+        "//fuzz:__subpackages__",
+        "//tools:__subpackages__",
+    ],
+    deps = [
+        ":data",
+        "//fuzz/base",
+        "@zlib",
+    ],
 )

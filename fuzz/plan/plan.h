@@ -10,6 +10,8 @@
 enum {
     MAX_WORKERS = 8,
     MAX_CARRIERS = 4, // that a plan can name
+    USUAL_CARRIERS = 4,
+    MAX_PARALLELISM = 16,
     MAX_CONTROLLERS = 3,
     MAX_SCRIPTS = 8,
     MAX_STEPS = 48,
@@ -117,6 +119,7 @@ typedef enum {
     X(NO_OSR, "-XX:-UseOnStackReplacement", 8)                                                     \
     X(WIDE_OOPS, "-XX:-UseCompressedOops", 8)                                                      \
     X(SMALL_NURSERY, "-Xmn2m", 8)                                                                  \
+    X(ATTACH_LISTENER, "-XX:+StartAttachListener", 8) \
     X(CHECK_JNI, "-Xcheck:jni", 8)
 
 #define AS_ENUM(ID, ...) FLAG_##ID,

@@ -23,7 +23,6 @@
     X(MONITOR_USAGE, monitor_usage, can_get_monitor_info)                                          \
     X(TAGS, tags, can_tag_objects)                                                                 \
     X(OBJECT_FREE, object_free, can_generate_object_free_events)                                   \
-    X(RETRANSFORM, retransform, can_retransform_classes)                                           \
     X(VIRTUAL_THREADS, virtual_threads, can_support_virtual_threads)
 
 #define AS_ENUM(ID, ...) CAPABILITY_##ID,
@@ -76,35 +75,36 @@ typedef enum {
 #undef AS_ENUM
 
 enum {
-    USES_LIBRARY = 1 << 0, // runs JDK code that an asynchronous exception would corrupt
-    USES_MONITOR = 1 << 1, // contends for the monitor that all workers share
-    BLOCKS = 1 << 2,       // may stay in one lap until the trial ends
+    USES_LIBRARY = 1 << 0,   // runs JDK code that an asynchronous exception would corrupt
+    USES_SCHEDULER = 1 << 1, // does so only on a virtual thread
+    USES_MONITOR = 1 << 2,   // contends for the monitor that all workers share
+    EATS_INTERRUPT = 1 << 3, // may clear its thread's interrupt status
 };
 
-// X(ID, name, the method of scenarios/Behaviours.java, traits, help)
-#define BEHAVIOURS(X)                                                                              \
-    X(TINY, tiny, tiny, 0, "calls two tiny methods in turn")                                       \
-    X(DEEP, deep, deep, 0, "recurses up to 40 frames deep")                                        \
-    X(THROW, throw, throwing, 0, "leaves frames by an exception")                                  \
-    X(FINALLY, finally, finalizing, 0, "runs finally blocks on return and on unwinding")           \
-    X(NATIVE, native, nativeCall, 0, "calls a native method that calls back into Java")            \
-    X(ALLOCATE, allocate, allocate, 0, "allocates arrays and writes a watched field")              \
-    X(HOOK, hook, hook, 0, "runs the plan's `on Hook` steps from a native method")                 \
-    X(DEBUGGEE, debuggee, debuggee, 0, "passes the breakpoint and reports what it saw there")      \
-    X(SCALAR, scalar, scalar, 0, "holds an object that C2 can replace by scalars")                 \
-    X(MONITOR, monitor, monitor, USES_MONITOR, "enters the shared monitor")                        \
-    X(WAIT, wait, timedWait, USES_MONITOR, "waits on the shared monitor for 1 ms")                 \
-    X(LONG_WAIT, long_wait, longWait, USES_MONITOR | BLOCKS, "waits on it until notified")         \
-    X(NOTIFY, notify, notifyWaiters, USES_MONITOR, "notifies its waiters")                         \
-    X(PARK, park, park, USES_LIBRARY, "parks for some microseconds")                               \
-    X(SLEEP, sleep, sleep, USES_LIBRARY, "sleeps for up to 1 ms")                                  \
-    X(YIELD, yield, yielding, USES_LIBRARY, "yields")                                              \
-    X(PINNED, pinned, pinned, USES_LIBRARY, "parks and yields under a native frame and a monitor") \
-    X(LOCK, lock, lock, USES_LIBRARY, "takes a shared ReentrantLock")                              \
-    X(SPAWN, spawn, spawn, USES_LIBRARY, "starts a short thread of its own kind and joins it")     \
-    X(INSPECT, inspect, inspect, USES_LIBRARY, "reads another worker's state and interrupt flag")  \
-    X(STACK_TRACE, stack_trace, stackTrace, USES_LIBRARY, "takes another worker's stack trace")    \
-    X(SCENARIO, scenario, scenario, USES_LIBRARY, "runs the Runnable that --scenario names")
+// X(ID, name, its class in scenarios/, traits, help)
+#define BEHAVIOURS(X) \
+    X(TINY, tiny, Tiny, 0, "calls two tiny methods in turn") \
+    X(DEEP, deep, Deep, 0, "recurses up to 32 frames deep") \
+    X(THROW, throw, Throw, 0, "leaves frames by an exception") \
+    X(FINALLY, finally, Finally, 0, "runs finally blocks on return and on unwinding") \
+    X(NATIVE, native, Native, 0, "calls a native method that calls back into Java") \
+    X(ALLOCATE, allocate, Allocate, 0, "allocates arrays and writes a watched field") \
+    X(HOOK, hook, Hook, 0, "runs the plan's `on Hook` steps from a native method") \
+    X(DEBUGGEE, debuggee, Debuggee, 0, "passes the breakpoint and reports what it saw there") \
+    X(SCALAR, scalar, Scalar, 0, "holds an object that C2 can replace by scalars") \
+    X(MONITOR, monitor, Contend, USES_MONITOR, "enters the shared monitor") \
+    X(WAIT, wait, TimedWait, USES_MONITOR | EATS_INTERRUPT, "waits on the shared monitor for 1 ms") \
+    X(LONG_WAIT, long_wait, LongWait, USES_MONITOR | EATS_INTERRUPT, "waits on it until notified") \
+    X(NOTIFY, notify, Notify, USES_MONITOR, "notifies its waiters") \
+    X(PARK, park, Park, USES_SCHEDULER, "parks for some microseconds") \
+    X(SLEEP, sleep, Sleep, USES_SCHEDULER | EATS_INTERRUPT, "sleeps for 1 ms") \
+    X(YIELD, yield, Yield, USES_SCHEDULER, "yields") \
+    X(PINNED, pinned, Pinned, USES_SCHEDULER, "parks and yields above a native frame") \
+    X(LOCK, lock, Lock, USES_LIBRARY, "takes a shared ReentrantLock") \
+    X(SPAWN, spawn, Spawn, USES_LIBRARY | EATS_INTERRUPT, "starts a short thread of its own kind and joins it") \
+    X(INSPECT, inspect, Inspect, USES_LIBRARY, "reads another worker's state") \
+    X(STACK_TRACE, stack_trace, StackTrace, USES_LIBRARY, "takes another worker's stack trace") \
+    X(SCENARIO, scenario, Scenario, USES_LIBRARY | EATS_INTERRUPT, "runs the Runnable that --scenario names")
 
 #define AS_ENUM(ID, ...) BEHAVIOUR_##ID,
 typedef enum {

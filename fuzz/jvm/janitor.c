@@ -1,0 +1,125 @@
+#include "fuzz/jvm/janitor.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static struct {
+    char *folder;
+    pid_t pid;
+    int pipe; // carries the id of each new JVM, and its negation once it is swept
+} janitor;
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk) {
+    (void)status, (void)type, (void)walk;
+    (void)remove(path);
+    return 0;
+}
+
+void remove_tree(const char *path) {
+    enum { OPEN_FOLDERS = 16 };
+    nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+}
+
+static void remove_sockets(pid_t pid) {
+    g_autofree char *socket = g_strdup_printf("/tmp/.java_pid%d", pid);
+    g_autofree char *unfinished = g_strconcat(socket, ".tmp", NULL);
+    unlink(unfinished);
+    unlink(socket);
+}
+
+// The kernel kills the JVMs when the driver dies; each may still create a file until it is gone.
+static void await_death(pid_t pid) {
+    enum { POLLS = 2000, POLL_MICROSECONDS = 1000 };
+    g_autofree char *path = g_strdup_printf("/proc/%d/exe", pid);
+    for (int i = 0; i < POLLS && access(path, F_OK) == 0; i++) {
+        g_usleep(POLL_MICROSECONDS);
+    }
+}
+
+static void serve(int pipe) {
+    g_autoptr(GHashTable) jvms = g_hash_table_new(NULL, NULL);
+    for (pid_t pid = 0; read(pipe, &pid, sizeof pid) == sizeof pid;) {
+        if (pid > 0) {
+            g_hash_table_add(jvms, GINT_TO_POINTER(pid));
+        } else {
+            g_hash_table_remove(jvms, GINT_TO_POINTER(-pid));
+        }
+    }
+    GHashTableIter iterator;
+    g_hash_table_iter_init(&iterator, jvms);
+    for (gpointer pid = NULL; g_hash_table_iter_next(&iterator, &pid, NULL);) {
+        await_death(GPOINTER_TO_INT(pid));
+        remove_sockets(GPOINTER_TO_INT(pid));
+    }
+    remove_tree(janitor.folder);
+}
+
+static void dismiss(void) {
+    close(janitor.pipe);
+    waitpid(janitor.pid, NULL, 0);
+}
+
+// The janitor makes the folder itself, so that there is no moment at which it is not looked after.
+static void become_janitor(int orders, int reply) {
+    setsid();
+    prctl(PR_SET_NAME, "jf-janitor");
+    for (int signal_number = SIGHUP; signal_number <= SIGTERM; signal_number++) {
+        (void)signal(signal_number, SIG_IGN);
+    }
+    int failure = mkdir(janitor.folder, S_IRWXU) == 0 ? 0 : errno;
+    (void)!write(reply, &failure, sizeof failure);
+    dup2(orders, STDIN_FILENO);
+    closefrom(STDOUT_FILENO);
+    if (failure == 0) {
+        serve(STDIN_FILENO);
+    }
+    _exit(0);
+}
+
+bool janitor_start(GError **error) {
+    if (janitor.folder != NULL) {
+        return true;
+    }
+    g_autofree char *name = g_strdup_printf("jvmti-fuzz-%08x%08x", g_random_int(), g_random_int());
+    g_autofree char *parent = g_canonicalize_filename(g_get_tmp_dir(), NULL);
+    janitor.folder = g_build_filename(parent, name, NULL);
+    int orders[2];
+    int reply[2];
+    if (pipe2(orders, O_CLOEXEC) != 0 || pipe2(reply, O_CLOEXEC) != 0 ||
+        (janitor.pid = fork()) < 0) {
+        return fail_fault(error, "cannot start a process: %s", g_strerror(errno));
+    }
+    if (janitor.pid == 0) {
+        become_janitor(orders[0], reply[1]);
+    }
+    close(orders[0]);
+    close(reply[1]);
+    janitor.pipe = orders[1];
+    (void)atexit(dismiss);
+    int failure = EIO;
+    (void)!read(reply[0], &failure, sizeof failure);
+    close(reply[0]);
+    return failure == 0 ||
+           fail_usage(error, "cannot make a temporary folder in '%s': %s; set TMPDIR to one that is writable",
+                      parent, g_strerror(failure));
+}
+
+const char *janitor_folder(void) {
+    return janitor.folder;
+}
+
+void janitor_watch_jvm(pid_t pid) {
+    (void)!write(janitor.pipe, &pid, sizeof pid);
+}
+
+void janitor_sweep_jvm(pid_t pid) {
+    remove_sockets(pid);
+    janitor_watch_jvm(-pid);
+}

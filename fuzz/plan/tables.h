@@ -1,0 +1,42 @@
+// The vocabulary as tables, and what can be read off a plan. Needs only libc.
+#pragma once
+
+#include "fuzz/plan/plan.h"
+
+typedef struct {
+    const char *name;
+    operation_family family;
+    uint32_t weight;
+    uint32_t capabilities;
+    uint32_t traits;
+    const char *help;
+} operation_row;
+
+typedef struct {
+    const char *name;
+    uint32_t capabilities;
+    uint32_t traits;
+} event_row;
+
+typedef struct {
+    const char *name;
+    const char *class_name;
+    uint32_t traits;
+    const char *help;
+} behaviour_row;
+
+extern const operation_row operation_rows[OP_COUNT];
+extern const event_row event_rows[EVENT_COUNT];
+extern const behaviour_row behaviour_rows[BEHAVIOUR_COUNT];
+
+static inline uint32_t bit(unsigned position) {
+    return 1U << position;
+}
+
+// The traits of all of the worker's behaviours.
+uint32_t worker_traits(const plan_worker *worker);
+
+// The capabilities without which the step is skipped.
+uint32_t step_capabilities(const plan_step *step);
+
+bool plan_uses(const plan *self, operation_id operation);
