@@ -6,5 +6,8 @@ cc_library(
     ),
     hdrs = glob(["*.h"]),
     visibility = ["//fuzz:__subpackages__"],
-    deps = ["//fuzz/base", "@jansson"],
+    deps = [
+        "//fuzz/base",
+        "@jansson",
+    ],
 )

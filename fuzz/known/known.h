@@ -24,3 +24,24 @@ bool known_bug_affects(const known_list *self, const char *bug, jdk_version vers
 
 // [{id, target, versions, description, signatures: [pattern]}], one for each bug.
 json_t *known_describe(const known_list *self);
+
+// Whether the bug is listed at all. Wherever a `bug` is asked for, 8340698 means JDK-8340698.
+bool known_has_bug(const known_list *self, const char *bug);
+
+// One line of a list. The list owns the strings.
+typedef struct {
+    const char *bug;
+    const char *versions;
+    const char *target;      // the line's or else the bug's first; may be NULL
+    const char *description; // likewise, but "" where there is none
+    bool in_range;
+} known_match;
+
+// The line that has this signature: one that covers `version` if there is one, or else any.
+// `version` is NULL where it is not known.
+bool known_find(const known_list *self, const char *signature, const jdk_version *version,
+                known_match *match);
+
+// Add lines after those that the list has. `name` is what errors call the text, which is UTF-8.
+bool known_add_file(known_list *self, const char *path, GError **error);
+bool known_add_text(known_list *self, const char *text, const char *name, GError **error);

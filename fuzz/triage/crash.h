@@ -1,5 +1,7 @@
-// What an hs_err file says, for findings and for triage alike.
+// What an hs_err file says, for findings and for triage alike. hang.h does the same for a hang.
 #pragma once
+
+#include "fuzz/triage/hs_err.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -13,4 +15,11 @@ typedef struct {
 
 // False if `text` holds no hs_err header. It may be cut short or be part of a longer log.
 bool crash_parse(const char *text, size_t length, crash_report *report);
+
+// The same, given the path of the libjvm.so that crashed. JDK 8 prints no names for VM frames, so
+// that without it all of its crashes in the VM share one signature.
+bool crash_parse_with_symbols(const char *text, size_t length, const char *libjvm,
+                              crash_report *report);
+
+void crash_describe(const hs_err *facts, crash_report *report);
 void crash_report_clear(crash_report *report);

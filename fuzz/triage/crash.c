@@ -1,0 +1,206 @@
+#include "fuzz/triage/crash.h"
+
+#include "fuzz/triage/lines.h"
+#include "fuzz/triage/pattern.h"
+#include "fuzz/triage/signature.h"
+
+#include <string.h>
+
+static const hs_err_frame *frame_at(const hs_err *facts, unsigned index) {
+    return index < facts->frames->len ? &g_array_index(facts->frames, hs_err_frame, index) : NULL;
+}
+
+static bool is_native(const hs_err_frame *frame) {
+    return frame->kind == 'V' || frame->kind == 'C';
+}
+
+static bool is_runtime_library(const hs_err_frame *frame) {
+    PATTERN(runtime, "^(?:lib(?:c|m|dl|rt|pthread|gcc_s|stdc\\+\\+|jsig)[.-]|ld-|linux-vdso|$)");
+    return frame->kind == 'C' && pattern_matches(&runtime, frame->library);
+}
+
+static bool is_telling(const hs_err_frame *frame) {
+    return !is_runtime_library(frame) &&
+           (frame->kind != 'V' ||
+            (*frame->function != '\0' && !signature_is_helper(frame->function)));
+}
+
+// The innermost frame past libc, or NULL.
+static const hs_err_frame *faulting_frame(const hs_err *facts) {
+    unsigned index = 0;
+    while (index < facts->frames->len && is_runtime_library(frame_at(facts, index))) {
+        index++;
+    }
+    const hs_err_frame *frame = frame_at(facts, index);
+    // Java code does not call libc: the native frame between them was not walked.
+    return frame != NULL && index > 0 && !is_native(frame) ? NULL : frame;
+}
+
+// Adds the top two telling functions of the VM. Returns the first, or NULL.
+static const char *add_vm_functions(GString *signature, const hs_err *facts) {
+    const char *first = NULL;
+    for (unsigned i = 0; i < facts->frames->len; i++) {
+        const hs_err_frame *frame = frame_at(facts, i);
+        if (!is_telling(frame) || g_strcmp0(frame->function, first) == 0) {
+            continue;
+        }
+        if (frame->kind != 'V') {
+            break;
+        }
+        signature_add_name(signature, frame->function);
+        if (first != NULL) {
+            break;
+        }
+        first = frame->function;
+    }
+    return first;
+}
+
+// Where a stack runs out is chance; the recursion that filled it is not.
+static const char *recurring_function(const hs_err *facts) {
+    const char *least = NULL;
+    for (unsigned i = 0; i < facts->frames->len; i++) {
+        const char *function = frame_at(facts, i)->function;
+        for (unsigned j = 0; j < i && *function != '\0'; j++) {
+            if (g_str_equal(function, frame_at(facts, j)->function) &&
+                (least == NULL || strcmp(function, least) < 0)) {
+                least = function;
+            }
+        }
+    }
+    return least;
+}
+
+// Adds where the fault lies, and returns its name for the summary.
+static const char *add_place(GString *signature, const hs_err *facts) {
+    const hs_err_frame *frame = faulting_frame(facts);
+    const char *place = facts->stack_overflow ? recurring_function(facts) : NULL;
+    if (place != NULL) {
+        signature_add_name(signature, place);
+        return place;
+    }
+    if (frame == NULL) {
+        place = facts->frames->len > 0 ? "native-code" : NULL;
+    } else if (frame->kind == 'V') {
+        place = add_vm_functions(signature, facts);
+        if (place != NULL || facts->signal == NULL) {
+            return place;
+        }
+        place = *frame->function != '\0' ? frame->function : frame->library;
+    } else if (frame->kind == 'C') {
+        if (*frame->function != '\0') {
+            signature_add_name(signature, frame->library);
+        }
+        place = *frame->function != '\0' ? frame->function : frame->library;
+    } else {
+        place = frame->kind == 'j'   ? "interpreted-code"
+                : frame->kind == 'J' ? "compiled-code"
+                                     : "stub";
+    }
+    if (place != NULL) {
+        signature_add_name(signature, place);
+    }
+    return place;
+}
+
+static void add_internal_error(GString *signature, const hs_err *facts) {
+    PATTERN(assertion, "^(assert|guarantee)\\((.*?)\\) failed:? ?(.*)");
+    PATTERN(constant, "^(?:false|0)$");
+    PATTERN(label, "^(?:fatal error|Error): *");
+    const char *message = facts->message != NULL ? facts->message : "";
+    g_auto(GStrv) failed = pattern_groups(&assertion, message);
+    if (failed != NULL) {
+        // The explanation holds values and gets reworded, so the condition is used if it can be.
+        signature_add_name(signature, failed[1]);
+        signature_add_words(signature, failed[pattern_matches(&constant, failed[2]) ? 3 : 2]);
+    } else {
+        g_autofree char *text = pattern_replace(&label, message, "");
+        signature_add_name(signature, "fatal");
+        signature_add_words(signature, text);
+    }
+    PATTERN(source_file, "^[\\w.-]{1,36}\\.[ch](?:pp)?$");
+    if (pattern_matches(&source_file, facts->file)) {
+        signature_add_name(signature, facts->file);
+    }
+}
+
+void crash_describe(const hs_err *facts, crash_report *report) {
+    GString *signature = g_string_new("vm-crash");
+    g_autoptr(GString) summary = g_string_new("The JVM ");
+    const char *place = NULL;
+    if (facts->out_of_memory) {
+        signature_add_name(signature, "out-of-memory");
+        g_string_append(summary, "could not get memory or threads from the host");
+    } else if (facts->sent_from_outside && facts->signal != NULL) {
+        signature_add_name(signature, facts->signal);
+        signature_add_name(signature, "sent-from-outside");
+        g_string_append_printf(summary, "was sent %s by a process", facts->signal);
+    } else if (facts->signal != NULL) {
+        const char *what = facts->stack_overflow ? "stack-overflow" : facts->signal;
+        signature_add_name(signature, what);
+        place = add_place(signature, facts);
+        g_string_append_printf(summary, "crashed with %s", what);
+    } else if (facts->file != NULL) {
+        add_internal_error(signature, facts);
+        place = add_place(signature, facts);
+        g_string_append(summary, "stopped on an internal error");
+    } else {
+        signature_add_name(signature, "unknown");
+        g_string_append(summary, "crashed, and its report ends before the cause");
+    }
+    if (place != NULL) {
+        g_string_append_printf(summary, " in %.200s", place);
+    }
+    if (facts->message != NULL) {
+        g_string_append_printf(summary, ": %.200s", facts->message);
+    }
+    if (!g_str_has_suffix(summary->str, ".")) {
+        g_string_append_c(summary, '.');
+    }
+    const hs_err_frame *frame = faulting_frame(facts);
+    *report = (crash_report){
+        .signature = g_string_free(signature, false),
+        .summary = g_utf8_make_valid(summary->str, -1),
+        .library = frame != NULL && is_native(frame) ? g_utf8_make_valid(frame->library, -1) : NULL,
+        .external = facts->out_of_memory || facts->sent_from_outside,
+    };
+}
+
+static bool read_first_report(void *context, char *line) {
+    hs_err **facts = context;
+    if (hs_err_starts(*facts, line)) {
+        if (*facts != NULL) {
+            return false;
+        }
+        *facts = hs_err_new();
+    }
+    return *facts == NULL || hs_err_read(*facts, line);
+}
+
+bool crash_parse_with_symbols(const char *text, size_t length, const char *libjvm,
+                              crash_report *report) {
+    g_autoptr(hs_err) facts = NULL;
+    line_splitter lines = {.take = read_first_report, .context = (void *)&facts};
+    lines_feed(&lines, text, length);
+    lines_finish(&lines);
+    *report = (crash_report){0};
+    if (facts == NULL) {
+        return false;
+    }
+    if (libjvm != NULL) {
+        hs_err_name_frames(facts, libjvm);
+    }
+    crash_describe(facts, report);
+    return true;
+}
+
+bool crash_parse(const char *text, size_t length, crash_report *report) {
+    return crash_parse_with_symbols(text, length, NULL, report);
+}
+
+void crash_report_clear(crash_report *report) {
+    g_free(report->signature);
+    g_free(report->summary);
+    g_free(report->library);
+    *report = (crash_report){0};
+}

@@ -1,0 +1,183 @@
+#include "fuzz/triage/hs_err.h"
+
+#include "fuzz/triage/pattern.h"
+#include "fuzz/triage/signature.h"
+
+#include <elfutils/libdwfl.h>
+#include <string.h>
+
+enum {
+    MOST_LINES = 600, // JDK 8 prints registers and memory before the stack
+    MOST_FRAMES = 64,
+    QUOTED_FRAMES = 8,
+    GUARD_ZONE_KB = 20,
+};
+
+PATTERN(banner, "# +(?:A fatal error has been detected by the Java|There is (insufficient) memory "
+                "for the Java)");
+PATTERN(cause, "# +(?:((?:SIG|EXCEPTION_)[A-Z_0-9]{1,22}) \\(0x\\w+\\) at pc=|"
+               "(Internal|Out of Memory) Error \\((?:[^()]*[/\\\\])?([^():]*))");
+
+static void clear_frame(void *data) {
+    hs_err_frame *frame = data;
+    g_free(frame->library);
+    g_free(frame->function);
+}
+
+hs_err *hs_err_new(void) {
+    hs_err *self = g_new0(hs_err, 1);
+    self->frames = g_array_new(false, false, sizeof(hs_err_frame));
+    g_array_set_clear_func(self->frames, clear_frame);
+    self->excerpt = g_string_new(NULL);
+    return self;
+}
+
+void hs_err_free(hs_err *self) {
+    g_free(self->signal);
+    g_free(self->file);
+    g_free(self->message);
+    g_free(self->version);
+    g_array_unref(self->frames);
+    g_string_free(self->excerpt, true);
+    g_free(self);
+}
+
+static bool has_cause(const hs_err *self) {
+    return self->signal != NULL || self->file != NULL;
+}
+
+bool hs_err_starts(const hs_err *current, const char *line) {
+    const char *mark = strstr(line, "# ");
+    if (mark == NULL || (!strstr(mark, " the Java") && !strstr(mark, "pid="))) {
+        return false;
+    }
+    return pattern_matches(&banner, mark) ||
+           ((current == NULL || has_cause(current)) && pattern_matches(&cause, mark));
+}
+
+static void quote(hs_err *self, const char *text) {
+    g_string_append_printf(self->excerpt, "%s\n", text);
+}
+
+static void read_cause(hs_err *self, const char *line) {
+    g_auto(GStrv) found = pattern_groups(&cause, line);
+    if (found == NULL) {
+        return;
+    }
+    if (*found[1] != '\0') {
+        self->signal = g_strdup(found[1]);
+    } else {
+        self->file = g_strdup(found[3]);
+        self->expects_message = *found[2] == 'I';
+        self->out_of_memory |= *found[2] == 'O';
+    }
+    quote(self, strstr(line, found[0]));
+}
+
+static void read_header(hs_err *self, const char *line) {
+    PATTERN(comment, "# +(\\S.*)");
+    PATTERN(pid, "(?:, pid=|hs_err_pid)(\\d+)");
+    PATTERN(version, "^JRE version:.*?\\((\\d+[.+_)-][^()]*)");
+    g_auto(GStrv) text = pattern_groups(&comment, line);
+    bool is_message = self->expects_message;
+    self->expects_message = false;
+    if (text == NULL) {
+        return;
+    }
+    g_auto(GStrv) first = pattern_groups(&banner, line);
+    if (first != NULL) {
+        self->out_of_memory = *first[1] != '\0';
+        self->expects_message = self->out_of_memory;
+    } else if (is_message && self->message == NULL) {
+        self->message = g_strdup(text[1]);
+        quote(self, text[0]);
+    } else if (!has_cause(self)) {
+        read_cause(self, line);
+    }
+    g_auto(GStrv) process = self->pid == 0 ? pattern_groups(&pid, line) : NULL;
+    if (process != NULL) {
+        self->pid = g_ascii_strtoull(process[1], NULL, 10);
+    }
+    g_auto(GStrv) release = self->version == NULL ? pattern_groups(&version, text[1]) : NULL;
+    if (release != NULL) {
+        self->version = g_strdup(release[1]);
+    }
+}
+
+static bool read_frame(hs_err *self, const char *line) {
+    PATTERN(native, "(?<!\\S)([VC]) +(?:\\[([^\\]\\s]+)\\+0x(\\w+)\\] *(.*)|0x[[:xdigit:]]+)");
+    PATTERN(java, "(?<!\\S)(j(?= +\\S+\\(| +java\\.)|J(?= +\\d+| +\\S+\\()|v(?= +~| +blob)) .*");
+    g_auto(GStrv) found = pattern_groups(&native, line);
+    if (found == NULL && (found = pattern_groups(&java, line)) == NULL) {
+        return false;
+    }
+    if (self->in_stack && !self->has_stack) {
+        self->has_stack = true;
+        if (self->frames->len > 0) {
+            return true; // the same frame again
+        }
+    }
+    hs_err_frame frame = {*found[1], g_strdup(found[2]), g_ascii_strtoull(found[3], NULL, 16),
+                          signature_function(found[4])};
+    g_array_append_val(self->frames, frame);
+    if (self->frames->len <= QUOTED_FRAMES) {
+        quote(self, found[0]);
+    }
+    return true;
+}
+
+static void read_thread(hs_err *self, const char *line) {
+    PATTERN(stack, "Stack: \\[0x(\\w+), ?0x\\w+\\], +sp=0x(\\w+)");
+    PATTERN(sender, "siginfo:.*\\(SI_(?:USER|TKILL|QUEUE)\\)(?!.*current process)");
+    g_auto(GStrv) bounds = pattern_groups(&stack, line);
+    if (bounds != NULL && self->signal != NULL) {
+        uint64_t room =
+            g_ascii_strtoull(bounds[2], NULL, 16) - g_ascii_strtoull(bounds[1], NULL, 16);
+        self->stack_overflow = room <= GUARD_ZONE_KB * UINT64_C(1024);
+    }
+    self->sent_from_outside |= pattern_matches(&sender, line);
+}
+
+bool hs_err_read(hs_err *self, const char *line) {
+    if (strstr(line, "Native frames:") != NULL) {
+        self->in_stack = !self->has_stack;
+    } else if (self->in_stack) {
+        bool ends = strstr(line, "Java frames:") != NULL || strstr(line, "siginfo:") != NULL;
+        self->in_stack = !ends && self->frames->len < MOST_FRAMES;
+        if (self->in_stack) {
+            read_frame(self, line);
+        }
+    } else if (!self->has_stack && strchr(line, '#') != NULL) {
+        if (self->frames->len > 0 || self->expects_message || !read_frame(self, line)) {
+            read_header(self, line);
+        }
+    }
+    if (strstr(line, "Stack: [") != NULL || strstr(line, "siginfo:") != NULL) {
+        read_thread(self, line);
+    }
+    return ++self->lines < MOST_LINES && strstr(line, "P R O C E S S") == NULL;
+}
+
+static int find_no_debug_file(Dwfl_Module *module G_GNUC_UNUSED, void **data G_GNUC_UNUSED,
+                              const char *name G_GNUC_UNUSED, Dwarf_Addr base G_GNUC_UNUSED,
+                              const char *file G_GNUC_UNUSED, const char *link G_GNUC_UNUSED,
+                              GElf_Word checksum G_GNUC_UNUSED, char **found G_GNUC_UNUSED) {
+    return -1; // libdw's own search may ask a server
+}
+
+void hs_err_name_frames(hs_err *self, const char *libjvm) {
+    static const Dwfl_Callbacks callbacks = {.find_debuginfo = find_no_debug_file};
+    Dwfl *session = dwfl_begin(&callbacks);
+    Dwfl_Module *module = dwfl_report_elf(session, "libjvm.so", libjvm, -1, 0, true);
+    dwfl_report_end(session, NULL, NULL);
+    for (unsigned i = 0; module != NULL && i < self->frames->len; i++) {
+        hs_err_frame *frame = &g_array_index(self->frames, hs_err_frame, i);
+        if (frame->kind == 'V' && *frame->function == '\0') {
+            // A return address may lie just past a call that does not return.
+            const char *symbol = dwfl_module_addrname(module, frame->offset - (i > 0));
+            g_free(frame->function);
+            frame->function = signature_function(symbol != NULL ? symbol : "");
+        }
+    }
+    dwfl_end(session);
+}

@@ -1,0 +1,45 @@
+// Reads the facts of one hs_err report, a line at a time. Other output may lie between its lines,
+// and anything may stand before each of them.
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct {
+    char kind;       // V the VM, C native, j interpreted, J compiled, v a stub
+    char *library;   // "" where there is none
+    uint64_t offset; // in the library
+    char *function;  // "" where there is no symbol, and for Java code
+} hs_err_frame;
+
+typedef struct {
+    char *signal;     // "SIGSEGV", or NULL
+    char *file;       // base name of the source file that reported an internal error, or NULL
+    char *message;    // the assertion, or what could not be allocated; or NULL
+    char *version;    // of the JDK, or NULL
+    GArray *frames;   // hs_err_frame: the problematic frame alone, until the stack is read
+    GString *excerpt; // the lines that say the most
+    uint64_t pid;     // 0 where it is not stated
+    bool out_of_memory;
+    bool stack_overflow;
+    bool sent_from_outside;
+    bool has_stack;
+    // How far the reading has come:
+    unsigned lines;
+    bool in_stack;
+    bool expects_message;
+} hs_err;
+
+// Whether the line starts a report, given the one that is being read (or NULL).
+bool hs_err_starts(const hs_err *current, const char *line);
+
+hs_err *hs_err_new(void);
+void hs_err_free(hs_err *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(hs_err, hs_err_free)
+
+// Takes a cleaned line, from the first on. False once the report has no more to tell.
+bool hs_err_read(hs_err *self, const char *line);
+
+// Names the VM frames that have no symbol, as on JDK 8, from the library that crashed.
+void hs_err_name_frames(hs_err *self, const char *libjvm);

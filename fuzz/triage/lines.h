@@ -1,0 +1,25 @@
+// Splits a stream of bytes into cleaned lines, in constant memory.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum {
+    LONGEST_LINE = 4096
+}; // the rest of a longer one is dropped
+
+// Returns false to be given no more lines.
+typedef bool line_function(void *context, char *line);
+
+typedef struct {
+    line_function *take;
+    void *context;
+    bool stopped;
+    size_t length;
+    char line[LONGEST_LINE + 1];
+} line_splitter;
+
+void lines_feed(line_splitter *self, const char *bytes, size_t length);
+
+// Hands over a last line that has no ending.
+void lines_finish(line_splitter *self);
