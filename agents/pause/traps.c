@@ -1,0 +1,223 @@
+#include "agents/pause/traps.h"
+
+#include "agents/pause/cpu.h"
+
+#include <errno.h>
+#include <link.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum {
+    TRAPS_BUCKET_BITS = 16,
+    TRAPS_BUCKETS = 1 << TRAPS_BUCKET_BITS,
+    TRAPS_MAX = TRAPS_BUCKETS * 7 / 8, // more than a product libjvm.so has functions
+};
+
+// A signal handler takes no argument, so this is global.
+static struct {
+    uintptr_t base;
+    uintptr_t code_start;
+    size_t code_size;
+    uint8_t *copies;
+    trap_function *on_hit;
+    struct sigaction previous;
+    atomic_bool crashed;
+    _Atomic uint32_t count;
+    _Atomic uint16_t buckets[TRAPS_BUCKETS]; // an index into `all` plus one, by open addressing
+    trap all[TRAPS_MAX];
+} traps_state;
+
+static SIGNAL_SAFE_THREAD_LOCAL trap *traps_stepped;
+static SIGNAL_SAFE_THREAD_LOCAL unsigned traps_steps_pending; // above 1 only in nested handlers
+
+// The bucket that holds the trap for `address`, or else the empty one where it belongs.
+static _Atomic uint16_t *traps_bucket(uintptr_t address) {
+    size_t index = (address * UINT64_C(0x9E3779B97F4A7C15)) >> (64 - TRAPS_BUCKET_BITS);
+    for (;; index = (index + 1) % TRAPS_BUCKETS) {
+        unsigned number = traps_state.buckets[index];
+        if (number == 0 || (uintptr_t)traps_state.all[number - 1].code == address) {
+            return &traps_state.buckets[index];
+        }
+    }
+}
+
+static trap *traps_find(uintptr_t address) {
+    unsigned number = *traps_bucket(address);
+    // The empty bucket may just have been given to another address.
+    bool found = number != 0 && (uintptr_t)traps_state.all[number - 1].code == address;
+    return found ? &traps_state.all[number - 1] : NULL;
+}
+
+static uint8_t traps_wanted_byte(const trap *which) {
+    bool wanted = which->rules != 0 || which->candidate != 0 || which->means_crash;
+    return wanted && !traps_state.crashed ? CPU_TRAP : which->original;
+}
+
+void traps_update(trap *changed) {
+    // Whoever writes last reads the fields again, so a stale write is always corrected.
+    for (uint8_t byte; (byte = traps_wanted_byte(changed)) != *changed->code;) {
+        *changed->code = byte;
+    }
+}
+
+// HotSpot takes SIGTRAP for itself while it writes hs_err, and would count a trap as a new crash.
+static void traps_remove_for_good(void) {
+    traps_state.crashed = true;
+    for (uint32_t i = 0; i < traps_state.count; i++) {
+        traps_update(&traps_state.all[i]);
+    }
+}
+
+// An instruction that could fault, or that cares where it is, runs in its own place. Other threads
+// pass unseen until it has.
+static void traps_begin_step(trap *hit, ucontext_t *context) {
+    traps_stepped = hit;
+    traps_steps_pending++;
+    cpu_toggle_stepping(context);
+    *hit->code = hit->original;
+}
+
+static void traps_end_step(ucontext_t *context) {
+    cpu_toggle_stepping(context);
+    traps_steps_pending--;
+    traps_update(traps_stepped);
+}
+
+static void traps_take_hit(trap *hit, ucontext_t *context) {
+    // First, so that an unwinder finds a held thread at the function's entry.
+    cpu_resume_at(context, (const uint8_t *)hit->code);
+    if (traps_steps_pending > 0 && cpu_is_stepping(context)) {
+        *hit->code = hit->original; // another thread put the trap back before this one's step
+        return;
+    }
+    if (hit->means_crash) {
+        traps_remove_for_good();
+    }
+    traps_state.on_hit(hit);
+    if (traps_wanted_byte(hit) != CPU_TRAP) {
+        traps_update(hit);
+    } else if (hit->copy != NULL) {
+        cpu_resume_at(context, hit->copy);
+    } else {
+        traps_begin_step(hit, context);
+    }
+}
+
+static void traps_pass_on(int number, siginfo_t *info, void *context) {
+    const struct sigaction *previous = &traps_state.previous;
+    if (previous->sa_handler == SIG_IGN) {
+        return;
+    }
+    if (previous->sa_handler == SIG_DFL) {
+        sigaction(number, previous, NULL);
+        (void)raise(number);
+    } else if ((previous->sa_flags & SA_SIGINFO) != 0) {
+        previous->sa_sigaction(number, info, context);
+    } else {
+        previous->sa_handler(number);
+    }
+}
+
+static void traps_handle(int number, siginfo_t *info, void *context) {
+    int saved_errno = errno;
+    trap *hit = traps_find(cpu_trap_address(info, context));
+    if (hit != NULL) {
+        traps_take_hit(hit, context);
+    } else if (info->si_code == TRAP_TRACE && traps_steps_pending > 0) {
+        traps_end_step(context);
+    } else {
+        traps_pass_on(number, info, context);
+    }
+    errno = saved_errno;
+}
+
+static int traps_note_code(struct dl_phdr_info *library, size_t size, void *address) {
+    (void)size;
+    bool holds_address = false;
+    const ElfW(Phdr) *code = NULL;
+    for (unsigned i = 0; i < library->dlpi_phnum; i++) {
+        const ElfW(Phdr) *segment = &library->dlpi_phdr[i];
+        if (segment->p_type == PT_LOAD) {
+            uintptr_t start = library->dlpi_addr + segment->p_vaddr;
+            holds_address |= (uintptr_t)address - start < segment->p_memsz;
+            code = code == NULL && (segment->p_flags & PF_X) != 0 ? segment : code;
+        }
+    }
+    if (!holds_address || code == NULL) {
+        return 0;
+    }
+    traps_state.base = library->dlpi_addr;
+    traps_state.code_start = library->dlpi_addr + code->p_vaddr;
+    traps_state.code_size = code->p_memsz;
+    return 1;
+}
+
+void traps_locate(const void *address) {
+    dl_iterate_phdr(traps_note_code, (void *)address);
+    // Now, while there is still room near the library. Without copies every instruction is stepped.
+    void *copies = mmap(NULL, (size_t)TRAPS_MAX * CPU_COPY_SIZE, PROT_READ | PROT_WRITE | PROT_EXEC,
+                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    traps_state.copies = copies == MAP_FAILED ? NULL : copies;
+}
+
+// Up to JDK 15, HotSpot's handlers run with SIGTRAP blocked, and the kernel answers a blocked trap
+// by killing the process. This gives them the mask that they have in later releases.
+static void traps_allow_in_handlers(void) {
+    static const int signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGPIPE, SIGXFSZ};
+    for (size_t i = 0; i < sizeof signals / sizeof *signals; i++) {
+        struct sigaction action;
+        if (sigaction(signals[i], NULL, &action) == 0 && sigismember(&action.sa_mask, SIGTRAP)) {
+            sigdelset(&action.sa_mask, SIGTRAP);
+            sigaction(signals[i], &action, NULL);
+        }
+    }
+}
+
+// NOLINTBEGIN(performance-no-int-to-ptr): the loader gives addresses as numbers
+const char *traps_start(uint64_t code_size, trap_function *on_hit) {
+    if (!CPU_SUPPORTED) {
+        return "they need an x86-64 processor";
+    }
+    if (traps_state.code_size == 0 || (code_size != 0 && code_size != traps_state.code_size)) {
+        return "the JVM loaded another libjvm.so than the one whose symbols were read";
+    }
+    size_t into_page = traps_state.code_start % (size_t)sysconf(_SC_PAGESIZE);
+    if (mprotect((void *)(traps_state.code_start - into_page), traps_state.code_size + into_page,
+                 PROT_READ | PROT_WRITE | PROT_EXEC) != 0) {
+        return "this system does not let a process write to its own code";
+    }
+    traps_state.on_hit = on_hit;
+    // SA_NODEFER: a handler of the JVM may interrupt a held thread and meet another trap.
+    struct sigaction action = {.sa_sigaction = traps_handle,
+                               .sa_flags = SA_SIGINFO | SA_RESTART | SA_NODEFER};
+    sigaction(SIGTRAP, &action, &traps_state.previous);
+    traps_allow_in_handlers();
+    return NULL;
+}
+
+trap *traps_at(const pause_site *site) {
+    uintptr_t address = traps_state.base + site->offset;
+    _Atomic uint16_t *bucket = traps_bucket(address);
+    if (*bucket != 0) {
+        return &traps_state.all[*bucket - 1];
+    }
+    uint8_t *code = (uint8_t *)address;
+    uint32_t index = traps_state.count;
+    if (address - traps_state.code_start >= traps_state.code_size || index == TRAPS_MAX ||
+        *code == CPU_TRAP) { // a debugger's
+        return NULL;
+    }
+    trap *added = &traps_state.all[index];
+    added->code = (_Atomic uint8_t *)code;
+    added->original = *code;
+    if (site->length != 0 && traps_state.copies != NULL) {
+        uint8_t *copy = traps_state.copies + ((size_t)index * CPU_COPY_SIZE);
+        if (cpu_copy_instruction(copy, code, site->length, site->relative_at)) {
+            added->copy = copy;
+        }
+    }
+    traps_state.count = index + 1;
+    *bucket = (uint16_t)(index + 1);
+    return added;
+}
+// NOLINTEND(performance-no-int-to-ptr)

@@ -1,0 +1,128 @@
+#include "fuzz/symbols/image.h"
+
+#include <elfutils/libdwelf.h>
+#include <fcntl.h>
+#include <unistd.h>
+#include <zlib.h>
+
+// Another build's offsets would put traps in the middle of instructions.
+static bool belongs_to(Dwfl_Module *module, int file, GElf_Word link_crc) {
+    const unsigned char *wanted_id = NULL;
+    GElf_Addr unused = 0;
+    int id_size = dwfl_module_build_id(module, &wanted_id, &unused);
+    Elf *elf = elf_begin(file, ELF_C_READ_MMAP, NULL);
+    bool belongs = false;
+    if (id_size > 0) {
+        const void *id = NULL;
+        belongs = dwelf_elf_gnu_build_id(elf, &id) == id_size &&
+                  memcmp(id, wanted_id, (size_t)id_size) == 0;
+    } else {
+        size_t size = 0;
+        const char *bytes = elf_rawfile(elf, &size);
+        belongs = bytes != NULL && crc32_z(0, (const Bytef *)bytes, size) == link_crc;
+    }
+    elf_end(elf);
+    return belongs;
+}
+
+static char *path_by_build_id(Dwfl_Module *module) {
+    const unsigned char *id = NULL;
+    GElf_Addr unused = 0;
+    int size = dwfl_module_build_id(module, &id, &unused);
+    GString *path = g_string_new("/usr/lib/debug/.build-id/");
+    for (int i = 0; i < size; i++) {
+        g_string_append_printf(path, i == 0 ? "%02x/" : "%02x", id[i]);
+    }
+    return g_string_free(g_string_append(path, ".debug"), false);
+}
+
+// libdw's own search ends by asking the servers in DEBUGINFOD_URLS.
+int image_find_debug_file(Dwfl_Module *module, void **user_data G_GNUC_UNUSED,
+                          const char *module_name G_GNUC_UNUSED, Dwarf_Addr base G_GNUC_UNUSED,
+                          const char *path, const char *link, GElf_Word link_crc,
+                          char **found_path) {
+    if (path == NULL) {
+        return -1;
+    }
+    g_autofree char *folder = g_path_get_dirname(path);
+    const char *name = link != NULL ? link : "libjvm.debuginfo";
+    char *places[] = {
+        path_by_build_id(module),
+        g_build_filename(folder, name, NULL),
+        g_build_filename(folder, ".debug", name, NULL),
+        g_build_filename("/usr/lib/debug", folder, name, NULL),
+    };
+    int found = -1;
+    for (size_t i = 0; i < G_N_ELEMENTS(places); i++) {
+        int file = found < 0 ? open(places[i], O_RDONLY | O_CLOEXEC) : -1;
+        if (file >= 0 && belongs_to(module, file, link_crc)) {
+            found = file;
+            *found_path = strdup(places[i]);
+        } else if (file >= 0) {
+            close(file);
+        }
+        g_free(places[i]);
+    }
+    return found;
+}
+
+static bool find_code(image *library, Elf *elf) {
+    size_t file_size = 0;
+    const uint8_t *file = (const uint8_t *)elf_rawfile(elf, &file_size);
+    GElf_Phdr segment;
+    for (int i = 0; gelf_getphdr(elf, i, &segment) != NULL; i++) {
+        if (segment.p_type == PT_LOAD && (segment.p_flags & PF_X) != 0) {
+            if (segment.p_offset > file_size || segment.p_memsz > file_size - segment.p_offset) {
+                return false;
+            }
+            library->code = file + segment.p_offset;
+            library->code_offset = segment.p_vaddr;
+            library->code_size = segment.p_memsz;
+            return true;
+        }
+    }
+    return false;
+}
+
+static void read_entries(image *library, Dwfl_Module *module, GElf_Addr bias) {
+    int count = dwfl_module_getsymtab(module);
+    for (int i = 1; i < count; i++) {
+        GElf_Sym symbol;
+        GElf_Addr address = 0;
+        const char *name = dwfl_module_getsym_info(module, i, &symbol, &address, NULL, NULL, NULL);
+        if (name != NULL && GELF_ST_TYPE(symbol.st_info) == STT_FUNC &&
+            symbol.st_shndx != SHN_UNDEF &&
+            address - bias - library->code_offset < library->code_size &&
+            strstr(name, ".cold") == NULL) {
+            image_entry entry = {name, (uint32_t)(address - bias)};
+            g_array_append_val(library->entries, entry);
+        }
+    }
+}
+
+char *image_open(image *library, const char *path) {
+    static const Dwfl_Callbacks callbacks = {.find_debuginfo = image_find_debug_file};
+    *library = (image){.session = dwfl_begin(&callbacks),
+                       .entries = g_array_new(false, false, sizeof(image_entry))};
+    Dwfl_Module *module = dwfl_report_elf(library->session, path, path, -1, 0, true);
+    dwfl_report_end(library->session, NULL, NULL);
+    GElf_Addr bias = 0;
+    Elf *elf = module == NULL ? NULL : dwfl_module_getelf(module, &bias);
+    GElf_Ehdr header;
+    if (elf == NULL || gelf_getehdr(elf, &header) == NULL) {
+        return g_strdup_printf("%s cannot be read: %s", path, dwfl_errmsg(-1));
+    }
+    if (header.e_machine != EM_X86_64) {
+        return g_strdup_printf("%s is not built for x86-64", path);
+    }
+    if (!find_code(library, elf)) {
+        return g_strdup_printf("%s is cut short or holds no code", path);
+    }
+    read_entries(library, module, bias);
+    return NULL;
+}
+
+void image_close(image *library) {
+    g_array_unref(library->entries);
+    dwfl_end(library->session);
+}

@@ -1,0 +1,28 @@
+// The code and the function symbols of a shared library on disk.
+#pragma once
+
+#include <elfutils/libdwfl.h>
+#include <glib.h>
+#include <stdbool.h>
+
+typedef struct {
+    const char *symbol; // mangled
+    uint32_t offset;
+} image_entry;
+
+typedef struct {
+    Dwfl *session;
+    const uint8_t *code; // the executable segment
+    uint64_t code_offset;
+    uint64_t code_size;
+    GArray *entries; // of image_entry: places that are called, so no .cold parts
+} image;
+
+// Returns NULL, or why the library's functions cannot be had; free that. Close it either way.
+char *image_open(image *library, const char *path);
+void image_close(image *library);
+
+// For Dwfl_Callbacks: finds a separate debug file on this machine, and never asks a server.
+int image_find_debug_file(Dwfl_Module *module, void **user_data, const char *module_name,
+                          Dwarf_Addr base, const char *path, const char *link, GElf_Word link_crc,
+                          char **found_path);

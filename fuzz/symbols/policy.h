@@ -1,0 +1,12 @@
+// Which of HotSpot's functions are worth watching and which are safe, judged by name alone.
+#pragma once
+
+#include "fuzz/symbols/symbols.h"
+
+// A quick test on a mangled symbol. It passes every candidate, and few others.
+bool policy_may_be_candidate(const char *symbol);
+
+// The rest of that test, on the name.
+bool policy_is_candidate(const char *name);
+
+function_safety policy_safety(const char *name);
