@@ -21,7 +21,8 @@ store *store_open(const char *folder, GError **error);
 void store_close(store *self);
 
 // Counts sightings in memory; `known` is the bug's id on this JDK, or NULL. Returns true when the
-// store wants an example of them: always for a signature's first sighting on a JDK.
+// store wants an example of them: for this run's first sighting of a signature on a JDK, and once
+// more later.
 bool store_count(store *self, const char *signature, const char *jdk, const char *known,
                  uint64_t count);
 
@@ -35,7 +36,8 @@ bool store_count(store *self, const char *signature, const char *jdk, const char
 json_t *store_add_example(store *self, const json_t *example, const store_file *files,
                           size_t file_count, GError **error);
 
-// Adds fields, such as `confirmed`, and files to a stored finding.
+// Adds fields, such as `confirmed`, and files to a stored finding. They go to the example at its
+// top, which is the one that store_add_example returns, and not always the one that it was given.
 bool store_amend(store *self, const char *signature, const json_t *fields, const store_file *files,
                  size_t file_count, GError **error);
 

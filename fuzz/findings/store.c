@@ -1,0 +1,190 @@
+#include "fuzz/findings/store.h"
+
+#include "fuzz/base/duration.h"
+#include "fuzz/findings/folder.h"
+#include "fuzz/findings/tally.h"
+#include "fuzz/findings/values.h"
+
+#include <unistd.h>
+
+// The kernel keeps what a killed process wrote, so flushing only guards against the machine going
+// down. It would take most of the time of a short run, which has little to lose.
+#define UNFLUSHED_START SECOND
+
+struct store {
+    // Never held across I/O, so that counting does not wait for the disk. Taken after `lock`.
+    GMutex sightings_lock;
+    json_t *sightings; // this run's
+
+    GMutex lock; // for all that follows
+    output_folder *folder;
+    int64_t opened;   // on the monotonic clock
+    json_int_t began; // on the calendar, in microseconds
+    char *tally_name;
+    json_t *earlier; // that tally before this run
+    json_t *others;  // the sum of the other tallies
+    json_t *totals;  // this run's, as last given
+    json_int_t revision;
+};
+
+store *store_open(const char *folder, GError **error) {
+    output_folder *taken = folder_take(folder, error);
+    if (taken == NULL) {
+        return NULL;
+    }
+    store *self = g_new0(store, 1);
+    g_mutex_init(&self->sightings_lock);
+    g_mutex_init(&self->lock);
+    self->sightings = json_object();
+    self->folder = taken;
+    self->totals = tally_totals_of_run(NULL);
+    self->opened = monotonic_now();
+    self->began = g_get_real_time();
+    self->tally_name = folder_own_tally(taken);
+    self->earlier = json_deep_copy(json_object_get(taken->tallies, self->tally_name));
+    self->others = folder_sum(taken, self->tally_name);
+    self->revision = field_integer(self->earlier, "revision");
+    json_object_clear(taken->tallies);
+    // The latest run says which bugs are stale: the list of known ones may have changed.
+    json_object_del(json_object_get(self->earlier, "totals"), "stale");
+    return self;
+}
+
+void store_close(store *self) {
+    if (self == NULL) {
+        return;
+    }
+    folder_free(self->folder);
+    g_free(self->tally_name);
+    json_decref(self->sightings);
+    json_decref(self->earlier);
+    json_decref(self->others);
+    json_decref(self->totals);
+    g_mutex_clear(&self->sightings_lock);
+    g_mutex_clear(&self->lock);
+    g_free(self);
+}
+
+bool store_count(store *self, const char *signature, const char *jdk, const char *known,
+                 uint64_t count) {
+    g_autofree char *valid_signature = g_utf8_make_valid(signature, -1);
+    g_autofree char *valid_jdk = g_utf8_make_valid(jdk, -1);
+    g_mutex_lock(&self->sightings_lock);
+    json_t *sighting =
+        field_ensure_object(field_ensure_object(self->sightings, valid_signature), valid_jdk);
+    bool is_first = json_object_size(sighting) == 0;
+    if (is_first) {
+        g_autofree char *label = known == NULL ? NULL : g_utf8_make_valid(known, -1);
+        json_object_update_new(sighting, json_pack("{s:i, s:s?, s:I}", "count", 0, "known", label,
+                                                   "seen", self->began));
+    }
+    json_t *total = json_object_get(sighting, "count");
+    uint64_t before = (uint64_t)json_integer_value(total);
+    json_integer_set(total, (json_int_t)(before + count));
+    g_mutex_unlock(&self->sightings_lock);
+    // The second example is taken late, so that it is likely to come from another plan.
+    const uint64_t second_example = 100;
+    return is_first || (before < second_example && before + count >= second_example);
+}
+
+static GMutexLocker *begin_writing(store *self) {
+    GMutexLocker *locker = g_mutex_locker_new(&self->lock);
+    self->folder->out.flushes = monotonic_now() - self->opened > UNFLUSHED_START;
+    return locker;
+}
+
+// The earlier runs of this folder and this one, as the tally's file holds them.
+static json_t *own_tally(store *self) {
+    json_int_t began = self->earlier == NULL ? self->began : field_integer(self->earlier, "began");
+    json_t *tally = json_pack("{s:i, s:I, s:I}", "format", FOLDER_FORMAT, "revision",
+                              ++self->revision, "began", began);
+    g_mutex_lock(&self->sightings_lock);
+    json_auto_t *sightings = json_deep_copy(self->sightings);
+    g_mutex_unlock(&self->sightings_lock);
+    json_auto_t *run = json_pack("{s:O, s:O}", "totals", self->totals,
+                                 "sightings", sightings);
+    tally_add(tally, self->earlier);
+    tally_add(tally, run);
+    return tally;
+}
+
+static json_t *sum_with(const store *self, const json_t *tally) {
+    json_t *sum = json_deep_copy(self->others);
+    tally_add(sum, tally);
+    return sum;
+}
+
+// Returns the sum of all tallies, or NULL.
+static json_t *save_tally(store *self, GError **error) {
+    json_auto_t *tally = own_tally(self);
+    return folder_write_tally(self->folder, self->tally_name, tally, error) ? sum_with(self, tally)
+                                                                            : NULL;
+}
+
+json_t *store_add_example(store *self, const json_t *example, const store_file *files,
+                          size_t file_count, GError **error) {
+    const char *signature = field_text(example, "signature");
+    if (*signature == '\0') {
+        fail_fault(error, "a finding has no signature; please report this");
+        return NULL;
+    }
+    g_autoptr(GMutexLocker) locker = begin_writing(self);
+    // The counts go first, so that no finding is ever on disk without its own.
+    json_auto_t *sum = save_tally(self, error);
+    if (sum == NULL) {
+        return NULL;
+    }
+    stored_finding *finding = folder_finding(self->folder, signature);
+    const json_t *jdks = folder_sightings(sum, signature);
+    if (!finding_add(finding, &self->folder->out, jdks, example, files, file_count, error) ||
+        !folder_publish(self->folder, sum, error)) {
+        return NULL;
+    }
+    return finding_describe(finding, jdks);
+}
+
+bool store_amend(store *self, const char *signature, const json_t *fields, const store_file *files,
+                 size_t file_count, GError **error) {
+    g_autoptr(GMutexLocker) locker = begin_writing(self);
+    g_autofree char *valid = g_utf8_make_valid(signature, -1);
+    stored_finding *finding = folder_finding(self->folder, valid);
+    if (json_array_size(finding->examples) == 0) {
+        return fail_fault(error, "the finding '%s' is not stored; please report this", valid);
+    }
+    json_auto_t *sum = save_tally(self, error);
+    return sum != NULL &&
+           finding_amend(finding, &self->folder->out, folder_sightings(sum, valid), fields, files,
+                         file_count, error) &&
+           folder_publish(self->folder, sum, error);
+}
+
+bool store_add_plan(store *self, const char *target, const char *text, GError **error) {
+    g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
+    g_autofree char *path = g_strdup_printf("%s/corpus/%s/%.16s.plan", self->folder->path, target, hash);
+    // A plan is cheap to find again, so it takes neither the lock nor a flush.
+    disk out = {.root = self->folder->path};
+    return access(path, F_OK) == 0 || disk_write(&out, path, text, strlen(text), error);
+}
+
+bool store_checkpoint(store *self, const json_t *totals, GError **error) {
+    g_autoptr(GMutexLocker) locker = begin_writing(self);
+    FOR_FIELDS(version, jdk, json_object_get(totals, "jdks")) {
+        FOR_ITEMS(name, json_object_get(jdk, "reached")) {
+            folder_note_function(self->folder, version, value_text(name), true);
+        }
+        FOR_ITEMS(name, json_object_get(jdk, "unreached")) {
+            folder_note_function(self->folder, version, value_text(name), false);
+        }
+    }
+    json_decref(self->totals);
+    self->totals = tally_totals_of_run(totals);
+    json_auto_t *sum = save_tally(self, error);
+    return sum != NULL && folder_publish(self->folder, sum, error);
+}
+
+json_t *store_summary(store *self) {
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
+    json_auto_t *tally = own_tally(self);
+    json_auto_t *sum = sum_with(self, tally);
+    return folder_summary(self->folder, sum);
+}

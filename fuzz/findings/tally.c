@@ -1,0 +1,132 @@
+#include "fuzz/findings/tally.h"
+
+#include "fuzz/findings/values.h"
+
+#include <math.h>
+
+enum {
+    HISTORY_POINTS = 100,
+    LISTED_SEEDS = 100,
+};
+
+static const char *const history_series[] = {"functions", "findings"};
+
+// Keeps the first point, and the last one in each equal stretch of time.
+static void thin_history(json_t *totals) {
+    json_t *history = json_object_get(totals, "history");
+    size_t count = json_array_size(history);
+    if (count <= HISTORY_POINTS) {
+        return;
+    }
+    double stretch = field_number(json_array_get(history, count - 1), "t_s") / (HISTORY_POINTS - 2);
+    json_t *kept = json_array();
+    FOR_ITEMS(point, history) {
+        const json_t *next = json_array_get(history, point_index + 1);
+        if (point_index == 0 || next == NULL ||
+            (stretch > 0 && floor(field_number(point, "t_s") / stretch) <
+                                floor(field_number(next, "t_s") / stretch))) {
+            json_array_append(kept, point);
+        }
+    }
+    json_object_set_new(totals, "history", kept);
+}
+
+// Runs are laid end to end. What one of them reached stays reached.
+static json_t *joined_history(const json_t *sum, const json_t *totals) {
+    json_t *history = json_array();
+    json_array_extend(history, json_object_get(sum, "history"));
+    const json_t *last = json_array_get(history, json_array_size(history) - 1);
+    FOR_ITEMS(point, json_object_get(totals, "history")) {
+        json_t *moved = json_copy(point);
+        double time = field_number(sum, "elapsed_s") + field_number(point, "t_s");
+        json_object_set_new(moved, "t_s", json_real(time));
+        for (size_t i = 0; i < G_N_ELEMENTS(history_series); i++) {
+            const char *series = history_series[i];
+            if (field_number(last, series) > field_number(point, series)) {
+                json_object_set(moved, series, json_object_get(last, series));
+            }
+        }
+        json_array_append_new(history, moved);
+    }
+    return history;
+}
+
+static json_t *sum_of(const json_t *left, const json_t *right) {
+    json_int_t sum = 0;
+    if (json_is_integer(left) && json_is_integer(right) &&
+        !__builtin_add_overflow(json_integer_value(left), json_integer_value(right), &sum)) {
+        return json_integer(sum);
+    }
+    return json_real(json_number_value(left) + json_number_value(right));
+}
+
+// Numbers add up, lists are united, and of anything else the later value holds.
+static void add_fields(json_t *sum, const json_t *more) {
+    FOR_FIELDS(name, value, more) {
+        json_t *held = json_object_get(sum, name);
+        if (json_is_object(held) && json_is_object(value)) {
+            add_fields(held, value);
+        } else if (json_is_number(held) && json_is_number(value)) {
+            json_object_set_new(sum, name, sum_of(held, value));
+        } else if (json_is_array(held) && json_is_array(value)) {
+            FOR_ITEMS(item, value) {
+                field_add_once(sum, name, item);
+            }
+        } else {
+            json_object_set_new(sum, name, json_deep_copy(value));
+        }
+    }
+}
+
+static void add_totals(json_t *sum, const json_t *totals) {
+    json_t *history = joined_history(sum, totals);
+    json_auto_t *rest = json_copy((json_t *)totals);
+    json_object_del(rest, "history");
+    add_fields(sum, rest);
+    json_object_set_new(sum, "history", history);
+    thin_history(sum);
+    json_t *seeds = json_object_get(sum, "seeds");
+    while (json_array_size(seeds) > LISTED_SEEDS) {
+        json_array_remove(seeds, 0);
+    }
+}
+
+static void add_sighting(json_t *sum, const json_t *sighting) {
+    uint64_t count = (uint64_t)field_integer(sum, "count") + (uint64_t)field_integer(sighting, "count");
+    if (field_integer(sighting, "seen") >= field_integer(sum, "seen")) {
+        json_object_update(sum, (json_t *)sighting);
+    }
+    json_object_set_new(sum, "count", json_integer((json_int_t)count));
+}
+
+void tally_add(json_t *sum, const json_t *tally) {
+    add_totals(field_ensure_object(sum, "totals"), json_object_get(tally, "totals"));
+    json_t *sightings = field_ensure_object(sum, "sightings");
+    FOR_FIELDS(signature, jdks, json_object_get(tally, "sightings")) {
+        FOR_FIELDS(jdk, sighting, jdks) {
+            add_sighting(field_ensure_object(field_ensure_object(sightings, signature), jdk),
+                         sighting);
+        }
+    }
+}
+
+json_t *tally_totals_of_run(const json_t *totals) {
+    json_auto_t *run = json_object();
+    json_object_update(run, (json_t *)totals);
+    json_t *jdks = json_object();
+    FOR_FIELDS(version, jdk, json_object_get(totals, "jdks")) {
+        json_t *brief = json_copy(jdk);
+        json_object_del(brief, "reached");
+        json_object_del(brief, "unreached");
+        json_object_set_new(jdks, version, brief);
+    }
+    json_object_set_new(run, "jdks", jdks);
+    json_object_set_new(run, "runs", json_integer(1));
+    if (field_has_text(totals, "target")) {
+        field_add_once(run, "targets", json_object_get(totals, "target"));
+    }
+    if (field_has_text(totals, "seed")) {
+        field_add_once(run, "seeds", json_object_get(totals, "seed"));
+    }
+    return json_deep_copy(run);
+}

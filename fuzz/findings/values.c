@@ -1,0 +1,77 @@
+#include "fuzz/findings/values.h"
+
+#include <string.h>
+
+const char *value_text(const json_t *value) {
+    return json_is_string(value) ? json_string_value(value) : "";
+}
+
+const char *field_text(const json_t *object, const char *field) {
+    return value_text(json_object_get(object, field));
+}
+
+double field_number(const json_t *object, const char *field) {
+    return json_number_value(json_object_get(object, field));
+}
+
+int64_t field_integer(const json_t *object, const char *field) {
+    return json_integer_value(json_object_get(object, field));
+}
+
+bool field_has_text(const json_t *object, const char *field) {
+    return *field_text(object, field) != '\0';
+}
+
+json_t *field_ensure_object(json_t *object, const char *field) {
+    if (!json_is_object(json_object_get(object, field))) {
+        json_object_set_new(object, field, json_object());
+    }
+    return json_object_get(object, field);
+}
+
+void field_add_once(json_t *object, const char *field, const json_t *item) {
+    if (!json_is_array(json_object_get(object, field))) {
+        json_object_set_new(object, field, json_array());
+    }
+    json_t *list = json_object_get(object, field);
+    FOR_ITEMS(held, list) {
+        if (json_equal(held, item)) {
+            return;
+        }
+    }
+    json_array_append_new(list, json_deep_copy(item));
+}
+
+char *value_join(const json_t *list, const char *separator) {
+    GString *text = g_string_new(NULL);
+    FOR_ITEMS(item, list) {
+        g_string_append(text, item_index == 0 ? "" : separator);
+        g_string_append(text, value_text(item));
+    }
+    return g_string_free(text, false);
+}
+
+static int compare_keys(const void *left, const void *right) {
+    return strverscmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+GPtrArray *value_sorted_keys(const json_t *object) {
+    GPtrArray *keys = g_ptr_array_new();
+    FOR_FIELDS(key, value, object) {
+        g_ptr_array_add(keys, (char *)key);
+    }
+    g_ptr_array_sort(keys, compare_keys);
+    return keys;
+}
+
+void value_sort(json_t *list, GCompareDataFunc compare, const void *context) {
+    g_autoptr(GPtrArray) items = g_ptr_array_new();
+    FOR_ITEMS(item, list) {
+        g_ptr_array_add(items, json_incref(item));
+    }
+    g_ptr_array_sort_with_data(items, compare, (void *)context);
+    json_array_clear(list);
+    for (unsigned i = 0; i < items->len; i++) {
+        json_array_append_new(list, items->pdata[i]);
+    }
+}

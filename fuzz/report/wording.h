@@ -1,0 +1,44 @@
+// The phrases that the terminal, the page and the XML share. Free each `char *`.
+#pragma once
+
+#include <glib.h>
+#include <jansson.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+// Valid UTF-8 in which control characters, but for newlines and tabs, are spelled out as \x1B.
+char *wording_printable(const char *text);
+
+// Short phrases come by value, so that they need no freeing: wording_count(1234).text is "1,234".
+typedef struct {
+    char text[64];
+} phrase;
+
+phrase wording_count(int64_t count);
+phrase wording_counted(int64_t count, const char *noun); // "1 trial", "2 trials"
+phrase wording_seconds(double seconds);                  // "0.09 s", "12 min 5 s"
+phrase wording_microseconds(double time);                // "12.5 us", "3.20 ms"
+
+// "violates the specification", or what stands for it at level `expected`.
+const char *wording_level(const json_t *finding);
+
+// What a finding that did not come back in a fresh JVM says of itself; NULL for any other.
+const char *wording_unconfirmed(const json_t *finding);
+
+// "21.0.10 (JDK-8340698), 25.0.2 (new)"; the labels are left out where all are the same.
+char *wording_jdks(const json_t *finding);
+
+char *wording_replay_command(const json_t *finding);
+
+// "frame_pop on JDK 21.0.10: 4,100 trials in 10.0 s, 12 JVMs"
+char *wording_effort(const json_t *summary);
+
+// "1 new finding, 2 known"
+char *wording_verdict(const json_t *summary);
+
+size_t wording_new_findings(const json_t *summary);
+bool wording_judged_anything(const json_t *summary);
+
+// The names of the invariants that were never judged, or the operations that were never called.
+json_t *wording_never_judged(const json_t *summary);
+json_t *wording_never_called(const json_t *summary);
