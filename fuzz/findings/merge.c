@@ -66,23 +66,23 @@ static bool unite(output_folder *into, const json_t *sum, const char *source, GE
     return unite_corpus(into, source, error);
 }
 
-json_t *merge_folders(const char *const *sources, const char *out, GError **error) {
+bool merge_folders(const char *const *sources, const char *out, GError **error) {
     // First, so that a wrong source is refused before anything is written.
     json_auto_t *tallies = latest_tallies(sources, error);
     g_autoptr(output_folder) into = tallies == NULL ? NULL : folder_take(out, error);
     if (into == NULL) {
-        return NULL;
+        return false;
     }
     FOR_FIELDS(name, tally, tallies) {
         if (is_later(tally, into->tallies, name) && !folder_write_tally(into, name, tally, error)) {
-            return NULL;
+            return false;
         }
     }
     json_auto_t *sum = folder_sum(into, NULL);
     for (; *sources != NULL; sources++) {
         if (!unite(into, sum, *sources, error)) {
-            return NULL;
+            return false;
         }
     }
-    return folder_publish(into, sum, error) ? folder_summary(into, sum) : NULL;
+    return folder_publish(into, sum, error);
 }

@@ -83,6 +83,23 @@ bool interleaving_covers(const lane_span *spans, size_t count, size_t lane, doub
     return false;
 }
 
+const char *interleaving_mark_name(step_mark mark) {
+    return mark == STEP_VIOLATION ? "violation" : mark == STEP_CAUSE ? "cause" : "step";
+}
+
+bool interleaving_arrow(const interleaving *self, const lane_span **cause,
+                        const lane_span **violation) {
+    *cause = NULL;
+    for (const lane_span *step = self->steps; step < self->steps + self->step_count; step++) {
+        if (step->mark == STEP_VIOLATION) {
+            *violation = step;
+            return *cause != NULL;
+        }
+        *cause = step->mark == STEP_CAUSE ? step : *cause;
+    }
+    return false;
+}
+
 static size_t widest_line(const char *text) {
     g_auto(GStrv) lines = columns_wrap(text, COLUMNS_WIDTH);
     size_t width = 0;

@@ -38,5 +38,12 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(interleaving, interleaving_clear)
 // Whether one of the spans on `lane` began before `time` and had not ended by then.
 bool interleaving_covers(const lane_span *spans, size_t count, size_t lane, double time);
 
+// "step", "cause" or "violation".
+const char *interleaving_mark_name(step_mark mark);
+
+// Finds the first violation, and the last cause before it.
+bool interleaving_arrow(const interleaving *self, const lane_span **cause,
+                        const lane_span **violation);
+
 // The table with one column a lane.
 void interleaving_append_table(GString *text, const interleaving *self);

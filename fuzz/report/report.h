@@ -3,8 +3,13 @@
 
 #include "fuzz/base/error.h"
 
+#include <jansson.h>
+
 // FOLDER/report.html, and a Perfetto trace in each finding's folder.
 bool report_write_html(const char *folder, GError **error);
+
+// The same, and returns the folder's summary, or NULL.
+json_t *report_write_page(const char *folder, GError **error);
 
 // JUnit XML at `path`. `fault` is the harness's own failure, or NULL.
 bool report_write_junit(const char *folder, const char *path, const char *fault, GError **error);

@@ -22,15 +22,6 @@ G_GNUC_PRINTF(3, 4) static void append_fact(GString *text, const char *label, co
     }
 }
 
-static void append_clause(GString *text, const json_t *finding) {
-    const char *section = field_text(finding, "section");
-    const char *clause = field_text(finding, "clause");
-    bool has_section = *section != '\0' && !g_str_equal(section, "none");
-    append_fact(text, g_str_equal(field_text(finding, "level"), "spec") ? "Clause" : "Rule",
-                "%s%s%s%s", clause, has_section ? " (JVM TI: " : "", has_section ? section : "",
-                has_section ? ")" : "");
-}
-
 void terminal_append_finding(GString *text, const json_t *finding) {
     bool is_known = field_has_text(finding, "known");
     g_autofree char *title = g_strdup_printf("%s %s: %s", is_known ? "KNOWN" : "NEW",
@@ -39,19 +30,19 @@ void terminal_append_finding(GString *text, const json_t *finding) {
     g_string_append_c(text, '\n');
     append_fact(text, "Expected", "%s", field_text(finding, "expected"));
     append_fact(text, "Actual", "%s", field_text(finding, "actual"));
-    append_clause(text, finding);
+    g_autofree char *clause = wording_clause(finding);
+    append_fact(text, wording_clause_label(finding), "%s", clause);
     g_string_append_c(text, '\n');
 
     g_auto(interleaving) steps = interleaving_of(finding);
     interleaving_append_table(text, &steps);
     g_string_append(text, steps.step_count > 0 ? "\n" : "");
 
-    append_fact(text, "Known bug", "%s%s%s", field_text(finding, "known"),
-                is_known && field_has_text(finding, "known_description") ? ": " : "",
-                is_known ? field_text(finding, "known_description") : "");
+    g_autofree char *bug = wording_known_bug(finding);
+    append_fact(text, "Known bug", "%s", bug);
     append_fact(text, "Signature", "%s", field_text(finding, "signature"));
-    g_autofree char *flags = value_join(json_object_get(finding, "flags"), " ");
-    append_fact(text, "JDK", "%s%s%s", field_text(finding, "jdk"), *flags == '\0' ? "" : " with ", flags);
+    g_autofree char *jvm = wording_jvm(finding);
+    append_fact(text, "JDK", "%s", jvm);
     if (json_object_size(json_object_get(finding, "jdks")) > 1) {
         g_autofree char *jdks = wording_jdks(finding);
         append_fact(text, "Seen on", "%s", jdks);
@@ -92,26 +83,14 @@ static void append_invariants(GString *text, const json_t *summary) {
     }
 }
 
-static void append_list(GString *text, const char *label, const json_t *list) {
-    if (json_array_size(list) > 0) {
+static void append_gaps(GString *text, const json_t *summary) {
+    json_auto_t *gaps = wording_gaps(summary);
+    g_string_append(text, json_object_size(gaps) > 0 ? "\n" : "");
+    FOR_FIELDS(label, list, gaps) {
         g_autofree char *items = value_join(list, ", ");
         g_autofree char *line = g_strdup_printf("%s: %s", label, items);
         columns_append_wrapped(text, 2, line);
     }
-}
-
-static void append_gaps(GString *text, const json_t *summary) {
-    g_autoptr(GString) gaps = g_string_new(NULL);
-    json_auto_t *unjudged = wording_never_judged(summary);
-    json_auto_t *uncalled = wording_never_called(summary);
-    append_list(gaps, "Never judged", unjudged);
-    append_list(gaps, "Never called", uncalled);
-    FOR_FIELDS(version, jdk, json_object_get(summary, "jdks")) {
-        g_autofree char *label = g_strdup_printf("Skipped on %s", version);
-        append_list(gaps, label, json_object_get(jdk, "skipped"));
-    }
-    append_list(gaps, "Known, but did not fire", json_object_get(summary, "stale"));
-    g_string_append_printf(text, "%s%s", gaps->len > 0 ? "\n" : "", gaps->str);
 }
 
 static void append_finding_line(GString *text, const json_t *finding) {

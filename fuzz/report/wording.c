@@ -62,10 +62,36 @@ phrase wording_microseconds(double time) {
     return time < 1e6 ? phrase_of("%.3g ms", time / 1e3) : phrase_of("%.3g s", time / 1e6);
 }
 
+static bool is_specified(const json_t *finding) {
+    return g_str_equal(field_text(finding, "level"), "spec");
+}
+
 const char *wording_level(const json_t *finding) {
-    return g_str_equal(field_text(finding, "level"), "spec")
+    return is_specified(finding)
                ? "violates the specification"
-               : "unexpected, though the specification does not forbid it";
+               : "unexpected, though the specification makes no promise here";
+}
+
+char *wording_clause(const json_t *finding) {
+    const char *section = field_text(finding, "section");
+    return *section == '\0' || g_str_equal(section, "none")
+               ? g_strdup(field_text(finding, "clause"))
+               : g_strdup_printf("%s (JVM TI: %s)", field_text(finding, "clause"), section);
+}
+
+const char *wording_clause_label(const json_t *finding) {
+    return is_specified(finding) ? "Clause" : "Rule";
+}
+
+char *wording_known_bug(const json_t *finding) {
+    bool is_described = field_has_text(finding, "known") && field_has_text(finding, "known_description");
+    return g_strconcat(field_text(finding, "known"), is_described ? ": " : NULL,
+                       field_text(finding, "known_description"), NULL);
+}
+
+char *wording_jvm(const json_t *finding) {
+    g_autofree char *flags = value_join(json_object_get(finding, "flags"), " ");
+    return g_strconcat(field_text(finding, "jdk"), *flags == '\0' ? "" : " with ", flags, NULL);
 }
 
 const char *wording_unconfirmed(const json_t *finding) {
@@ -158,7 +184,7 @@ size_t wording_new_findings(const json_t *summary) {
     return count;
 }
 
-json_t *wording_never_judged(const json_t *summary) {
+static json_t *never_judged(const json_t *summary) {
     json_t *names = json_array();
     FOR_FIELDS(name, row, json_object_get(summary, "invariants")) {
         if (field_number(row, "judged") == 0 && field_number(row, "violated") == 0) {
@@ -168,7 +194,7 @@ json_t *wording_never_judged(const json_t *summary) {
     return names;
 }
 
-json_t *wording_never_called(const json_t *summary) {
+static json_t *never_called(const json_t *summary) {
     json_t *names = json_array();
     FOR_FIELDS(name, calls, json_object_get(summary, "operations")) {
         if (json_number_value(calls) == 0) {
@@ -178,8 +204,28 @@ json_t *wording_never_called(const json_t *summary) {
     return names;
 }
 
+static void add_gap(json_t *gaps, const char *label, json_t *list) {
+    if (json_array_size(list) > 0) {
+        json_object_set(gaps, label, list);
+    }
+}
+
+json_t *wording_gaps(const json_t *summary) {
+    json_t *gaps = json_object();
+    json_auto_t *unjudged = never_judged(summary);
+    json_auto_t *uncalled = never_called(summary);
+    add_gap(gaps, "Never judged", unjudged);
+    add_gap(gaps, "Never called", uncalled);
+    FOR_FIELDS(version, jdk, json_object_get(summary, "jdks")) {
+        g_autofree char *label = g_strdup_printf("Skipped on %s", version);
+        add_gap(gaps, label, json_object_get(jdk, "skipped"));
+    }
+    add_gap(gaps, "Known bugs that did not fire", json_object_get(summary, "stale"));
+    return gaps;
+}
+
 bool wording_judged_anything(const json_t *summary) {
-    json_auto_t *never = wording_never_judged(summary);
+    json_auto_t *never = never_judged(summary);
     return json_array_size(never) < json_object_size(json_object_get(summary, "invariants"));
 }
 

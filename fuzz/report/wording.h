@@ -22,6 +22,16 @@ phrase wording_microseconds(double time);                // "12.5 us", "3.20 ms"
 // "violates the specification", or what stands for it at level `expected`.
 const char *wording_level(const json_t *finding);
 
+// The rule that was broken with its section, and its label, which at level `expected` is no "Clause".
+char *wording_clause(const json_t *finding);
+const char *wording_clause_label(const json_t *finding);
+
+// The bug's id and description; "" for a new finding.
+char *wording_known_bug(const json_t *finding);
+
+// "21.0.10 with -Xint"
+char *wording_jvm(const json_t *finding);
+
 // What a finding that did not come back in a fresh JVM says of itself; NULL for any other.
 const char *wording_unconfirmed(const json_t *finding);
 
@@ -39,6 +49,5 @@ char *wording_verdict(const json_t *summary);
 size_t wording_new_findings(const json_t *summary);
 bool wording_judged_anything(const json_t *summary);
 
-// The names of the invariants that were never judged, or the operations that were never called.
-json_t *wording_never_judged(const json_t *summary);
-json_t *wording_never_called(const json_t *summary);
+// What the runs left out, as lists by their labels: {"Never judged": [invariant], ...}.
+json_t *wording_gaps(const json_t *summary);

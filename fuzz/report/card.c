@@ -1,0 +1,136 @@
+#include "fuzz/report/card.h"
+
+#include "fuzz/findings/finding.h"
+#include "fuzz/findings/values.h"
+#include "fuzz/report/drawings.h"
+#include "fuzz/report/markup.h"
+#include "fuzz/report/terminal.h"
+#include "fuzz/report/wording.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+enum {
+    QUOTED_BYTES = 6000
+};
+
+static const char *class_of(const json_t *labelled) {
+    return field_has_text(labelled, "known") ? "known" : "new";
+}
+
+void card_append_badge(GString *html, const json_t *labelled) {
+    markup_append(html, "<span class='badge %s'>%s</span>", class_of(labelled),
+                  field_has_text(labelled, "known") ? field_text(labelled, "known") : "new");
+}
+
+static void append_fact(GString *html, const char *label, const char *text) {
+    if (text != NULL && *text != '\0') {
+        markup_append(html, "<dt>%s<dd>%s\n", label, text);
+    }
+}
+
+static void append_facts(GString *html, const json_t *finding) {
+    g_autofree char *clause = wording_clause(finding);
+    g_autofree char *bug = wording_known_bug(finding);
+    g_autofree char *jvm = wording_jvm(finding);
+    g_autofree char *jdks = wording_jdks(finding);
+    g_autofree char *seen = g_strdup_printf("%s on %s", wording_counted(field_integer(finding, "count"), "time").text, jdks);
+    g_autofree char *example = g_strdup_printf("%s, %s into its run", jvm, wording_seconds(field_number(finding, "first_s")).text);
+    g_string_append(html, "<dl>\n");
+    append_fact(html, "Expected", field_text(finding, "expected"));
+    append_fact(html, "Actual", field_text(finding, "actual"));
+    append_fact(html, wording_clause_label(finding), clause);
+    append_fact(html, "Known bug", bug);
+    append_fact(html, "Seen", seen);
+    append_fact(html, "This example", example);
+    append_fact(html, "Note", wording_unconfirmed(finding));
+    g_string_append(html, "</dl>\n");
+}
+
+static void append_steps(GString *html, const interleaving *order) {
+    g_string_append(html, "<table class=steps><tr><th class=number>#<th class=number>µs");
+    for (size_t lane = 0; lane < order->lane_count; lane++) {
+        markup_append(html, "<th>%s", order->lanes[lane]);
+    }
+    for (size_t i = 0; i < order->step_count; i++) {
+        const lane_span *step = &order->steps[i];
+        g_string_append_printf(html, "\n<tr><td class=number>%zu<td class=number>%.1f", i + 1, step->begin);
+        for (size_t lane = 0; lane < order->lane_count; lane++) {
+            bool is_suspended = interleaving_covers(order->suspensions, order->suspension_count, lane, step->begin);
+            if (lane == step->lane) {
+                markup_append(html, "<td class=%s>%s", interleaving_mark_name(step->mark), step->text);
+            } else {
+                g_string_append(html, is_suspended ? "<td class=suspended>" : "<td>");
+            }
+        }
+    }
+    g_string_append(html, "</table>\n");
+}
+
+static void append_interleaving(GString *html, const json_t *finding) {
+    g_auto(interleaving) order = interleaving_of(finding);
+    if (order.step_count > 0) {
+        drawing_append_timeline(html, &order);
+        g_string_append(html, "<p class=legend><span class='key cause'>cause</span> "
+                              "<span class='key violation'>where it shows</span> "
+                              "<span class='key suspended'>suspended</span> "
+                              "The axis keeps the order, and is not to scale.</p>\n");
+        append_steps(html, &order);
+    }
+}
+
+// The start of a file, so that the page also serves without its folder.
+static void append_quotation(GString *html, const char *path, const char *name) {
+    int file = open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
+    if (file < 0) {
+        return;
+    }
+    char text[QUOTED_BYTES + 1];
+    ssize_t size = read(file, text, QUOTED_BYTES);
+    close(file);
+    if (size > 0) {
+        g_autofree char *valid = g_utf8_make_valid(text, size);
+        markup_append(html, "<details><summary>%s%s</summary><pre>%s</pre></details>\n",
+                      size == QUOTED_BYTES ? "The start of " : "", name, valid);
+    }
+}
+
+static void append_link(GString *html, const json_t *finding, const char *name) {
+    markup_append(html, " · <a href='findings/%s/%s'>%s</a>", field_text(finding, "id"), name, name);
+}
+
+static void append_files(GString *html, const char *folder, const json_t *finding) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    terminal_append_finding(text, finding);
+    markup_append(html, "<details><summary>As plain text</summary><pre>%s</pre></details>\n", text->str);
+    const char *const quoted[] = {"plan.txt", "output.txt", "hs_err.log", "stacks.txt", NULL};
+    const json_t *files = json_object_get(finding, "files");
+    FOR_ITEMS(file, files) {
+        if (g_strv_contains(quoted, value_text(file))) {
+            g_autofree char *path = g_build_filename(folder, "findings", field_text(finding, "id"), value_text(file), NULL);
+            append_quotation(html, path, value_text(file));
+        }
+    }
+    g_string_append(html, "<p class=faint>Files");
+    append_link(html, finding, "finding.json");
+    FOR_ITEMS(file, files) {
+        append_link(html, finding, value_text(file));
+    }
+    append_link(html, finding, FINDING_TRACE_FILE);
+    g_string_append(html, " (opens in Perfetto)</p>\n");
+}
+
+void card_append(GString *html, const char *folder, const json_t *finding) {
+    markup_append(html, "<article class='card %s' id='%s'>\n<h3>%s ", class_of(finding),
+                  field_text(finding, "id"), field_text(finding, "signature"));
+    card_append_badge(html, finding);
+    markup_append(html, "</h3>\n<p class=faint>%s: %s</p>\n", field_text(finding, "invariant"), wording_level(finding));
+    append_facts(html, finding);
+    append_interleaving(html, finding);
+    if (field_has_text(finding, "seed")) {
+        g_autofree char *command = wording_replay_command(finding);
+        markup_append(html, "<pre class=command>%s</pre>\n", command);
+    }
+    append_files(html, folder, finding);
+    g_string_append(html, "</article>\n");
+}

@@ -1,0 +1,87 @@
+#include "fuzz/report/junit.h"
+
+#include "fuzz/findings/values.h"
+#include "fuzz/report/markup.h"
+#include "fuzz/report/terminal.h"
+#include "fuzz/report/wording.h"
+
+typedef struct {
+    GString *xml;
+    const char *name;
+    unsigned tests, failures, errors, skipped;
+} test_suite;
+
+static void begin_case(test_suite *suite, const char *name) {
+    suite->tests++;
+    markup_append(suite->xml, "<testcase classname=\"%s\" name=\"%s\" time=\"0\">\n", suite->name, name);
+}
+
+// A new finding is a failure. A known one is only output.
+static void append_invariant(test_suite *suite, const char *name, const json_t *row,
+                             const json_t *findings) {
+    g_autoptr(GString) failure = g_string_new(NULL);
+    g_autoptr(GString) output = g_string_new(NULL);
+    g_string_append_printf(output, "Judged %s.\n", wording_counted(field_integer(row, "judged"), "time").text);
+    const json_t *first_new = NULL;
+    bool has_findings = false;
+    FOR_ITEMS(finding, findings) {
+        if (g_str_equal(field_text(finding, "invariant"), name)) {
+            bool is_new = !field_has_text(finding, "known");
+            GString *text = is_new ? failure : output;
+            g_string_append(text, text->len == 0 ? "" : "\n");
+            terminal_append_finding(text, finding);
+            first_new = first_new == NULL && is_new ? finding : first_new;
+            has_findings = true;
+        }
+    }
+    begin_case(suite, name);
+    if (first_new != NULL) {
+        suite->failures++;
+        markup_append(suite->xml, "<failure type=\"%s\" message=\"%s\">%s</failure>\n",
+                      field_text(first_new, "level"), field_text(first_new, "signature"), failure->str);
+    } else if (!has_findings && field_number(row, "judged") == 0) {
+        suite->skipped++;
+        markup_append(suite->xml, "<skipped message=\"never judged\"/>\n");
+    }
+    markup_append(suite->xml, "<system-out>%s</system-out>\n</testcase>\n", output->str);
+}
+
+static void append_harness(test_suite *suite, const char *fault) {
+    begin_case(suite, "harness");
+    if (fault != NULL) {
+        suite->errors++;
+        markup_append(suite->xml, "<error type=\"harness\" message=\"%s\">%s</error>\n", fault, fault);
+    }
+    markup_append(suite->xml, "</testcase>\n");
+}
+
+void junit_append(GString *xml, const json_t *summary, const json_t *findings, const char *fault) {
+    g_autofree char *name = g_strconcat("jvmti-fuzz", field_has_text(summary, "target") ? "." : "",
+                                        field_text(summary, "target"), NULL);
+    g_autoptr(GString) cases = g_string_new(NULL);
+    test_suite suite = {.xml = cases, .name = name};
+    json_auto_t *rows = json_object();
+    json_object_update(rows, json_object_get(summary, "invariants"));
+    FOR_ITEMS(finding, findings) {
+        field_ensure_object(rows, field_text(finding, "invariant"));
+    }
+    FOR_FIELDS(invariant, row, rows) {
+        append_invariant(&suite, invariant, row, findings);
+    }
+    g_autofree char *verdict = wording_verdict(summary);
+    bool is_empty = !wording_judged_anything(summary) && json_array_size(findings) == 0;
+    append_harness(&suite, fault == NULL && is_empty ? verdict : fault);
+
+    g_autoptr(GString) report = g_string_new(NULL);
+    terminal_append_summary(report, summary);
+    g_autoptr(GDateTime) now = g_date_time_new_now_utc();
+    g_autofree char *timestamp = g_date_time_format(now, "%Y-%m-%dT%H:%M:%S");
+    g_autofree char *seeds = value_join(json_object_get(summary, "seeds"), " ");
+    markup_append(xml, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n<testsuite name=\"%s\" timestamp=\"%s\"", name, timestamp);
+    g_string_append_printf(xml, " tests=\"%u\" failures=\"%u\" errors=\"%u\" skipped=\"%u\" time=\"%.3f\">\n",
+                           suite.tests, suite.failures, suite.errors, suite.skipped,
+                           field_number(summary, "elapsed_s"));
+    markup_append(xml, "<properties><property name=\"seeds\" value=\"%s\"/></properties>\n", seeds);
+    g_string_append(xml, cases->str);
+    markup_append(xml, "<system-out>%s</system-out>\n</testsuite>\n</testsuites>\n", report->str);
+}

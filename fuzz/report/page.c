@@ -1,0 +1,186 @@
+#include "fuzz/report/page.h"
+
+#include "fuzz/findings/values.h"
+#include "fuzz/report/card.h"
+#include "fuzz/report/drawings.h"
+#include "fuzz/report/markup.h"
+#include "fuzz/report/wording.h"
+
+static const char style[] =
+#include "fuzz/report/page_css.inc"
+    ;
+
+static void append_header(GString *html, const json_t *summary) {
+    g_autofree char *verdict = wording_verdict(summary);
+    g_autofree char *effort = wording_effort(summary);
+    markup_append(html,
+                  "<!DOCTYPE html>\n<html lang=en>\n<meta charset=utf-8>\n"
+                  "<meta name=viewport content='width=device-width, initial-scale=1'>\n"
+                  "<meta http-equiv=Content-Security-Policy "
+                  "content=\"default-src 'none'; style-src 'unsafe-inline'\">\n"
+                  "<title>jvmti-fuzz: %s</title>\n",
+                  verdict);
+    g_string_append_printf(html, "<style>\n%s</style>\n", style);
+    markup_append(html, "<header><p class=faint>jvmti-fuzz</p><h1 class=%s>%s</h1><p>%s</p></header>\n",
+                  wording_new_findings(summary) > 0  ? "new"
+                  : wording_judged_anything(summary) ? "clean"
+                                                     : "unproved",
+                  verdict, effort);
+}
+
+static void append_count(GString *html, int64_t count) {
+    markup_append(html, "<td class=number>%s", count == 0 ? "–" : wording_count(count).text);
+}
+
+static void append_findings_by_jdk(GString *html, const json_t *summary, const json_t *findings) {
+    json_auto_t *jdks = json_object();
+    json_object_update(jdks, json_object_get(summary, "jdks"));
+    FOR_ITEMS(finding, findings) {
+        json_object_update(jdks, json_object_get(finding, "jdks"));
+    }
+    g_autoptr(GPtrArray) versions = value_sorted_keys(jdks);
+    g_string_append(html, "<h2>Findings by JDK</h2>\n<div class=card><table id=by-jdk><tr><th>Finding");
+    for (unsigned i = 0; i < versions->len; i++) {
+        markup_append(html, "<th class=number>%s", (const char *)versions->pdata[i]);
+    }
+    FOR_ITEMS(finding, findings) {
+        markup_append(html, "\n<tr><td class=name><a href='#%s'>%s</a>", field_text(finding, "id"), field_text(finding, "signature"));
+        for (unsigned i = 0; i < versions->len; i++) {
+            const json_t *jdk = json_object_get(json_object_get(finding, "jdks"), versions->pdata[i]);
+            append_count(html, field_integer(jdk, "count"));
+            if (jdk != NULL) {
+                g_string_append(html, "<br>");
+                card_append_badge(html, jdk);
+            }
+        }
+    }
+    g_string_append(html, "</table></div>\n");
+}
+
+static void append_cards(GString *html, const char *folder, const json_t *findings, size_t new_count) {
+    FOR_ITEMS(finding, findings) {
+        if (finding_index == 0 || finding_index == new_count) {
+            markup_append(html, "<h2>%s findings</h2>\n", finding_index < new_count ? "New" : "Known");
+        }
+        card_append(html, folder, finding);
+    }
+}
+
+static void append_invariants(GString *html, const json_t *summary) {
+    g_string_append(html, "<h2>What was judged</h2>\n<div class=card><table id=invariants><tr><th>Invariant"
+                          "<th class=number>Judged<th class=number>Violated<th class=number>Inconclusive");
+    FOR_FIELDS(name, row, json_object_get(summary, "invariants")) {
+        int64_t violated = field_integer(row, "violated");
+        markup_append(html, "\n<tr><td>%s", name);
+        append_count(html, field_integer(row, "judged"));
+        if (violated > 0) {
+            markup_append(html, "<td class='number violated'>%s", wording_count(violated).text);
+        } else {
+            append_count(html, 0);
+        }
+        append_count(html, field_integer(row, "inconclusive"));
+    }
+    g_string_append(html, "</table></div>\n");
+}
+
+static void append_unreached(GString *html, const char *version, const json_t *functions) {
+    json_auto_t *unreached = json_object();
+    FOR_FIELDS(name, reached, functions) {
+        if (!json_is_true(reached)) {
+            json_object_set_new(unreached, name, json_true());
+        }
+    }
+    g_autoptr(GPtrArray) names = value_sorted_keys(unreached);
+    if (names->len > 0) {
+        markup_append(html, "<details><summary>%s of %s on %s</summary><ul class=names>\n",
+                      wording_count(names->len).text,
+                      wording_counted((int64_t)json_object_size(functions), "watched VM function").text, version);
+        for (unsigned i = 0; i < names->len; i++) {
+            markup_append(html, "<li>%s\n", (const char *)names->pdata[i]);
+        }
+        g_string_append(html, "</ul></details>\n");
+    }
+}
+
+static void append_gaps(GString *html, const json_t *summary, const json_t *coverage) {
+    g_autoptr(GString) gaps = g_string_new(NULL);
+    json_auto_t *lists = wording_gaps(summary);
+    FOR_FIELDS(label, list, lists) {
+        g_autofree char *items = value_join(list, ", ");
+        markup_append(gaps, "<p><b>%s:</b> %s</p>\n", label, items);
+    }
+    FOR_FIELDS(version, jdk, json_object_get(summary, "jdks")) {
+        append_unreached(gaps, version, json_object_get(coverage, version));
+    }
+    if (gaps->len > 0) {
+        g_string_append_printf(html, "<h2>Never reached</h2>\n<div class=card id=gaps>%s</div>\n", gaps->str);
+    }
+}
+
+static void append_history(GString *html, const json_t *summary) {
+    if (json_array_size(json_object_get(summary, "history")) > 0) {
+        g_string_append(html, "<h2>Over time</h2>\n<div class=charts>\n");
+        drawing_append_history(html, summary, "functions", "VM functions reached");
+        drawing_append_history(html, summary, "findings", "Findings");
+        g_string_append(html, "</div>\n");
+    }
+}
+
+static void append_jdks(GString *html, const json_t *summary) {
+    g_string_append(html, "<h2>JDKs</h2>\n<div class=card><table><tr><th>Version<th>Home"
+                          "<th class=number>Trials<th class=number>VM functions reached");
+    FOR_FIELDS(version, jdk, json_object_get(summary, "jdks")) {
+        markup_append(html, "\n<tr><td>%s<td><code>%s</code>", version, field_text(jdk, "home"));
+        append_count(html, field_integer(jdk, "trials"));
+        append_count(html, field_integer(jdk, "reached"));
+    }
+    g_string_append(html, "</table></div>\n");
+}
+
+static void append_stop_results(GString *html, const json_t *results) {
+    json_auto_t *codes = json_object();
+    FOR_FIELDS(state, row, results) {
+        json_object_update(codes, row);
+    }
+    if (json_object_size(codes) == 0) {
+        return;
+    }
+    g_string_append(html, "<h2>What StopThread returned</h2>\n<div class=card><table><tr><th>Target");
+    FOR_FIELDS(code, count, codes) {
+        markup_append(html, "<th class=number>%s", code);
+    }
+    FOR_FIELDS(state, row, results) {
+        markup_append(html, "\n<tr><td>%s", state);
+        FOR_FIELDS(code, count, codes) {
+            append_count(html, field_integer(row, code));
+        }
+    }
+    g_string_append(html, "</table></div>\n");
+}
+
+static void append_operations(GString *html, const json_t *operations) {
+    if (json_object_size(operations) == 0) {
+        return;
+    }
+    g_string_append(html, "<h2>Operations</h2>\n<div class=card><ul class=calls>\n");
+    FOR_FIELDS(name, calls, operations) {
+        markup_append(html, "<li>%s <span class=number>%s</span>\n", name, wording_count(json_integer_value(calls)).text);
+    }
+    g_string_append(html, "</ul></div>\n");
+}
+
+void page_append(GString *html, const output_folder *folder, const json_t *summary,
+                 const json_t *findings) {
+    append_header(html, summary);
+    if (json_array_size(findings) > 0) {
+        append_findings_by_jdk(html, summary, findings);
+    }
+    append_cards(html, folder->path, findings, wording_new_findings(summary));
+    append_invariants(html, summary);
+    append_gaps(html, summary, folder->coverage);
+    append_history(html, summary);
+    append_jdks(html, summary);
+    append_stop_results(html, json_object_get(summary, "stop_results"));
+    append_operations(html, json_object_get(summary, "operations"));
+    g_string_append(html, "</html>\n");
+}
