@@ -8,6 +8,8 @@ cc_library(
     visibility = ["//fuzz:__subpackages__"],
     deps = [
         "//fuzz/known",
+        "//fuzz/symbols",
         "@elfutils",
+        "@zlib",
     ],
 )

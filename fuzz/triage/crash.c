@@ -32,8 +32,12 @@ static const hs_err_frame *faulting_frame(const hs_err *facts) {
         index++;
     }
     const hs_err_frame *frame = frame_at(facts, index);
-    // Java code does not call libc: the native frame between them was not walked.
-    return frame != NULL && index > 0 && !is_native(frame) ? NULL : frame;
+    // The walk out of libc can miss its caller. Neither Java code nor the poster of an event is
+    // one.
+    bool missed_caller =
+        frame != NULL && index > 0 &&
+        (!is_native(frame) || g_str_has_prefix(frame->function, "JvmtiExport::post_"));
+    return missed_caller ? NULL : frame;
 }
 
 // Adds the top two telling functions of the VM. Returns the first, or NULL.

@@ -1,9 +1,11 @@
 #include "fuzz/triage/hs_err.h"
 
+#include "fuzz/symbols/image.h"
+#include "fuzz/symbols/names.h"
+#include "fuzz/triage/failure.h"
 #include "fuzz/triage/pattern.h"
 #include "fuzz/triage/signature.h"
 
-#include <elfutils/libdwfl.h>
 #include <string.h>
 
 enum {
@@ -33,6 +35,7 @@ hs_err *hs_err_new(void) {
 }
 
 void hs_err_free(hs_err *self) {
+    g_free(self->cause_line);
     g_free(self->signal);
     g_free(self->file);
     g_free(self->message);
@@ -42,21 +45,13 @@ void hs_err_free(hs_err *self) {
     g_free(self);
 }
 
-static bool has_cause(const hs_err *self) {
-    return self->signal != NULL || self->file != NULL;
-}
-
 bool hs_err_starts(const hs_err *current, const char *line) {
     const char *mark = strstr(line, "# ");
     if (mark == NULL || (!strstr(mark, " the Java") && !strstr(mark, "pid="))) {
         return false;
     }
     return pattern_matches(&banner, mark) ||
-           ((current == NULL || has_cause(current)) && pattern_matches(&cause, mark));
-}
-
-static void quote(hs_err *self, const char *text) {
-    g_string_append_printf(self->excerpt, "%s\n", text);
+           ((current == NULL || current->cause_line != NULL) && pattern_matches(&cause, mark));
 }
 
 static void read_cause(hs_err *self, const char *line) {
@@ -66,12 +61,14 @@ static void read_cause(hs_err *self, const char *line) {
     }
     if (*found[1] != '\0') {
         self->signal = g_strdup(found[1]);
+        self->sent_from_outside = strstr(line, "(sent by kill)") != NULL;
     } else {
         self->file = g_strdup(found[3]);
         self->expects_message = *found[2] == 'I';
         self->out_of_memory |= *found[2] == 'O';
     }
-    quote(self, strstr(line, found[0]));
+    self->cause_line = g_strchomp(g_strdup(strstr(line, found[0])));
+    excerpt_add(self->excerpt, self->cause_line);
 }
 
 static void read_header(hs_err *self, const char *line) {
@@ -90,8 +87,8 @@ static void read_header(hs_err *self, const char *line) {
         self->expects_message = self->out_of_memory;
     } else if (is_message && self->message == NULL) {
         self->message = g_strdup(text[1]);
-        quote(self, text[0]);
-    } else if (!has_cause(self)) {
+        excerpt_add(self->excerpt, text[0]);
+    } else if (self->cause_line == NULL) {
         read_cause(self, line);
     }
     g_auto(GStrv) process = self->pid == 0 ? pattern_groups(&pid, line) : NULL;
@@ -121,21 +118,23 @@ static bool read_frame(hs_err *self, const char *line) {
                           signature_function(found[4])};
     g_array_append_val(self->frames, frame);
     if (self->frames->len <= QUOTED_FRAMES) {
-        quote(self, found[0]);
+        excerpt_add(self->excerpt, found[0]);
     }
     return true;
 }
 
 static void read_thread(hs_err *self, const char *line) {
     PATTERN(stack, "Stack: \\[0x(\\w+), ?0x\\w+\\], +sp=0x(\\w+)");
-    PATTERN(sender, "siginfo:.*\\(SI_(?:USER|TKILL|QUEUE)\\)(?!.*current process)");
+    PATTERN(sender, "siginfo:.*\\(SI_(?:USER|TKILL|QUEUE)\\)");
     g_auto(GStrv) bounds = pattern_groups(&stack, line);
     if (bounds != NULL && self->signal != NULL) {
         uint64_t room =
             g_ascii_strtoull(bounds[2], NULL, 16) - g_ascii_strtoull(bounds[1], NULL, 16);
         self->stack_overflow = room <= GUARD_ZONE_KB * UINT64_C(1024);
     }
-    self->sent_from_outside |= pattern_matches(&sender, line);
+    if (pattern_matches(&sender, line)) {
+        self->sent_from_outside = strstr(line, "(current process)") == NULL;
+    }
 }
 
 bool hs_err_read(hs_err *self, const char *line) {
@@ -158,15 +157,8 @@ bool hs_err_read(hs_err *self, const char *line) {
     return ++self->lines < MOST_LINES && strstr(line, "P R O C E S S") == NULL;
 }
 
-static int find_no_debug_file(Dwfl_Module *module G_GNUC_UNUSED, void **data G_GNUC_UNUSED,
-                              const char *name G_GNUC_UNUSED, Dwarf_Addr base G_GNUC_UNUSED,
-                              const char *file G_GNUC_UNUSED, const char *link G_GNUC_UNUSED,
-                              GElf_Word checksum G_GNUC_UNUSED, char **found G_GNUC_UNUSED) {
-    return -1; // libdw's own search may ask a server
-}
-
 void hs_err_name_frames(hs_err *self, const char *libjvm) {
-    static const Dwfl_Callbacks callbacks = {.find_debuginfo = find_no_debug_file};
+    static const Dwfl_Callbacks callbacks = {.find_debuginfo = image_find_debug_file};
     Dwfl *session = dwfl_begin(&callbacks);
     Dwfl_Module *module = dwfl_report_elf(session, "libjvm.so", libjvm, -1, 0, true);
     dwfl_report_end(session, NULL, NULL);
@@ -176,7 +168,7 @@ void hs_err_name_frames(hs_err *self, const char *libjvm) {
             // A return address may lie just past a call that does not return.
             const char *symbol = dwfl_module_addrname(module, frame->offset - (i > 0));
             g_free(frame->function);
-            frame->function = signature_function(symbol != NULL ? symbol : "");
+            frame->function = names_of_symbol(symbol != NULL ? symbol : "");
         }
     }
     dwfl_end(session);

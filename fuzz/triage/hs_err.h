@@ -14,6 +14,7 @@ typedef struct {
 } hs_err_frame;
 
 typedef struct {
+    char *cause_line; // as printed, with the pc and the pid; or NULL
     char *signal;     // "SIGSEGV", or NULL
     char *file;       // base name of the source file that reported an internal error, or NULL
     char *message;    // the assertion, or what could not be allocated; or NULL

@@ -1,5 +1,6 @@
 #include "fuzz/triage/signature.h"
 
+#include "fuzz/symbols/names.h"
 #include "fuzz/triage/pattern.h"
 
 #include <string.h>
@@ -8,65 +9,16 @@
 
 enum {
     LONGEST_NAME = 64,
-    LONGEST_WORDS = 56
+    LONGEST_WORDS = 56,
+    LONGEST_MANGLED = 200
 };
 
-// Reads the "4name" at `*cursor` of a mangled symbol.
-static char *take_identifier(const char **cursor) {
-    char *start = NULL;
-    guint64 length = g_ascii_strtoull(*cursor, &start, 10);
-    *cursor = start + strnlen(start, MIN(length, G_MAXINT));
-    return g_strndup(start, (size_t)(*cursor - start));
-}
-
-// Skips one item of the Itanium mangling that is not an identifier, and tracks the nesting.
-static const char *skip_mangled(const char *cursor, int *depth) {
-    if (*cursor == 'L' && g_ascii_islower(cursor[1])) { // a literal, such as Lm548964E
-        cursor += strcspn(cursor, "E");
-        return cursor + (*cursor != '\0');
-    }
-    if (*cursor == 'S' || *cursor == 'T') { // a back reference, such as S1_
-        size_t length = strspn(cursor + 1, G_CSET_DIGITS G_CSET_A_2_Z);
-        return cursor + (cursor[1 + length] == '_' ? length + 2 : 1);
-    }
-    *depth += strchr("INXJF", *cursor) != NULL || (*cursor == 'L' && *depth > 0);
-    *depth -= *cursor == 'E';
-    return cursor + 1;
-}
-
-// Only the qualified name is wanted, which spares the command a dependency on libstdc++.
-static char *demangle_name(const char *symbol) {
-    GString *name = g_string_new(NULL);
-    g_autofree char *last = g_strdup("");
-    const char *cursor = symbol + strlen("_Z");
-    bool nested = *cursor == 'N';
-    cursor += nested;
-    for (int depth = 0; *cursor != '\0' && depth >= 0 && (nested || name->len == 0);) {
-        bool is_structor = depth == 0 && strchr("CD", *cursor) && g_ascii_isdigit(cursor[1]);
-        if (is_structor) {
-            g_string_append_printf(name, "::%s%s", *cursor == 'D' ? "~" : "", last);
-            break;
-        }
-        if (!g_ascii_isdigit(*cursor)) {
-            cursor = skip_mangled(cursor, &depth);
-            continue;
-        }
-        g_autofree char *identifier = take_identifier(&cursor);
-        if (depth == 0 && !g_str_has_prefix(identifier, "_GLOBAL__N")) {
-            g_string_append_printf(name, "%s%s", name->len > 0 ? "::" : "", identifier);
-            g_free(last);
-            last = g_steal_pointer(&identifier);
-        }
-    }
-    return g_string_free(name, false);
-}
-
 char *signature_function(const char *symbol) {
-    if (g_str_has_prefix(symbol, "_Z")) {
-        return demangle_name(symbol);
-    }
+    // A short mangled name can stand for a vast one, and this one comes from a log.
+    g_autofree char *word = g_strndup(symbol, MIN(strcspn(symbol, " +"), LONGEST_MANGLED));
+    g_autofree char *demangled = g_str_has_prefix(word, "_Z") ? names_of_symbol(word) : NULL;
     PATTERN(noise, "\\(anonymous namespace\\)::|(?<=::operator)\\W.*| \\[clone.*|\\s*\\+ ?0x.*");
-    g_autofree char *plain = pattern_replace(&noise, symbol, "");
+    g_autofree char *plain = pattern_replace(&noise, demangled != NULL ? demangled : symbol, "");
     GString *name = g_string_new(NULL);
     int depth = 0;
     for (const char *c = g_strstrip(plain); *c != '\0'; c++) {

@@ -1,0 +1,19 @@
+// Finds the thread that matters in the dumps of jstack, jcmd, jhsdb, gdb and eu-stack.
+#pragma once
+
+#include "fuzz/triage/failure.h"
+
+typedef struct dump_reader dump_reader;
+
+dump_reader *dumps_new(void);
+void dumps_free(dump_reader *self);
+
+// Takes any line, without its indentation. True if it was part of a dump.
+bool dumps_read(dump_reader *self, const char *text, uint64_t line);
+
+// A deadlock, a hang in the VM or a hang in Java code; NULL if no thread showed any.
+failure *dumps_take_failure(dump_reader *self);
+
+// "Class.method" if the line is a Java frame outside the JDK and jtreg, "" for another Java frame,
+// and otherwise NULL. Free it.
+char *dumps_java_frame(const char *text);

@@ -1,0 +1,350 @@
+// A log is a series of runs. Each has one cause, its first definite error; and a crash is never
+// left out, whatever came before it.
+#include "fuzz/triage/log.h"
+
+#include "fuzz/base/text.h"
+#include "fuzz/triage/dumps.h"
+#include "fuzz/triage/jtreg.h"
+#include "fuzz/triage/lines.h"
+#include "fuzz/triage/origin.h"
+#include "fuzz/triage/symptom.h"
+
+#include <string.h>
+
+enum {
+    LINES_BETWEEN_RUNS = 2000, // where nothing marks runs, errors this far apart are of two
+    LINES_OF_A_MESSAGE = 4,    // between an exception and its first frame
+    QUOTED_FRAMES = 4,
+    LONGEST_TAG = 64,
+};
+
+// An error whose stack trace may still be coming.
+typedef struct {
+    symptom *symptom;
+    char *place;
+    unsigned frames;
+    unsigned other_lines;
+} trace;
+
+struct log_reader {
+    line_splitter lines;
+    failure_sink *sink;
+    void *context;
+    const char *libjvm;
+    uint64_t line;
+    bool found_any;
+    origin origin;
+    // The current run:
+    bool is_jtreg;
+    bool in_jtr;
+    bool passed; // jtreg said so ahead of the output
+    symptom *verdict;
+    trace trace;
+    failure *error;
+    symptom_weight error_weight;
+    uint64_t last_error_line;
+    dump_reader *dumps;
+    hs_err *report; // being read
+    uint64_t report_line;
+    failure *crash; // waits for what the rest of the run says of its origin
+};
+
+static void emit(log_reader *self, failure **found) {
+    if (*found != NULL) {
+        origin_apply(&self->origin, *found);
+        self->found_any = true;
+        self->sink(self->context, g_steal_pointer(found));
+    }
+}
+
+static void end_report(log_reader *self) {
+    g_autoptr(hs_err) report = g_steal_pointer(&self->report);
+    if (report == NULL) {
+        return;
+    }
+    if (self->libjvm != NULL) {
+        hs_err_name_frames(report, self->libjvm);
+    }
+    self->crash = symptom_crash(report, self->report_line);
+    self->crash->expected = self->passed;
+}
+
+static failure *failure_in_test(const log_reader *self, const symptom *seen, const char *place) {
+    g_autofree char *test = origin_test_name(&self->origin);
+    return symptom_failure(seen, test != NULL ? test : place);
+}
+
+static bool has_definite_error(const log_reader *self) {
+    return self->error != NULL && self->error_weight == WEIGHT_DEFINITE;
+}
+
+// The best explanation of a run that did not crash and reported no definite error.
+static failure *weigh_the_rest(log_reader *self, failure **dump) {
+    const symptom *verdict = self->verdict;
+    if (verdict == NULL) {
+        bool is_echo = self->error_weight == WEIGHT_AFTERMATH && self->found_any;
+        return *dump != NULL || is_echo ? g_steal_pointer(dump) : g_steal_pointer(&self->error);
+    }
+    bool timed_out = symptom_is_timeout(verdict);
+    if (timed_out && *dump != NULL && (*dump)->diagnosis->suspect != SUSPECT_UNKNOWN) {
+        return g_steal_pointer(dump);
+    }
+    failure *stated = failure_in_test(self, verdict, NULL);
+    if (timed_out && *dump != NULL) {
+        g_string_append(stated->evidence, (*dump)->evidence->str);
+    }
+    bool says_nothing = !timed_out && verdict->weight != WEIGHT_DEFINITE &&
+                        verdict->diagnosis->suspect == SUSPECT_UNKNOWN;
+    if (self->error != NULL && (g_str_equal(stated->signature, self->error->signature) ||
+                                (says_nothing && self->error_weight == WEIGHT_LOGGED))) {
+        failure_free(stated);
+        return g_steal_pointer(&self->error);
+    }
+    return stated;
+}
+
+// Hands over what the run has shown so far.
+static void conclude(log_reader *self) {
+    end_report(self);
+    g_autoptr(failure) dump = dumps_take_failure(self->dumps);
+    g_autoptr(failure) cause = NULL;
+    if (has_definite_error(self)) {
+        cause = g_steal_pointer(&self->error);
+        if (dump != NULL) {
+            failure_add_later(cause, dump->signature);
+        }
+    } else if (self->crash == NULL && !self->passed) {
+        cause = weigh_the_rest(self, &dump);
+    }
+    emit(self, &cause);
+    emit(self, &self->crash);
+    g_clear_pointer(&self->error, failure_free);
+}
+
+static void note_error(log_reader *self, const symptom *seen, const char *place) {
+    g_autoptr(failure) error = failure_in_test(self, seen, place);
+    if (!self->is_jtreg && (self->error != NULL || self->crash != NULL) &&
+        (seen->line > self->last_error_line + LINES_BETWEEN_RUNS ||
+         (self->error != NULL && seen->weight == self->error_weight &&
+          g_str_equal(error->signature, self->error->signature)))) {
+        conclude(self);
+        origin_forget(&self->origin, ORIGIN_TEST);
+    }
+    self->last_error_line = seen->line;
+    if (self->report != NULL && seen->line > self->report_line) {
+        return; // the report is the cause, and is not whole yet
+    }
+    if (self->crash != NULL) {
+        failure_add_later(self->crash, error->signature);
+    } else if (self->error == NULL || seen->weight > self->error_weight) {
+        // jtreg repeats a logged exception as its verdict, without the stack.
+        if (self->error == NULL || !g_str_equal(error->signature, self->error->signature)) {
+            g_clear_pointer(&self->error, failure_free);
+            self->error = g_steal_pointer(&error);
+        }
+        self->error_weight = seen->weight;
+    } else {
+        failure_add_later(self->error, error->signature);
+    }
+}
+
+static void end_trace(log_reader *self) {
+    g_autoptr(symptom) seen = self->trace.symptom;
+    g_autofree char *place = self->trace.place;
+    bool has_frames = self->trace.frames > 0;
+    self->trace = (trace){0};
+    if (seen != NULL && (has_frames || !seen->needs_trace)) {
+        note_error(self, seen, place);
+    }
+}
+
+// True if the line is a frame of the pending error.
+static bool continue_trace(log_reader *self, const char *text) {
+    trace *pending = &self->trace;
+    g_autofree char *place = g_str_has_prefix(text, "at ") ? dumps_java_frame(text) : NULL;
+    if (place == NULL) {
+        if (pending->frames > 0 || ++pending->other_lines > LINES_OF_A_MESSAGE) {
+            end_trace(self);
+        }
+        return false;
+    }
+    if (++pending->frames <= QUOTED_FRAMES) {
+        excerpt_add(pending->symptom->evidence, text);
+    }
+    if (pending->place == NULL && *place != '\0') {
+        pending->place = g_strndup(place, 1 + strcspn(place + 1, "$."));
+    }
+    return true;
+}
+
+static void end_run(log_reader *self) {
+    end_trace(self);
+    conclude(self);
+    g_clear_pointer(&self->verdict, symptom_free);
+    origin_forget(&self->origin, self->in_jtr ? ORIGIN_VERSION : ORIGIN_TEST);
+    self->is_jtreg = self->in_jtr = self->passed = false;
+}
+
+// What was printed by an action that passed was meant to be.
+static void excuse_output(log_reader *self) {
+    end_trace(self);
+    end_report(self);
+    if (self->crash != NULL) {
+        self->crash->expected = true;
+        emit(self, &self->crash);
+    }
+    g_autoptr(failure) dump = dumps_take_failure(self->dumps);
+    (void)dump;
+    g_clear_pointer(&self->error, failure_free);
+}
+
+static void set_verdict(log_reader *self, const char *verdict) {
+    self->is_jtreg = true;
+    self->passed = g_str_has_prefix(verdict, "Passed") || g_str_has_prefix(verdict, "Not run");
+    g_clear_pointer(&self->verdict, symptom_free);
+    self->verdict = self->passed ? NULL : symptom_of_verdict(verdict, self->line);
+}
+
+static void start_test(log_reader *self, const char *name) {
+    end_run(self);
+    self->is_jtreg = true;
+    origin_set(&self->origin, ORIGIN_TEST, name);
+}
+
+static void end_test(log_reader *self, const char *verdict) {
+    end_trace(self);
+    set_verdict(self, verdict);
+    if (self->passed) {
+        excuse_output(self);
+    }
+    end_run(self);
+}
+
+// True if the line was jtreg's own.
+static bool follow_jtreg(log_reader *self, const char *text) {
+    static const char no_details[] = "Failed. No details: triage jtreg's work folder";
+    const char *value = NULL;
+    jtreg_mark mark = jtreg_mark_of(text, self->in_jtr, &value);
+    switch (mark) {
+    case JTREG_OTHER:
+        return false;
+    case JTREG_FILE:
+        start_test(self, "");
+        origin_forget(&self->origin, ORIGIN_VERSION);
+        self->in_jtr = true;
+        break;
+    case JTREG_NAME:
+        origin_set(&self->origin, ORIGIN_TEST, value);
+        break;
+    case JTREG_TEST:
+        start_test(self, value);
+        break;
+    case JTREG_STATUS:
+    case JTREG_ACTION_STARTS:
+        if (self->passed) {
+            excuse_output(self);
+        }
+        set_verdict(self, value);
+        break;
+    case JTREG_ACTION_PASSED:
+        excuse_output(self);
+        break;
+    case JTREG_VERDICT:
+        end_test(self, value);
+        break;
+    case JTREG_PASSED_BRIEFLY:
+    case JTREG_FAILED_BRIEFLY:
+        start_test(self, value);
+        end_test(self, mark == JTREG_PASSED_BRIEFLY ? "Passed." : no_details);
+        break;
+    case JTREG_SOME_FAILED:
+        end_run(self);
+        if (!self->found_any) {
+            end_test(self, no_details);
+        }
+        break;
+    }
+    return true;
+}
+
+static void follow_crash(log_reader *self, const char *line) {
+    if (hs_err_starts(self->report, line)) {
+        end_trace(self);
+        if (self->report != NULL || self->crash != NULL) {
+            conclude(self);
+            if (!self->is_jtreg) {
+                origin_forget(&self->origin, ORIGIN_TEST);
+            }
+        }
+        self->report = hs_err_new();
+        self->report_line = self->last_error_line = self->line;
+    }
+    if (self->report != NULL && !hs_err_read(self->report, line)) {
+        end_report(self);
+    }
+}
+
+// Skips the indentation, and what build tools put before a line: "[junit] ", "job<tab>step<tab>".
+static char *skip_prefixes(char *line) {
+    char *tab = *line == '\t' ? NULL : strchr(line, '\t');
+    tab = tab == NULL ? NULL : strchr(tab + 1, '\t');
+    char *after_time = tab == NULL ? NULL : text_clean_line(tab + 1);
+    if (after_time != NULL && after_time != tab + 1) {
+        line = after_time;
+    }
+    for (;;) {
+        line += strspn(line, " \t");
+        char *end = *line == '[' ? memchr(line, ']', strnlen(line, LONGEST_TAG)) : NULL;
+        if (end == NULL) {
+            return line;
+        }
+        line = end + 1;
+    }
+}
+
+static bool read_line(void *context, char *line) {
+    log_reader *self = context;
+    self->line++;
+    char *text = skip_prefixes(line);
+    if (self->in_jtr) {
+        jtreg_unescape(text);
+    }
+    if (*text == '\0' || follow_jtreg(self, text)) {
+        return true;
+    }
+    follow_crash(self, text);
+    origin_read(&self->origin, text);
+    if (self->passed || (self->trace.symptom != NULL && continue_trace(self, text)) ||
+        dumps_read(self->dumps, text, self->line)) {
+        return true;
+    }
+    symptom *seen = symptom_of_line(text, self->line);
+    if (seen != NULL) {
+        end_trace(self);
+        self->trace.symptom = seen;
+    }
+    return true;
+}
+
+log_reader *log_open(failure_sink *sink, void *context, const char *libjvm) {
+    log_reader *self = g_new0(log_reader, 1);
+    self->lines.take = read_line;
+    self->lines.context = self;
+    self->sink = sink;
+    self->context = context;
+    self->libjvm = libjvm;
+    self->dumps = dumps_new();
+    return self;
+}
+
+void log_feed(log_reader *self, const char *bytes, size_t length) {
+    lines_feed(&self->lines, bytes, length);
+}
+
+void log_close(log_reader *self) {
+    lines_finish(&self->lines);
+    end_run(self);
+    origin_forget(&self->origin, ORIGIN_VERSION);
+    dumps_free(self->dumps);
+    g_free(self);
+}

@@ -1,0 +1,158 @@
+#include "fuzz/triage/origin.h"
+
+#include "fuzz/triage/pattern.h"
+
+#include <string.h>
+
+void origin_set(origin *self, origin_fact fact, const char *value) {
+    g_free(self->facts[fact]);
+    self->facts[fact] = *value == '\0' ? NULL : g_strchomp(g_strdup(value));
+}
+
+void origin_forget(origin *self, origin_fact first) {
+    for (origin_fact fact = first; fact < ORIGIN_FACTS; fact++) {
+        g_clear_pointer(&self->facts[fact], g_free);
+    }
+}
+
+// jtreg's rerun script has a property a line, quoted if need be; hs_err has them all in one.
+static void read_properties(origin *self, const char *text) {
+    static const char *const names[ORIGIN_FACTS] = {
+#define AS_ROW(id, name) [ORIGIN_##id] = (name),
+        ORIGIN_PROPERTIES(AS_ROW)
+#undef AS_ROW
+    };
+    for (origin_fact fact = 0; fact < ORIGIN_FACTS; fact++) {
+        const char *start = names[fact] == NULL ? NULL : strstr(text, names[fact]);
+        if (start != NULL) {
+            start += strlen(names[fact]);
+            bool quoted = *start == '\'';
+            g_autofree char *value =
+                g_strndup(start + quoted, strcspn(start + quoted, quoted ? "'" : " "));
+            origin_set(self, fact, value);
+        }
+    }
+}
+
+static void read_version(origin *self, const char *text) {
+    // A thread dump of 8u472 names its VM, 25.472-b08.
+    PATTERN(version, "^(?:(?:openjdk|java) version \"|Full thread dump [^(]*\\()"
+                     "(?:25\\.(\\d+)-b|(\\d[\\w.]*))");
+    g_auto(GStrv) found = pattern_groups(&version, text);
+    if (found != NULL) {
+        g_autofree char *value =
+            g_strconcat(*found[1] != '\0' ? "8u" : "", found[1], found[2], NULL);
+        origin_set(self, ORIGIN_VERSION, value);
+    }
+}
+
+static void read_mapping(origin *self, const char *text) {
+    PATTERN(libjvm, "^[[:xdigit:]]+-[^/]*(/.*?)(?:/jre)?/lib/(?:\\w+/)?server/libjvm\\.so$");
+    g_auto(GStrv) found = pattern_groups(&libjvm, text);
+    if (found != NULL) {
+        origin_set(self, ORIGIN_JDK, found[1]);
+    }
+}
+
+void origin_read(origin *self, const char *text) {
+    static const struct {
+        const char *label;
+        origin_fact fact;
+    } labelled[] = {
+        {"TEST JDK: ", ORIGIN_JDK},
+        {"JDK under test: ", ORIGIN_JDK},
+        {"$file=", ORIGIN_TEST_FILE},
+        {"jvm_args: ", ORIGIN_JVM_ARGUMENTS},
+        {"java_command: ", ORIGIN_JAVA_COMMAND},
+        {"java_class_path (initial): ", ORIGIN_CLASS_PATH},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(labelled); i++) {
+        if (*text == *labelled[i].label && g_str_has_prefix(text, labelled[i].label)) {
+            origin_set(self, labelled[i].fact, text + strlen(labelled[i].label));
+        }
+    }
+    if (strstr(text, "-Dtest.") != NULL) {
+        read_properties(self, text);
+    } else if (*text == 'o' || *text == 'j' || *text == 'F') {
+        read_version(self, text);
+    } else if (g_ascii_isxdigit(*text) && g_str_has_suffix(text, "/libjvm.so")) {
+        read_mapping(self, text);
+    }
+}
+
+char *origin_test_name(const origin *self) {
+    // The tests of vmTestbase are all called TestDescription, in folders that differ.
+    PATTERN(name, "(?:^|/)([^/#]+?)(?:/TestDescription)?\\.\\w+(?:#.*)?$");
+    const char *test = self->facts[ORIGIN_TEST];
+    g_auto(GStrv) found = test == NULL ? NULL : pattern_groups(&name, test);
+    return found == NULL ? NULL : g_strdup(found[1]);
+}
+
+void shell_add_word(GString *command, const char *word) {
+    static const char plain[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-+=:,./@%";
+    bool is_plain = *word != '\0' && word[strspn(word, plain)] == '\0';
+    g_autofree char *quoted = is_plain ? g_strdup(word) : g_shell_quote(word);
+    g_string_append_printf(command, "%s%s", command->len > 0 ? " " : "", quoted);
+}
+
+static void add_option(GString *command, const char *name, const char *value) {
+    if (value != NULL) {
+        g_autofree char *option = g_strconcat(name, value, NULL);
+        shell_add_word(command, option);
+    }
+}
+
+static void add_words(GString *command, const char *text) {
+    g_auto(GStrv) words = g_strsplit(text != NULL ? text : "", " ", -1);
+    for (char **word = words; *word != NULL; word++) {
+        if (**word != '\0') {
+            shell_add_word(command, *word);
+        }
+    }
+}
+
+static char *jtreg_command(char *const *facts) {
+    GString *command = g_string_new("jtreg");
+    add_option(command, "-jdk:", facts[ORIGIN_JDK]);
+    add_option(command, "-nativepath:", facts[ORIGIN_NATIVE_PATH]);
+    add_option(command, "-vmoptions:", facts[ORIGIN_VM_OPTIONS]);
+    add_option(command, "-javaoptions:", facts[ORIGIN_JAVA_OPTIONS]);
+    const char *id = strchr(facts[ORIGIN_TEST], '#');
+    if (facts[ORIGIN_TEST_FILE] == NULL) {
+        shell_add_word(command, facts[ORIGIN_TEST]);
+    } else {
+        add_option(command, facts[ORIGIN_TEST_FILE], id != NULL ? id : "");
+    }
+    return g_string_free(command, false);
+}
+
+static char *java_command(char *const *facts) {
+    GString *command = g_string_new(NULL);
+    bool has_home = facts[ORIGIN_JDK] != NULL;
+    add_option(command, has_home ? facts[ORIGIN_JDK] : "", has_home ? "/bin/java" : "java");
+    add_words(command, facts[ORIGIN_JVM_ARGUMENTS]);
+    const char *class_path = facts[ORIGIN_CLASS_PATH];
+    if (class_path != NULL && g_str_has_suffix(class_path, ".jar") &&
+        g_str_has_prefix(facts[ORIGIN_JAVA_COMMAND], class_path)) {
+        shell_add_word(command, "-jar");
+    } else if (class_path != NULL && *class_path != '<') {
+        shell_add_word(command, "-cp");
+        shell_add_word(command, class_path);
+    }
+    add_words(command, facts[ORIGIN_JAVA_COMMAND]);
+    return g_string_free(command, false);
+}
+
+void origin_apply(const origin *self, failure *found) {
+    char *const *facts = self->facts;
+    found->test = g_strdup(facts[ORIGIN_TEST]);
+    found->jdk = g_strdup(facts[ORIGIN_JDK]);
+    if (found->version == NULL) {
+        found->version = g_strdup(facts[ORIGIN_VERSION]);
+    }
+    if (facts[ORIGIN_TEST] != NULL) {
+        found->command = jtreg_command(facts);
+    } else if (facts[ORIGIN_JAVA_COMMAND] != NULL && *facts[ORIGIN_JAVA_COMMAND] != '<') {
+        found->command = java_command(facts);
+    }
+}
