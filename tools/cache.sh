@@ -36,11 +36,21 @@ create_toolchain() {
         ln -sf libglib-2.0.so.0 "$1/lib/libglib-2.0.so"
 }
 
-# Prints the toolchain's folder. Its name changes with the recipe.
+create_linters() {
+    conda_forge create --prefix "$1" clang-tools=22.1.0 clang-22=22.1.0 buildifier=8.5.1 \
+        shellcheck=0.11.0 jq=1.8
+}
+
+# ensure_recipe NAME: prints the folder that create_NAME fills. Its name changes with the recipe.
+ensure_recipe() {
+    local prefix
+    prefix=$cache/$1-$(declare -f "create_$1" | tr -d ' \n;' | cksum | cut -d' ' -f1)
+    ensure_environment "$prefix" "create_$1" "$prefix" && echo "$prefix"
+}
+
 ensure_toolchain() {
     local prefix
-    prefix=$cache/toolchain-$(declare -f create_toolchain | tr -d ' \n;' | cksum | cut -d' ' -f1)
-    ensure_environment "$prefix" create_toolchain "$prefix" || return
+    prefix=$(ensure_recipe toolchain) || return
     # Bazel calls its install base corrupt unless the files are dated over nine years ahead.
     if [ -z "$(find "$prefix/.dated" -mtime -180 2>/dev/null)" ]; then
         find "$prefix/share/bazel/install" -type f -exec touch -d '+10 years' {} +

@@ -18,7 +18,10 @@ def _installed_tree_impl(ctx):
         files.append(_copy(ctx, source, "lib/jvmti-fuzz/" + source.basename))
     for source in ctx.files.sources:
         files.append(_copy(ctx, source, "lib/jvmti-fuzz/" + source.short_path))
-    return [DefaultInfo(executable = command, files = depset([command]), runfiles = ctx.runfiles(files))]
+    return [
+        DefaultInfo(executable = command, files = depset([command]), runfiles = ctx.runfiles(files)),
+        OutputGroupInfo(tree = depset(files)),
+    ]
 
 installed_tree = rule(
     implementation = _installed_tree_impl,

@@ -1,3 +1,5 @@
+load("//tools:cc.bzl", "jvm_test")
+
 cc_binary(
     name = "cli",
     srcs = glob(
@@ -7,8 +9,8 @@ cc_binary(
         ],
         exclude = ["*_test.c"],
     ),
-    # An installed copy finds its bundled libraries here.
-    linkopts = ["-Wl,-rpath,$$ORIGIN/../lib/jvmti-fuzz"],
+    # An installed copy finds its bundled libraries here. The old tag also serves their own needs.
+    linkopts = ["-Wl,--disable-new-dtags,-rpath,$$ORIGIN/../lib/jvmti-fuzz"],
     visibility = ["//:__pkg__"],
     deps = [
         "//fuzz/base",
@@ -18,4 +20,9 @@ cc_binary(
         "//fuzz/triage",
         "@jansson",
     ],
+)
+
+jvm_test(
+    name = "report_test",
+    deps = ["//fuzz/findings:sample"],
 )

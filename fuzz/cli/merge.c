@@ -5,7 +5,8 @@ int command_merge(char **argv, GError **error) {
     g_autofree char *out = NULL;
     g_autofree char *junit = NULL;
     const GOptionEntry options[] = {
-        {"out", 0, 0, G_OPTION_ARG_FILENAME, (void *)&out, "The folder to create, or to add to", "DIR"},
+        {"out", 0, 0, G_OPTION_ARG_FILENAME, (void *)&out, "The folder to create, or to add to",
+         "DIR"},
         CLI_JUNIT_OPTION(&junit),
         G_OPTION_ENTRY_NULL,
     };

@@ -31,3 +31,19 @@ cc_library(
         "//fuzz/testing:unit",
     ],
 )
+
+unit_test(
+    name = "store_test",
+    deps = [":sample"],
+)
+
+unit_test(
+    name = "durability_test",
+    linkopts = ["-Wl,--wrap=rename,--wrap=fflush"],
+    deps = [":sample"],
+)
+
+unit_test(
+    name = "merge_test",
+    deps = [":sample"],
+)

@@ -47,8 +47,9 @@ static void flush_folder(const char *path) {
 
 bool disk_commit(const disk *self, const char *temporary, const char *path, GError **error) {
     g_autofree char *parent = g_path_get_dirname(path);
-    if (rename(temporary, path) != 0 && (errno != ENOENT || g_mkdir_with_parents(parent, 0777) != 0 ||
-                                         rename(temporary, path) != 0)) {
+    if (rename(temporary, path) != 0 &&
+        (errno != ENOENT || g_mkdir_with_parents(parent, 0777) != 0 ||
+         rename(temporary, path) != 0)) {
         disk_fail(path, error);
         remove_tree(temporary);
         return false;
@@ -98,7 +99,8 @@ bool disk_copy(const disk *self, const char *from, const char *to, GError **erro
     }
     g_autofree char *data = NULL;
     size_t size = 0;
-    return g_file_get_contents(from, &data, &size, error) && disk_write(self, to, data, size, error);
+    return g_file_get_contents(from, &data, &size, error) &&
+           disk_write(self, to, data, size, error);
 }
 
 void disk_remove(const disk *self, const char *path) {

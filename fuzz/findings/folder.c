@@ -88,7 +88,8 @@ static output_folder *folder_new(const char *path) {
     self->path = g_strdup(path);
     self->out.root = self->path;
     self->lock = -1;
-    self->findings = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)finding_free);
+    self->findings =
+        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)finding_free);
     return self;
 }
 
@@ -178,9 +179,10 @@ char *folder_own_tally(const output_folder *self) {
     fstat(self->lock, &lock);
     g_autofree char *boot = NULL;
     g_file_get_contents("/proc/sys/kernel/random/boot_id", &boot, NULL, NULL);
-    g_autofree char *identity = g_strdup_printf(
-        "%s %s %ju %ju %jd %ld", boot == NULL ? "" : boot, g_get_host_name(), (uintmax_t)lock.st_dev,
-        (uintmax_t)lock.st_ino, (intmax_t)lock.st_ctim.tv_sec, lock.st_ctim.tv_nsec);
+    g_autofree char *identity =
+        g_strdup_printf("%s %s %ju %ju %jd %ld", boot == NULL ? "" : boot, g_get_host_name(),
+                        (uintmax_t)lock.st_dev, (uintmax_t)lock.st_ino,
+                        (intmax_t)lock.st_ctim.tv_sec, lock.st_ctim.tv_nsec);
     g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, identity, -1);
     return g_strdup_printf("%.20s.json", hash);
 }
@@ -242,7 +244,8 @@ bool folder_publish(output_folder *self, const json_t *sum, GError **error) {
     for (void *value = NULL; g_hash_table_iter_next(&findings, NULL, &value);) {
         stored_finding *finding = value;
         if (json_array_size(finding->examples) > 0 &&
-            !finding_publish(finding, &self->out, folder_sightings(sum, finding->signature), error)) {
+            !finding_publish(finding, &self->out, folder_sightings(sum, finding->signature),
+                             error)) {
             return false;
         }
     }

@@ -10,11 +10,11 @@ enum {
 typedef struct {
     char *path;
     disk out;
-    int lock;             // -1 where the folder is only read
-    json_t *tallies;      // by name; each also has `revision` and `began`
-    json_t *coverage;     // {jdk: {VM function: whether it was reached}}
+    int lock;              // -1 where the folder is only read
+    json_t *tallies;       // by name; each also has `revision` and `began`
+    json_t *coverage;      // {jdk: {VM function: whether it was reached}}
     bool coverage_changed; // since it was written
-    GHashTable *findings; // stored_finding by signature
+    GHashTable *findings;  // stored_finding by signature
 } output_folder;
 
 // Reads a folder, also one that a run is writing to, and changes nothing.

@@ -32,16 +32,19 @@ static json_t *parse(const char *text) {
     return json_loads(quoted, 0, NULL);
 }
 
-json_t *sample_example(const char *signature, const char *jdk, const char *known, const char *seed) {
-    json_t *example = json_pack("{s:s#, s:s, s:s, s:s?, s:s}", "invariant", signature, (int)strcspn(signature, "/"),
-                                "signature", signature, "jdk", jdk, "known", known, "seed", seed);
+json_t *sample_example(const char *signature, const char *jdk, const char *known,
+                       const char *seed) {
+    json_t *example = json_pack("{s:s#, s:s, s:s, s:s?, s:s}", "invariant", signature,
+                                (int)strcspn(signature, "/"), "signature", signature, "jdk", jdk,
+                                "known", known, "seed", seed);
     json_object_update_new(example, parse(story));
     return example;
 }
 
 json_t *sample_totals(const char *jdk, int trials, int reached, int functions) {
     g_autofree char *text = g_strdup_printf(
-        "{'target': 'frame_pop', 'seed': '7', 'elapsed_s': 1.5, 'trials': %d, 'jvms': 2, 'novel': 4,"
+        "{'target': 'frame_pop', 'seed': '7', 'elapsed_s': 1.5, 'trials': %d, 'jvms': 2, 'novel': "
+        "4,"
         " 'invariants': {'frame-pop-delivered': {'judged': %d, 'violated': 3},"
         "  'frame-pop-once': {'judged': 1200}, 'frame-pop-cleared': {'judged': 0}},"
         " 'operations': {'SuspendThread': 5000, 'ClearAllFramePops': 0},"
@@ -62,7 +65,8 @@ json_t *sample_totals(const char *jdk, int trials, int reached, int functions) {
 
 json_t *sample_store(store *into, const json_t *example, uint64_t count, GError **error) {
     const char *seed = field_text(example, "seed");
-    const store_file files[] = {{"plan.txt", seed, strlen(seed)}, {"trace.txt", seed, strlen(seed)}};
+    const store_file files[] = {{"plan.txt", seed, strlen(seed)},
+                                {"trace.txt", seed, strlen(seed)}};
     store_count(into, field_text(example, "signature"), field_text(example, "jdk"),
                 json_string_value(json_object_get(example, "known")), count);
     return store_add_example(into, example, files, G_N_ELEMENTS(files), error);
@@ -113,7 +117,8 @@ size_t sample_assert_whole(const char *folder) {
     json_auto_t *summary = sample_read_json(folder, "summary.json");
     const json_t *findings = json_object_get(summary, "findings");
     FOR_ITEMS(finding, findings) {
-        g_autofree char *path = g_build_filename(folder, "findings", field_text(finding, "id"), NULL);
+        g_autofree char *path =
+            g_build_filename(folder, "findings", field_text(finding, "id"), NULL);
         g_autofree char *examples = g_build_filename(path, "examples", NULL);
         g_auto(GStrv) names = disk_list(examples);
         assert_true(field_integer(finding, "count") > 0);

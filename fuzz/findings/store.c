@@ -101,8 +101,7 @@ static json_t *own_tally(store *self) {
     g_mutex_lock(&self->sightings_lock);
     json_auto_t *sightings = json_deep_copy(self->sightings);
     g_mutex_unlock(&self->sightings_lock);
-    json_auto_t *run = json_pack("{s:O, s:O}", "totals", self->totals,
-                                 "sightings", sightings);
+    json_auto_t *run = json_pack("{s:O, s:O}", "totals", self->totals, "sightings", sightings);
     tally_add(tally, self->earlier);
     tally_add(tally, run);
     return tally;
@@ -160,7 +159,8 @@ bool store_amend(store *self, const char *signature, const json_t *fields, const
 
 bool store_add_plan(store *self, const char *target, const char *text, GError **error) {
     g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
-    g_autofree char *path = g_strdup_printf("%s/corpus/%s/%.16s.plan", self->folder->path, target, hash);
+    g_autofree char *path =
+        g_strdup_printf("%s/corpus/%s/%.16s.plan", self->folder->path, target, hash);
     // A plan is cheap to find again, so it takes neither the lock nor a flush.
     disk out = {.root = self->folder->path};
     return access(path, F_OK) == 0 || disk_write(&out, path, text, strlen(text), error);

@@ -5,7 +5,8 @@
 #include <string.h>
 
 static int urgency(const json_t *finding) {
-    return 2 * !field_has_text(finding, "known") + g_str_equal(field_text(finding, "level"), "spec");
+    return 2 * !field_has_text(finding, "known") +
+           g_str_equal(field_text(finding, "level"), "spec");
 }
 
 static int compare_findings(const void *left_item, const void *right_item,
@@ -24,8 +25,8 @@ json_t *folder_findings(const output_folder *self, const json_t *sum) {
     for (void *value = NULL; g_hash_table_iter_next(&findings, NULL, &value);) {
         const stored_finding *finding = value;
         if (json_array_size(finding->examples) > 0) {
-            json_array_append_new(list,
-                                  finding_describe(finding, folder_sightings(sum, finding->signature)));
+            json_array_append_new(
+                list, finding_describe(finding, folder_sightings(sum, finding->signature)));
         }
     }
     value_sort(list, compare_findings, NULL);
@@ -72,26 +73,28 @@ static void keep_stale(json_t *summary, const json_t *sum) {
 }
 
 json_t *folder_summary(const output_folder *self, const json_t *sum) {
-    json_t *summary = json_pack("{s:i, s:n, s:f, s:i, s:i, s:{}, s:[]}", "format", FOLDER_FORMAT,
-                                "target", "elapsed_s", 0.0, "trials", 0, "runs", 0, "invariants",
-                                "findings");
+    json_t *summary =
+        json_pack("{s:i, s:n, s:f, s:i, s:i, s:{}, s:[]}", "format", FOLDER_FORMAT, "target",
+                  "elapsed_s", 0.0, "trials", 0, "runs", 0, "invariants", "findings");
     json_object_update_new(summary, json_deep_copy(json_object_get(sum, "totals")));
     json_t *findings = folder_findings(self, sum);
-    const char *const details[] = {"interleaving", "clause", "files", "example", "found", "revision"};
+    const char *const details[] = {"interleaving", "clause", "files",
+                                   "example",      "found",  "revision"};
     FOR_ITEMS(finding, findings) {
         for (size_t i = 0; i < G_N_ELEMENTS(details); i++) {
             json_object_del(finding, details[i]);
         }
     }
-    json_object_update_new(summary, json_pack("{s:i, s:o}", "format", FOLDER_FORMAT, "findings", findings));
+    json_object_update_new(summary,
+                           json_pack("{s:i, s:o}", "format", FOLDER_FORMAT, "findings", findings));
     json_int_t functions = count_functions(summary, self->coverage);
     keep_stale(summary, sum);
     // Together, several runs may have come further than any one of them.
     if (field_integer(summary, "runs") > 1) {
         json_array_append_new(json_object_get(summary, "history"),
-                              json_pack("{s:f, s:I, s:I}", "t_s", field_number(summary, "elapsed_s"),
-                                        "functions", functions, "findings",
-                                        (json_int_t)json_array_size(findings)));
+                              json_pack("{s:f, s:I, s:I}", "t_s",
+                                        field_number(summary, "elapsed_s"), "functions", functions,
+                                        "findings", (json_int_t)json_array_size(findings)));
     }
     return summary;
 }

@@ -92,7 +92,8 @@ static void add_totals(json_t *sum, const json_t *totals) {
 }
 
 static void add_sighting(json_t *sum, const json_t *sighting) {
-    uint64_t count = (uint64_t)field_integer(sum, "count") + (uint64_t)field_integer(sighting, "count");
+    uint64_t count =
+        (uint64_t)field_integer(sum, "count") + (uint64_t)field_integer(sighting, "count");
     if (field_integer(sighting, "seen") >= field_integer(sum, "seen")) {
         json_object_update(sum, (json_t *)sighting);
     }

@@ -18,3 +18,20 @@ cc_library(
     visibility = ["//fuzz:__subpackages__"],
     deps = ["//fuzz/findings"],
 )
+
+unit_test(
+    name = "terminal_test",
+    deps = [
+        ":report",
+        "//fuzz/findings:sample",
+    ],
+)
+
+unit_test(
+    name = "report_test",
+    data = ["page_probe.html"],
+    deps = [
+        ":report",
+        "//fuzz/findings:sample",
+    ],
+)

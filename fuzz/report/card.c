@@ -34,8 +34,10 @@ static void append_facts(GString *html, const json_t *finding) {
     g_autofree char *bug = wording_known_bug(finding);
     g_autofree char *jvm = wording_jvm(finding);
     g_autofree char *jdks = wording_jdks(finding);
-    g_autofree char *seen = g_strdup_printf("%s on %s", wording_counted(field_integer(finding, "count"), "time").text, jdks);
-    g_autofree char *example = g_strdup_printf("%s, %s into its run", jvm, wording_seconds(field_number(finding, "first_s")).text);
+    g_autofree char *seen = g_strdup_printf(
+        "%s on %s", wording_counted(field_integer(finding, "count"), "time").text, jdks);
+    g_autofree char *example = g_strdup_printf(
+        "%s, %s into its run", jvm, wording_seconds(field_number(finding, "first_s")).text);
     g_string_append(html, "<dl>\n");
     append_fact(html, "Expected", field_text(finding, "expected"));
     append_fact(html, "Actual", field_text(finding, "actual"));
@@ -54,11 +56,14 @@ static void append_steps(GString *html, const interleaving *order) {
     }
     for (size_t i = 0; i < order->step_count; i++) {
         const lane_span *step = &order->steps[i];
-        g_string_append_printf(html, "\n<tr><td class=number>%zu<td class=number>%.1f", i + 1, step->begin);
+        g_string_append_printf(html, "\n<tr><td class=number>%zu<td class=number>%.1f", i + 1,
+                               step->begin);
         for (size_t lane = 0; lane < order->lane_count; lane++) {
-            bool is_suspended = interleaving_covers(order->suspensions, order->suspension_count, lane, step->begin);
+            bool is_suspended =
+                interleaving_covers(order->suspensions, order->suspension_count, lane, step->begin);
             if (lane == step->lane) {
-                markup_append(html, "<td class=%s>%s", interleaving_mark_name(step->mark), step->text);
+                markup_append(html, "<td class=%s>%s", interleaving_mark_name(step->mark),
+                              step->text);
             } else {
                 g_string_append(html, is_suspended ? "<td class=suspended>" : "<td>");
             }
@@ -96,18 +101,21 @@ static void append_quotation(GString *html, const char *path, const char *name) 
 }
 
 static void append_link(GString *html, const json_t *finding, const char *name) {
-    markup_append(html, " · <a href='findings/%s/%s'>%s</a>", field_text(finding, "id"), name, name);
+    markup_append(html, " · <a href='findings/%s/%s'>%s</a>", field_text(finding, "id"), name,
+                  name);
 }
 
 static void append_files(GString *html, const char *folder, const json_t *finding) {
     g_autoptr(GString) text = g_string_new(NULL);
     terminal_append_finding(text, finding);
-    markup_append(html, "<details><summary>As plain text</summary><pre>%s</pre></details>\n", text->str);
+    markup_append(html, "<details><summary>As plain text</summary><pre>%s</pre></details>\n",
+                  text->str);
     const char *const quoted[] = {"plan.txt", "output.txt", "hs_err.log", "stacks.txt", NULL};
     const json_t *files = json_object_get(finding, "files");
     FOR_ITEMS(file, files) {
         if (g_strv_contains(quoted, value_text(file))) {
-            g_autofree char *path = g_build_filename(folder, "findings", field_text(finding, "id"), value_text(file), NULL);
+            g_autofree char *path = g_build_filename(folder, "findings", field_text(finding, "id"),
+                                                     value_text(file), NULL);
             append_quotation(html, path, value_text(file));
         }
     }
@@ -124,7 +132,8 @@ void card_append(GString *html, const char *folder, const json_t *finding) {
     markup_append(html, "<article class='card %s' id='%s'>\n<h3>%s ", class_of(finding),
                   field_text(finding, "id"), field_text(finding, "signature"));
     card_append_badge(html, finding);
-    markup_append(html, "</h3>\n<p class=faint>%s: %s</p>\n", field_text(finding, "invariant"), wording_level(finding));
+    markup_append(html, "</h3>\n<p class=faint>%s: %s</p>\n", field_text(finding, "invariant"),
+                  wording_level(finding));
     append_facts(html, finding);
     append_interleaving(html, finding);
     if (field_has_text(finding, "seed")) {

@@ -72,19 +72,23 @@ static void append_axis(GString *html, const GArray *moments, double bottom) {
         double time = g_array_index(moments, double, i);
         double x = x_of(moments, time);
         if (x >= free_from) {
-            g_string_append_printf(html, "<g class=tick><path d='M%.1f 0V%.0f'/><text x='%.1f' y='%.0f'>%s</text></g>\n",
-                                   x, bottom, x, bottom + AXIS_HEIGHT / 2.0, wording_microseconds(time).text);
+            g_string_append_printf(
+                html,
+                "<g class=tick><path d='M%.1f 0V%.0f'/><text x='%.1f' y='%.0f'>%s</text></g>\n", x,
+                bottom, x, bottom + AXIS_HEIGHT / 2.0, wording_microseconds(time).text);
             free_from = x + TICK_DISTANCE;
         }
     }
 }
 
 // An instant is a circle, and a call a bar from its beginning to its end.
-static void append_step(GString *html, const GArray *moments, const lane_span *step, size_t number) {
+static void append_step(GString *html, const GArray *moments, const lane_span *step,
+                        size_t number) {
     double left = x_of(moments, step->begin);
     double width = x_of(moments, step->end) - left;
     double grown = fmax(STEP_HEIGHT - width, 0);
-    markup_append(html, "<g class=%s><title>%s</title>", interleaving_mark_name(step->mark), step->text);
+    markup_append(html, "<g class=%s><title>%s</title>", interleaving_mark_name(step->mark),
+                  step->text);
     g_string_append_printf(html,
                            "<rect x='%.1f' y='%.0f' width='%.1f' height='%d' rx='%d'/>"
                            "<text x='%.1f' y='%.0f'>%zu</text></g>\n",
@@ -96,13 +100,16 @@ static void append_step(GString *html, const GArray *moments, const lane_span *s
 void drawing_append_timeline(GString *html, const interleaving *order) {
     g_autoptr(GArray) moments = moments_of(order);
     double bottom = (double)order->lane_count * LANE_HEIGHT;
-    g_string_append_printf(html, "<svg class=timeline role=img aria-label='Timeline' viewBox='0 0 %d %.0f'>\n",
-                           TIMELINE_WIDTH, bottom + AXIS_HEIGHT);
+    g_string_append_printf(
+        html, "<svg class=timeline role=img aria-label='Timeline' viewBox='0 0 %d %.0f'>\n",
+        TIMELINE_WIDTH, bottom + AXIS_HEIGHT);
     append_axis(html, moments, bottom);
     for (size_t i = 0; i < order->suspension_count; i++) {
         const lane_span *span = &order->suspensions[i];
         double left = x_of(moments, span->begin);
-        g_string_append_printf(html, "<rect class=suspended x='%.1f' y='%.0f' width='%.1f' height='%d'><title>suspended</title></rect>\n",
+        g_string_append_printf(html,
+                               "<rect class=suspended x='%.1f' y='%.0f' width='%.1f' "
+                               "height='%d'><title>suspended</title></rect>\n",
                                left, y_of(span->lane) - LANE_HEIGHT / 2.0 + 4,
                                x_of(moments, span->end) - left, LANE_HEIGHT - 8);
     }
@@ -133,16 +140,22 @@ void drawing_append_history(GString *html, const json_t *summary, const char *se
     g_autoptr(GString) stairs = g_string_new(NULL);
     g_string_append_printf(stairs, "M%.0f %.0f", left, bottom);
     FOR_ITEMS(point, history) {
-        g_string_append_printf(stairs, "H%.1fV%.1f", left + (right - left) * field_number(point, "t_s") / duration,
-                               bottom - (bottom - top) * field_number(point, series) / (double)most);
+        g_string_append_printf(
+            stairs, "H%.1fV%.1f", left + (right - left) * field_number(point, "t_s") / duration,
+            bottom - (bottom - top) * field_number(point, series) / (double)most);
     }
     g_string_append_printf(stairs, "H%.0f", right);
-    markup_append(html, "<figure><figcaption>%s</figcaption><svg class=chart role=img aria-label='%s' viewBox='0 0 500 175'>", title, title);
-    g_string_append_printf(html, "<path class=axis d='M%.0f %.0fH%.0fM%.0f %.0fH%.0f'/>", left, top, right, left, bottom, right);
-    g_string_append_printf(html, "<path class=area d='%sV%.0fZ'/><path class=line d='%s'/>", stairs->str, bottom, stairs->str);
+    markup_append(html,
+                  "<figure><figcaption>%s</figcaption><svg class=chart role=img aria-label='%s' "
+                  "viewBox='0 0 500 175'>",
+                  title, title);
+    g_string_append_printf(html, "<path class=axis d='M%.0f %.0fH%.0fM%.0f %.0fH%.0f'/>", left, top,
+                           right, left, bottom, right);
+    g_string_append_printf(html, "<path class=area d='%sV%.0fZ'/><path class=line d='%s'/>",
+                           stairs->str, bottom, stairs->str);
     g_string_append_printf(html,
                            "<text x='%.0f' y='%.0f'>%s</text><text x='%.0f' y='%.0f'>0</text>"
                            "<text x='%.0f' y='%.0f'>%s of fuzzing</text></svg></figure>\n",
-                           left - 8, top, wording_count(most).text, left - 8, bottom, right, bottom + 15,
-                           wording_seconds(duration).text);
+                           left - 8, top, wording_count(most).text, left - 8, bottom, right,
+                           bottom + 15, wording_seconds(duration).text);
 }

@@ -61,7 +61,8 @@ interleaving interleaving_of(const json_t *finding) {
         step->begin -= origin;
         last = fmax(last, step->end);
     }
-    for (lane_span *span = self.suspensions; span < self.suspensions + self.suspension_count; span++) {
+    for (lane_span *span = self.suspensions; span < self.suspensions + self.suspension_count;
+         span++) {
         span->begin -= origin;
         span->end = isnan(span->end) ? fmax(last, span->begin) + 1 : span->end - origin;
     }
@@ -182,7 +183,8 @@ static void append_step(GString *text, const interleaving *self, const lane_span
     for (char **line = lines; *line != NULL; line++) {
         for (size_t lane = 0; lane < self->lane_count; lane++) {
             columns_pad(text, columns[lane]);
-            g_string_append(text, lane == step->lane ? *line : idle_sign(self, lane, step->begin, used));
+            g_string_append(text,
+                            lane == step->lane ? *line : idle_sign(self, lane, step->begin, used));
         }
         columns_end_line(text);
     }

@@ -13,7 +13,8 @@ typedef struct {
 
 static void begin_case(test_suite *suite, const char *name) {
     suite->tests++;
-    markup_append(suite->xml, "<testcase classname=\"%s\" name=\"%s\" time=\"0\">\n", suite->name, name);
+    markup_append(suite->xml, "<testcase classname=\"%s\" name=\"%s\" time=\"0\">\n", suite->name,
+                  name);
 }
 
 // A new finding is a failure. A known one is only output.
@@ -21,7 +22,8 @@ static void append_invariant(test_suite *suite, const char *name, const json_t *
                              const json_t *findings) {
     g_autoptr(GString) failure = g_string_new(NULL);
     g_autoptr(GString) output = g_string_new(NULL);
-    g_string_append_printf(output, "Judged %s.\n", wording_counted(field_integer(row, "judged"), "time").text);
+    g_string_append_printf(output, "Judged %s.\n",
+                           wording_counted(field_integer(row, "judged"), "time").text);
     const json_t *first_new = NULL;
     bool has_findings = false;
     FOR_ITEMS(finding, findings) {
@@ -38,7 +40,8 @@ static void append_invariant(test_suite *suite, const char *name, const json_t *
     if (first_new != NULL) {
         suite->failures++;
         markup_append(suite->xml, "<failure type=\"%s\" message=\"%s\">%s</failure>\n",
-                      field_text(first_new, "level"), field_text(first_new, "signature"), failure->str);
+                      field_text(first_new, "level"), field_text(first_new, "signature"),
+                      failure->str);
     } else if (!has_findings && field_number(row, "judged") == 0) {
         suite->skipped++;
         markup_append(suite->xml, "<skipped message=\"never judged\"/>\n");
@@ -50,7 +53,8 @@ static void append_harness(test_suite *suite, const char *fault) {
     begin_case(suite, "harness");
     if (fault != NULL) {
         suite->errors++;
-        markup_append(suite->xml, "<error type=\"harness\" message=\"%s\">%s</error>\n", fault, fault);
+        markup_append(suite->xml, "<error type=\"harness\" message=\"%s\">%s</error>\n", fault,
+                      fault);
     }
     markup_append(suite->xml, "</testcase>\n");
 }
@@ -77,10 +81,14 @@ void junit_append(GString *xml, const json_t *summary, const json_t *findings, c
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
     g_autofree char *timestamp = g_date_time_format(now, "%Y-%m-%dT%H:%M:%S");
     g_autofree char *seeds = value_join(json_object_get(summary, "seeds"), " ");
-    markup_append(xml, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n<testsuite name=\"%s\" timestamp=\"%s\"", name, timestamp);
-    g_string_append_printf(xml, " tests=\"%u\" failures=\"%u\" errors=\"%u\" skipped=\"%u\" time=\"%.3f\">\n",
-                           suite.tests, suite.failures, suite.errors, suite.skipped,
-                           field_number(summary, "elapsed_s"));
+    markup_append(xml,
+                  "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n<testsuite "
+                  "name=\"%s\" timestamp=\"%s\"",
+                  name, timestamp);
+    g_string_append_printf(
+        xml, " tests=\"%u\" failures=\"%u\" errors=\"%u\" skipped=\"%u\" time=\"%.3f\">\n",
+        suite.tests, suite.failures, suite.errors, suite.skipped,
+        field_number(summary, "elapsed_s"));
     markup_append(xml, "<properties><property name=\"seeds\" value=\"%s\"/></properties>\n", seeds);
     g_string_append(xml, cases->str);
     markup_append(xml, "<system-out>%s</system-out>\n</testsuite>\n</testsuites>\n", report->str);

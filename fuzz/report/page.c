@@ -21,7 +21,8 @@ static void append_header(GString *html, const json_t *summary) {
                   "<title>jvmti-fuzz: %s</title>\n",
                   verdict);
     g_string_append_printf(html, "<style>\n%s</style>\n", style);
-    markup_append(html, "<header><p class=faint>jvmti-fuzz</p><h1 class=%s>%s</h1><p>%s</p></header>\n",
+    markup_append(html,
+                  "<header><p class=faint>jvmti-fuzz</p><h1 class=%s>%s</h1><p>%s</p></header>\n",
                   wording_new_findings(summary) > 0  ? "new"
                   : wording_judged_anything(summary) ? "clean"
                                                      : "unproved",
@@ -39,14 +40,17 @@ static void append_findings_by_jdk(GString *html, const json_t *summary, const j
         json_object_update(jdks, json_object_get(finding, "jdks"));
     }
     g_autoptr(GPtrArray) versions = value_sorted_keys(jdks);
-    g_string_append(html, "<h2>Findings by JDK</h2>\n<div class=card><table id=by-jdk><tr><th>Finding");
+    g_string_append(html,
+                    "<h2>Findings by JDK</h2>\n<div class=card><table id=by-jdk><tr><th>Finding");
     for (unsigned i = 0; i < versions->len; i++) {
         markup_append(html, "<th class=number>%s", (const char *)versions->pdata[i]);
     }
     FOR_ITEMS(finding, findings) {
-        markup_append(html, "\n<tr><td class=name><a href='#%s'>%s</a>", field_text(finding, "id"), field_text(finding, "signature"));
+        markup_append(html, "\n<tr><td class=name><a href='#%s'>%s</a>", field_text(finding, "id"),
+                      field_text(finding, "signature"));
         for (unsigned i = 0; i < versions->len; i++) {
-            const json_t *jdk = json_object_get(json_object_get(finding, "jdks"), versions->pdata[i]);
+            const json_t *jdk =
+                json_object_get(json_object_get(finding, "jdks"), versions->pdata[i]);
             append_count(html, field_integer(jdk, "count"));
             if (jdk != NULL) {
                 g_string_append(html, "<br>");
@@ -57,18 +61,21 @@ static void append_findings_by_jdk(GString *html, const json_t *summary, const j
     g_string_append(html, "</table></div>\n");
 }
 
-static void append_cards(GString *html, const char *folder, const json_t *findings, size_t new_count) {
+static void append_cards(GString *html, const char *folder, const json_t *findings,
+                         size_t new_count) {
     FOR_ITEMS(finding, findings) {
         if (finding_index == 0 || finding_index == new_count) {
-            markup_append(html, "<h2>%s findings</h2>\n", finding_index < new_count ? "New" : "Known");
+            markup_append(html, "<h2>%s findings</h2>\n",
+                          finding_index < new_count ? "New" : "Known");
         }
         card_append(html, folder, finding);
     }
 }
 
 static void append_invariants(GString *html, const json_t *summary) {
-    g_string_append(html, "<h2>What was judged</h2>\n<div class=card><table id=invariants><tr><th>Invariant"
-                          "<th class=number>Judged<th class=number>Violated<th class=number>Inconclusive");
+    g_string_append(
+        html, "<h2>What was judged</h2>\n<div class=card><table id=invariants><tr><th>Invariant"
+              "<th class=number>Judged<th class=number>Violated<th class=number>Inconclusive");
     FOR_FIELDS(name, row, json_object_get(summary, "invariants")) {
         int64_t violated = field_integer(row, "violated");
         markup_append(html, "\n<tr><td>%s", name);
@@ -92,9 +99,11 @@ static void append_unreached(GString *html, const char *version, const json_t *f
     }
     g_autoptr(GPtrArray) names = value_sorted_keys(unreached);
     if (names->len > 0) {
-        markup_append(html, "<details><summary>%s of %s on %s</summary><ul class=names>\n",
-                      wording_count(names->len).text,
-                      wording_counted((int64_t)json_object_size(functions), "watched VM function").text, version);
+        markup_append(
+            html, "<details><summary>%s of %s on %s</summary><ul class=names>\n",
+            wording_count(names->len).text,
+            wording_counted((int64_t)json_object_size(functions), "watched VM function").text,
+            version);
         for (unsigned i = 0; i < names->len; i++) {
             markup_append(html, "<li>%s\n", (const char *)names->pdata[i]);
         }
@@ -113,7 +122,8 @@ static void append_gaps(GString *html, const json_t *summary, const json_t *cove
         append_unreached(gaps, version, json_object_get(coverage, version));
     }
     if (gaps->len > 0) {
-        g_string_append_printf(html, "<h2>Never reached</h2>\n<div class=card id=gaps>%s</div>\n", gaps->str);
+        g_string_append_printf(html, "<h2>Never reached</h2>\n<div class=card id=gaps>%s</div>\n",
+                               gaps->str);
     }
 }
 
@@ -145,7 +155,8 @@ static void append_stop_results(GString *html, const json_t *results) {
     if (json_object_size(codes) == 0) {
         return;
     }
-    g_string_append(html, "<h2>What StopThread returned</h2>\n<div class=card><table><tr><th>Target");
+    g_string_append(html,
+                    "<h2>What StopThread returned</h2>\n<div class=card><table><tr><th>Target");
     FOR_FIELDS(code, count, codes) {
         markup_append(html, "<th class=number>%s", code);
     }
@@ -164,7 +175,8 @@ static void append_operations(GString *html, const json_t *operations) {
     }
     g_string_append(html, "<h2>Operations</h2>\n<div class=card><ul class=calls>\n");
     FOR_FIELDS(name, calls, operations) {
-        markup_append(html, "<li>%s <span class=number>%s</span>\n", name, wording_count(json_integer_value(calls)).text);
+        markup_append(html, "<li>%s <span class=number>%s</span>\n", name,
+                      wording_count(json_integer_value(calls)).text);
     }
     g_string_append(html, "</ul></div>\n");
 }

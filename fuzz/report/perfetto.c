@@ -5,8 +5,8 @@
 
 static json_t *add_event(json_t *events, const char *phase, const char *category, const char *name,
                          size_t lane, double time) {
-    json_t *event = json_pack("{s:s, s:s, s:s, s:f, s:i, s:i}", "ph", phase, "cat", category, "name",
-                              name, "ts", time, "pid", 1, "tid", (int)lane + 2);
+    json_t *event = json_pack("{s:s, s:s, s:s, s:f, s:i, s:i}", "ph", phase, "cat", category,
+                              "name", name, "ts", time, "pid", 1, "tid", (int)lane + 2);
     json_array_append_new(events, event);
     return event;
 }
@@ -26,7 +26,8 @@ static void add_pair(json_t *events, const char *const phases[2], const char *ca
     }
 }
 
-static void add_async(json_t *events, const char *category, const char *name, const lane_span *span) {
+static void add_async(json_t *events, const char *category, const char *name,
+                      const lane_span *span) {
     add_pair(events, (const char *[]){"b", "e"}, category, name, (size_t[]){span->lane, span->lane},
              (double[]){span->begin, span->end});
 }
@@ -72,9 +73,11 @@ json_t *perfetto_trace(const json_t *finding) {
     const lane_span *violation = NULL;
     if (interleaving_arrow(&order, &cause, &violation)) {
         add_pair(events, (const char *[]){"s", "f"}, "flow", "leads to",
-                 (size_t[]){cause->lane, violation->lane}, (double[]){cause->begin, violation->begin});
+                 (size_t[]){cause->lane, violation->lane},
+                 (double[]){cause->begin, violation->begin});
         // Ends at the slice that it lies in, and not at the next one.
-        json_object_set_new(json_array_get(events, json_array_size(events) - 1), "bp", json_string("e"));
+        json_object_set_new(json_array_get(events, json_array_size(events) - 1), "bp",
+                            json_string("e"));
     }
     return json_pack("{s:s, s:o}", "displayTimeUnit", "ns", "traceEvents", events);
 }

@@ -10,7 +10,8 @@
 // The store removes a trace whose example it replaces, so one that is there is current.
 static bool write_traces(const output_folder *folder, const json_t *findings, GError **error) {
     FOR_ITEMS(finding, findings) {
-        g_autofree char *path = g_build_filename(folder->path, "findings", field_text(finding, "id"), FINDING_TRACE_FILE, NULL);
+        g_autofree char *path = g_build_filename(
+            folder->path, "findings", field_text(finding, "id"), FINDING_TRACE_FILE, NULL);
         if (access(path, F_OK) != 0) {
             json_auto_t *trace = perfetto_trace(finding);
             if (!disk_write_json(&folder->out, path, trace, error)) {
@@ -32,7 +33,8 @@ json_t *report_write_page(const char *folder, GError **error) {
     g_autoptr(GString) html = g_string_new(NULL);
     page_append(html, contents, summary, findings);
     g_autofree char *path = g_build_filename(folder, "report.html", NULL);
-    return write_traces(contents, findings, error) && disk_write(&contents->out, path, html->str, html->len, error)
+    return write_traces(contents, findings, error) &&
+                   disk_write(&contents->out, path, html->str, html->len, error)
                ? json_incref(summary)
                : NULL;
 }

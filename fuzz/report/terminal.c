@@ -11,7 +11,8 @@ enum {
 };
 
 // A label, and beside it a paragraph; nothing where that is empty.
-G_GNUC_PRINTF(3, 4) static void append_fact(GString *text, const char *label, const char *format, ...) {
+G_GNUC_PRINTF(3, 4)
+static void append_fact(GString *text, const char *label, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *body = g_strdup_vprintf(format, arguments);
@@ -24,8 +25,9 @@ G_GNUC_PRINTF(3, 4) static void append_fact(GString *text, const char *label, co
 
 void terminal_append_finding(GString *text, const json_t *finding) {
     bool is_known = field_has_text(finding, "known");
-    g_autofree char *title = g_strdup_printf("%s %s: %s", is_known ? "KNOWN" : "NEW",
-                                             field_text(finding, "invariant"), wording_level(finding));
+    g_autofree char *title =
+        g_strdup_printf("%s %s: %s", is_known ? "KNOWN" : "NEW", field_text(finding, "invariant"),
+                        wording_level(finding));
     columns_append_wrapped(text, 0, title);
     g_string_append_c(text, '\n');
     append_fact(text, "Expected", "%s", field_text(finding, "expected"));
@@ -77,7 +79,8 @@ static void append_invariants(GString *text, const json_t *summary) {
         columns_pad(text, numbers_column);
         for (size_t i = 0; i < G_N_ELEMENTS(counts); i++) {
             int64_t count = field_integer(row, counts[i]);
-            g_string_append_printf(text, "%*s", NUMBER_WIDTH, count == 0 ? "-" : wording_count(count).text);
+            g_string_append_printf(text, "%*s", NUMBER_WIDTH,
+                                   count == 0 ? "-" : wording_count(count).text);
         }
         columns_end_line(text);
     }
@@ -103,7 +106,8 @@ static void append_finding_line(GString *text, const json_t *finding) {
         wording_counted(field_integer(finding, "count"), "time").text, jdks,
         wording_unconfirmed(finding) == NULL ? "" : "; did not come back in a fresh JVM");
     g_string_append_printf(text, "  %s ", label);
-    columns_append_wrapped(text, CLAMP(columns_of(label) + 3, signature_column, COLUMNS_WIDTH / 2), line);
+    columns_append_wrapped(text, CLAMP(columns_of(label) + 3, signature_column, COLUMNS_WIDTH / 2),
+                           line);
 }
 
 void terminal_append_summary(GString *text, const json_t *summary) {

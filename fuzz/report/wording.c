@@ -38,8 +38,9 @@ G_GNUC_PRINTF(1, 2) static phrase phrase_of(const char *format, ...) {
 }
 
 phrase wording_count(int64_t count) {
-    return count < 1000 ? phrase_of("%" PRId64, count)
-                        : phrase_of("%s,%03d", wording_count(count / 1000).text, (int)(count % 1000));
+    return count < 1000
+               ? phrase_of("%" PRId64, count)
+               : phrase_of("%s,%03d", wording_count(count / 1000).text, (int)(count % 1000));
 }
 
 phrase wording_counted(int64_t count, const char *noun) {
@@ -67,9 +68,8 @@ static bool is_specified(const json_t *finding) {
 }
 
 const char *wording_level(const json_t *finding) {
-    return is_specified(finding)
-               ? "violates the specification"
-               : "unexpected, though the specification makes no promise here";
+    return is_specified(finding) ? "violates the specification"
+                                 : "unexpected, though the specification makes no promise here";
 }
 
 char *wording_clause(const json_t *finding) {
@@ -84,7 +84,8 @@ const char *wording_clause_label(const json_t *finding) {
 }
 
 char *wording_known_bug(const json_t *finding) {
-    bool is_described = field_has_text(finding, "known") && field_has_text(finding, "known_description");
+    bool is_described =
+        field_has_text(finding, "known") && field_has_text(finding, "known_description");
     return g_strconcat(field_text(finding, "known"), is_described ? ": " : NULL,
                        field_text(finding, "known_description"), NULL);
 }
@@ -166,10 +167,12 @@ char *wording_effort(const json_t *summary) {
                                wording_count(field_integer(summary, "inconclusive")).text);
     }
     if (field_integer(summary, "jvms") > 0) {
-        g_string_append_printf(text, ", %s", wording_counted(field_integer(summary, "jvms"), "JVM").text);
+        g_string_append_printf(text, ", %s",
+                               wording_counted(field_integer(summary, "jvms"), "JVM").text);
     }
     if (field_integer(summary, "runs") > 1) {
-        g_string_append_printf(text, ", %s", wording_counted(field_integer(summary, "runs"), "run").text);
+        g_string_append_printf(text, ", %s",
+                               wording_counted(field_integer(summary, "runs"), "run").text);
     } else if (field_has_text(summary, "seed")) {
         g_string_append_printf(text, ", --seed %s", field_text(summary, "seed"));
     }

@@ -22,7 +22,8 @@ phrase wording_microseconds(double time);                // "12.5 us", "3.20 ms"
 // "violates the specification", or what stands for it at level `expected`.
 const char *wording_level(const json_t *finding);
 
-// The rule that was broken with its section, and its label, which at level `expected` is no "Clause".
+// The rule that was broken with its section, and its label, which at level `expected` is no
+// "Clause".
 char *wording_clause(const json_t *finding);
 const char *wording_clause_label(const json_t *finding);
 
