@@ -1,3 +1,5 @@
+load("//tools:cc.bzl", "unit_test")
+
 cc_library(
     name = "base",
     srcs = glob(
@@ -11,4 +13,9 @@ cc_library(
         "//tools:__subpackages__",
     ],
     deps = ["@glib"],
+)
+
+unit_test(
+    name = "base_test",
+    deps = [":base"],
 )

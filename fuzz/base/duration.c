@@ -3,6 +3,7 @@
 #include "fuzz/base/error.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const struct {
@@ -21,12 +22,12 @@ int64_t monotonic_now(void) {
 
 bool duration_parse(const char *text, int64_t *duration, GError **error) {
     char *suffix = NULL;
-    double count = g_ascii_strtod(text, &suffix);
+    long double count = strtold(text, &suffix); // a double loses nanoseconds after 104 days
     bool is_decimal = suffix > text && suffix == text + strspn(text, "0123456789.");
     for (size_t i = 0; is_decimal && i < G_N_ELEMENTS(units); i++) {
-        double length = count * (double)units[i].length;
+        long double length = count * (long double)units[i].length;
         if (g_str_equal(suffix, units[i].suffix) && length <= longest) {
-            *duration = (int64_t)(length + 0.5);
+            *duration = (int64_t)(length + 0.5L);
             return true;
         }
     }

@@ -15,6 +15,8 @@ static void remove_colour_codes(char *line) {
         if (in[0] == '\033' && in[1] == '[') {
             in += 2 + strspn(in + 2, "0123456789;?");
             in += *in != '\0';
+        } else if (in[0] == '\033' && g_str_has_prefix(in + 1, "(B")) { // part of `tput sgr0`
+            in += strlen("\033(B");
         } else {
             *out++ = *in++;
         }
@@ -22,46 +24,60 @@ static void remove_colour_codes(char *line) {
     *out = '\0';
 }
 
-// Matches `shape`, in which 9 stands for any digit. Returns the rest, or NULL.
+// Matches `shape`, in which 9 stands for any digit and a for any letter. Returns the rest, or NULL.
 static char *skip_shape(char *text, const char *shape) {
     for (; *shape != '\0'; shape++, text++) {
-        if (*shape == '9' ? !g_ascii_isdigit(*text) : *text != *shape) {
+        bool fits = *shape == '9'   ? g_ascii_isdigit(*text)
+                    : *shape == 'a' ? g_ascii_isalpha(*text)
+                                    : *text == *shape;
+        if (!fits) {
             return NULL;
         }
     }
     return text;
 }
 
-// An ISO 8601 time, with or without its date and brackets, and the one space after it.
+static char *skip_date(char *text) {
+    static const char *const shapes[] = {"9999-99-99T", "9999-99-99 ", "9999/99/99 ",
+                                         "aaa 99 ",     "aaa  9 ",     "aaa, 99 aaa 9999 "};
+    for (size_t i = 0; i < G_N_ELEMENTS(shapes); i++) {
+        char *rest = skip_shape(text, shapes[i]);
+        if (rest != NULL) {
+            return rest;
+        }
+    }
+    return text;
+}
+
+// A time of day, with or without its date and brackets, and the one space after it.
 static char *skip_timestamp(char *line) {
     bool bracketed = *line == '[';
-    char *clock = line + bracketed;
-    char *after_date = skip_shape(clock, "9999-99-99");
-    if (after_date != NULL && (*after_date == 'T' || *after_date == ' ')) {
-        clock = after_date + 1;
-    }
-    char *rest = skip_shape(clock, "99:99:99");
+    char *rest = skip_shape(skip_date(line + bracketed), "99:99:99");
     if (rest == NULL) {
         return line;
     }
     rest += strspn(rest, "0123456789.,:+-Z");
+    if (g_str_has_prefix(rest, " GMT") || g_str_has_prefix(rest, " UTC")) {
+        rest += strlen(" GMT");
+    }
     if (bracketed && *rest++ != ']') {
         return line;
     }
     return rest + (*rest == ' ' || *rest == '\t');
 }
 
+static char *skip_byte_order_mark(char *text) {
+    char *rest = skip_shape(text, "\xEF\xBB\xBF");
+    return rest != NULL ? rest : text;
+}
+
 char *text_clean_line(char *line) {
-    static const char byte_order_mark[] = "\xEF\xBB\xBF";
     remove_colour_codes(line);
     size_t length = strlen(line);
     while (length > 0 && (line[length - 1] == '\n' || line[length - 1] == '\r')) {
         line[--length] = '\0';
     }
-    if (g_str_has_prefix(line, byte_order_mark)) {
-        line += strlen(byte_order_mark);
-    }
-    return skip_timestamp(line);
+    return skip_byte_order_mark(skip_timestamp(skip_byte_order_mark(line)));
 }
 
 char *text_read_file(const char *path, const char *what, size_t limit, GError **error) {
