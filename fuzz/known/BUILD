@@ -1,3 +1,5 @@
+load("//tools:cc.bzl", "unit_test")
+
 cc_library(
     name = "known",
     srcs = glob(
@@ -5,9 +7,18 @@ cc_library(
         exclude = ["*_test.c"],
     ),
     hdrs = glob(["*.h"]),
-    visibility = ["//fuzz:__subpackages__"],
+    visibility = [
+        "//fuzz:__subpackages__",
+        "//tools/parser_fuzz:__pkg__",
+    ],
     deps = [
         "//fuzz/base",
         "@jansson",
     ],
+)
+
+unit_test(
+    name = "known_test",
+    data = ["//corpus"],
+    deps = [":known"],
 )

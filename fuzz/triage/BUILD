@@ -1,15 +1,62 @@
+load("//tools:cc.bzl", "agent_library", "jvm_test", "unit_test")
+load("//tools:java.bzl", "java_jar")
+
 cc_library(
     name = "triage",
     srcs = glob(
         ["*.c"],
         exclude = ["*_test.c"],
     ),
-    hdrs = glob(["*.h"]),
-    visibility = ["//fuzz:__subpackages__"],
+    hdrs = glob(
+        ["*.h"],
+        exclude = ["*_test.h"],
+    ),
+    visibility = [
+        "//fuzz:__subpackages__",
+        "//tools/parser_fuzz:__pkg__",
+    ],
     deps = [
         "//fuzz/known",
         "//fuzz/symbols",
         "@elfutils",
         "@zlib",
+    ],
+)
+
+unit_test(
+    name = "crash_test",
+    deps = [":triage"],
+)
+
+unit_test(
+    name = "triage_test",
+    srcs = ["variants_test.h"],
+    data = glob([
+        "testdata/*.jtr",
+        "testdata/*.txt",
+    ]),
+    deps = [":triage"],
+)
+
+java_jar(
+    name = "failing",
+    testonly = True,
+    srcs = ["testdata/Failing.java"],
+)
+
+agent_library(
+    name = "libfailing.so",
+    testonly = True,
+    srcs = ["testdata/failing.c"],
+    deps = ["@jdk//:headers"],
+)
+
+jvm_test(
+    name = "real_logs_test",
+    srcs = ["variants_test.h"],
+    data = [
+        "testdata/Failing.java",
+        ":failing",
+        ":libfailing.so",
     ],
 )

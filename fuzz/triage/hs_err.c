@@ -40,6 +40,7 @@ void hs_err_free(hs_err *self) {
     g_free(self->file);
     g_free(self->message);
     g_free(self->version);
+    g_free(self->vm_release);
     g_array_unref(self->frames);
     g_string_free(self->excerpt, true);
     g_free(self);
@@ -71,10 +72,18 @@ static void read_cause(hs_err *self, const char *line) {
     excerpt_add(self->excerpt, self->cause_line);
 }
 
+static void keep_first(char **field, pattern *source, const char *text) {
+    g_auto(GStrv) found = *field == NULL ? pattern_groups(source, text) : NULL;
+    if (found != NULL) {
+        *field = g_strdup(found[1]);
+    }
+}
+
 static void read_header(hs_err *self, const char *line) {
     PATTERN(comment, "# +(\\S.*)");
     PATTERN(pid, "(?:, pid=|hs_err_pid)(\\d+)");
     PATTERN(version, "^JRE version:.*?\\((\\d+[.+_)-][^()]*)");
+    PATTERN(vm, "^Java VM: .*?\\((?:\\w+debug )?(\\d[^ ,)]*)");
     g_auto(GStrv) text = pattern_groups(&comment, line);
     bool is_message = self->expects_message;
     self->expects_message = false;
@@ -95,10 +104,8 @@ static void read_header(hs_err *self, const char *line) {
     if (process != NULL) {
         self->pid = g_ascii_strtoull(process[1], NULL, 10);
     }
-    g_auto(GStrv) release = self->version == NULL ? pattern_groups(&version, text[1]) : NULL;
-    if (release != NULL) {
-        self->version = g_strdup(release[1]);
-    }
+    keep_first(&self->version, &version, text[1]);
+    keep_first(&self->vm_release, &vm, text[1]);
 }
 
 static bool read_frame(hs_err *self, const char *line) {
@@ -157,7 +164,28 @@ bool hs_err_read(hs_err *self, const char *line) {
     return ++self->lines < MOST_LINES && strstr(line, "P R O C E S S") == NULL;
 }
 
+static bool lacks_names(const hs_err *self) {
+    for (unsigned i = 0; i < self->frames->len; i++) {
+        const hs_err_frame *frame = &g_array_index(self->frames, hs_err_frame, i);
+        if (frame->kind == 'V' && *frame->function == '\0') {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Another release has other functions at the same offsets.
+static bool is_same_release(const hs_err *self, const char *libjvm) {
+    g_autoptr(GMappedFile) file = g_mapped_file_new(libjvm, false, NULL);
+    return file != NULL && self->vm_release != NULL &&
+           memmem(g_mapped_file_get_contents(file), g_mapped_file_get_length(file),
+                  self->vm_release, strlen(self->vm_release) + 1) != NULL;
+}
+
 void hs_err_name_frames(hs_err *self, const char *libjvm) {
+    if (!lacks_names(self) || !is_same_release(self, libjvm)) {
+        return;
+    }
     static const Dwfl_Callbacks callbacks = {.find_debuginfo = image_find_debug_file};
     Dwfl *session = dwfl_begin(&callbacks);
     Dwfl_Module *module = dwfl_report_elf(session, "libjvm.so", libjvm, -1, 0, true);

@@ -19,6 +19,7 @@ typedef struct {
     char *file;       // base name of the source file that reported an internal error, or NULL
     char *message;    // the assertion, or what could not be allocated; or NULL
     char *version;    // of the JDK, or NULL
+    char *vm_release; // "25.472-b08", or NULL
     GArray *frames;   // hs_err_frame: the problematic frame alone, until the stack is read
     GString *excerpt; // the lines that say the most
     uint64_t pid;     // 0 where it is not stated
@@ -42,5 +43,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(hs_err, hs_err_free)
 // Takes a cleaned line, from the first on. False once the report has no more to tell.
 bool hs_err_read(hs_err *self, const char *line);
 
-// Names the VM frames that have no symbol, as on JDK 8, from the library that crashed.
+// Names the VM frames that have no symbol, as on JDK 8, if `libjvm` is of the release that crashed.
 void hs_err_name_frames(hs_err *self, const char *libjvm);

@@ -42,7 +42,6 @@ static struct {
     RULE("^Could not find agent library", DEFINITE, set_up, "^()(.*?library \\S+)"),
     RULE("^Error occurred during init", LOGGED, set_up, "^()(.*)"),
     RULE("^Error: Could not create the Java", LOGGED, set_up, "^Error: ()(.*)"),
-    RULE("^FAILED: ", AFTERMATH, bare_exit, "^()(FAILED: \\S+)$"), // a build tool names a step
     RULE("^FAIL", DEFINITE, failed_check, "^FAIL(?:ED|URE)?\\b(?!:? *0\\b)()\\W*(.*)"),
     RULE("^TEST FAILED", DEFINITE, failed_check, "^TEST FAILED()\\W*(.*)"),
     RULE("^Test FAILED", DEFINITE, failed_check, "^Test FAILED()\\W*(.*)"),

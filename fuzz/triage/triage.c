@@ -75,9 +75,8 @@ static void add_to_group(triage *self, failure *taken) {
     }
     group->count++;
     add_distinct(group->tests, found->test, MOST_TESTS);
-    const char *stated = found->version != NULL ? found->version : self->version;
     jdk_version version;
-    if (stated != NULL && jdk_version_parse(stated, &version)) {
+    if (found->version != NULL && jdk_version_parse(found->version, &version)) {
         g_autofree char *text = jdk_version_text(version);
         add_distinct(group->versions, text, MOST_VERSIONS);
     }

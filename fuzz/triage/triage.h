@@ -18,12 +18,11 @@ typedef struct {
 } failure_group;
 
 typedef struct {
-    const char *libjvm;  // see log_open; the caller may set it
-    const char *version; // of the failures whose logs state none; the caller may set it
-    GPtrArray *files;    // the names of those that were read; failure.file is an index
-    GPtrArray *skipped;  // a sentence for each file that is empty or not text
-    GPtrArray *groups;   // failure_group; by first appearance, once finished
-    uint64_t ungrouped;  // failures that came after the last group that there is room for
+    const char *libjvm; // see log_open; the caller may set it
+    GPtrArray *files;   // the names of those that were read; failure.file is an index
+    GPtrArray *skipped; // a sentence for each file that is empty or not text
+    GPtrArray *groups;  // failure_group; by first appearance, once finished
+    uint64_t ungrouped; // failures that came after the last group that there is room for
     GHashTable *by_signature;
     GHashTable *lone_crashes; // by process: seen in the output or in an hs_err file, not yet both
     unsigned lone_count;
