@@ -1,12 +1,12 @@
 #include "fuzz/symbols/policy.h"
 
-// Words are found anywhere in a name, in any case. ^ is the name's start and $ its end.
+// Words are found anywhere in a name, with the first letter in either case. ^ is the name's start and $ its end.
 // clang-format off
 static const char *const topics[] = {
-    "jvmti", "handshake", "suspend", "resume", "safepoint", "async", "interrupt",
+    "jvmti", "JVMTI", "handshake", "suspend", "resume", "safepoint", "async_", "AsyncExc", "AsyncHand", "interrupt",
     "monitor", "synchronizer", "park", "BiasedLocking",
-    "continuation", "VirtualThread", "vthread", "StackWatermark",
-    "deopt", "EscapeBarrier", "vframe", "not_entrant", "register_method",
+    "continuation", "VirtualThread", "vthread", "VThread", "StackWatermark",
+    "deopt", "EscapeBarrier", "vframe", "VFrame", "not_entrant", "register_method",
     "JavaThread", "6Thread", "7Threads", "ThreadsList", "ThreadsSMR", "java_lang_Thread",
     "VMThread", "ServiceThread", "StartThread", "CurrentThread", "StopThread", "JVM_Sleep",
     "JVM_Yield", "before_exit", "AttachListener", "agent", "dll_load", "dll_unload",
@@ -17,13 +17,13 @@ static const char *const topics[] = {
 
 // On topic by name, yet no part of a race: compilers, collectors, logs and set-up.
 static const char *const distractions[] = {
-    "print", "verify", "jvmtiTrace", "jfr", "jvmci", "^c2v_", "^WB_", "^jmm_", "^checked_jni", "DCmd",
+    "print", "verify", "jvmtiTrace", "jfr", "JVMCI", "^c2v_", "^WB_", "^jmm_", "^checked_jni", "DCmd",
     "^G1", "^Z", "^X", "^PS", "^ParNew", "^Parallel", "^CMS", "Shenandoah", "Epsilon", "ConcurrentGC",
     "Monitoring", "MemoryService", "LogWriter", "Log::", "Tracing::", "Tracker::", "Serializer::",
     "Constant::", "Node::", "Stub::", "Blob::", "Assembler::", "Generator::", "Generator$",
     "^LIR", "^Graph", "^Phase", "^Compile::", "^Parse::", "^Matcher::", "^Linear", "Visitor::",
     "^Canonicalizer::", "^LibraryCallKit::", "^Template",
-    "^MonitorEnter::", "^MonitorExit::", "^MonitorValue::", "Reconstituter::", "^ciMethod",
+    "^MonitorEnter::", "^MonitorExit::", "^MonitorValue::", "Reconstituter::", "^ciMethod", "^Ideal",
     "::generate_", "_offset", "offsets$", "::name$", "::type$", "operator",
     NULL,
 };
@@ -65,14 +65,14 @@ typedef struct {
 
 static void prepare(word_finder *finder) {
     for (unsigned i = 0; finder->words[i] != NULL; i++) {
+        const char *word = finder->words[i];
         g_assert(i < MAX_WORDS);
-        for (unsigned at = 0; at < 3; at++) {
-            for (unsigned character = 0; character < 256; character++) {
-                char wanted =
-                    at < strlen(finder->words[i]) ? finder->words[i][at] : (char)character;
-                bool same = g_ascii_tolower((char)character) == g_ascii_tolower(wanted);
-                finder->with_character[at][character] |= (uint64_t)same << i;
-            }
+        uint64_t bit = UINT64_C(1) << i;
+        finder->with_character[0][(guchar)g_ascii_tolower(word[0])] |= bit;
+        finder->with_character[0][(guchar)g_ascii_toupper(word[0])] |= bit;
+        finder->with_character[1][(guchar)word[1]] |= bit;
+        for (unsigned third = 0; third < 256; third++) {
+            finder->with_character[2][third] |= word[2] == '\0' || (guchar)word[2] == third ? bit : 0;
         }
     }
 }
@@ -89,7 +89,7 @@ static bool finds(word_finder *finder, const char *text, size_t length) {
                             finder->with_character[2][bytes[at + 2]];
         for (; possible != 0; possible &= possible - 1) {
             const char *word = finder->words[__builtin_ctzll(possible)];
-            if (g_ascii_strncasecmp(text + at, word, strlen(word)) == 0) {
+            if (strncmp(text + at + 1, word + 1, strlen(word) - 1) == 0) {
                 return true;
             }
         }
