@@ -1,3 +1,6 @@
+load("//tools:cc.bzl", "agent_library", "jvm_test", "unit_test")
+load("//tools:java.bzl", "java_jar")
+
 SOURCES = [
     "cpu.h",
     "pause.c",
@@ -21,4 +24,50 @@ filegroup(
     name = "sources",
     srcs = SOURCES + ["pause.h"],
     visibility = ["//visibility:public"],
+)
+
+unit_test(
+    name = "pause_test",
+    deps = [
+        ":pause",
+        "//fuzz/symbols",
+    ],
+)
+
+jvm_test(
+    name = "forms_test",
+    deps = [
+        ":pause",
+        "//fuzz/symbols",
+        "//fuzz/symbols:test_jdks",
+        "@capstone",
+    ],
+)
+
+agent_library(
+    name = "libtest_agent.so",
+    testonly = True,
+    srcs = ["test_agent.c"],
+    deps = [
+        ":pause",
+        "@jdk//:headers",
+    ],
+)
+
+java_jar(
+    name = "workload",
+    testonly = True,
+    srcs = ["Workload.java"],
+)
+
+jvm_test(
+    name = "jvm_test",
+    data = [
+        ":libtest_agent.so",
+        ":workload",
+    ],
+    deps = [
+        "//fuzz/symbols",
+        "//fuzz/symbols:test_jdks",
+    ],
 )

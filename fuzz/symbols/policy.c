@@ -1,6 +1,7 @@
 #include "fuzz/symbols/policy.h"
 
-// Words are found anywhere in a name, with the first letter in either case. ^ is the name's start and $ its end.
+// Words are found anywhere in a name, with the first letter in either case. ^ is the name's start
+// and $ its end.
 // clang-format off
 static const char *const topics[] = {
     "jvmti", "JVMTI", "handshake", "suspend", "resume", "safepoint", "async_", "AsyncExc", "AsyncHand", "interrupt",
@@ -72,7 +73,8 @@ static void prepare(word_finder *finder) {
         finder->with_character[0][(guchar)g_ascii_toupper(word[0])] |= bit;
         finder->with_character[1][(guchar)word[1]] |= bit;
         for (unsigned third = 0; third < 256; third++) {
-            finder->with_character[2][third] |= word[2] == '\0' || (guchar)word[2] == third ? bit : 0;
+            finder->with_character[2][third] |=
+                word[2] == '\0' || (guchar)word[2] == third ? bit : 0;
         }
     }
 }

@@ -1,0 +1,113 @@
+// Real JVMs with every candidate armed.
+#include "fuzz/symbols/stacks.h"
+#include "fuzz/symbols/symbols.h"
+#include "fuzz/symbols/test_jdks.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+typedef struct {
+    vm_symbols *symbols;
+    pause_table *table;
+    char *java; // a command line, up to the main class
+} armed_jvm;
+
+static armed_jvm prepare(const char *version, const char *table_name, uint32_t watch) {
+    armed_jvm jvm = {.symbols = symbols_open(test_libjvm(version))};
+    char *path = g_build_filename(new_folder(), table_name, NULL);
+    int file = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+    assert_int_equal(ftruncate(file, sizeof *jvm.table), 0);
+    jvm.table = mmap(NULL, sizeof *jvm.table, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    symbols_prepare_table(jvm.symbols, jvm.table);
+    symbols_fill_table(jvm.symbols, jvm.table, NULL, 0, 0, watch);
+    jvm.java = g_strdup_printf("%s/bin/java -XX:-UsePerfData -Xss256k -agentpath:%s=%s -cp %s",
+                               jdk_home(version),
+                               g_canonicalize_filename("agents/pause/libtest_agent.so", NULL), path,
+                               g_canonicalize_filename("agents/pause/workload.jar", NULL));
+    return jvm;
+}
+
+static void a_program_runs_as_before(void **version) {
+    armed_jvm jvm = prepare(*version, "table", WATCH_ALWAYS);
+    outcome result = run_program("%s -Xcheck:jni Workload", jvm.java);
+    assert_status(result, 0);
+    assert_string_equal(result.out, "caught 12\n");
+    unsigned reached = 0;
+    unsigned hits = 0;
+    for (unsigned i = 0; i < jvm.table->candidate_count; i++) {
+        reached += jvm.table->seen[i] != 0;
+        hits += jvm.table->watch_hits[i];
+    }
+    print_message("%u of %u candidates, %u hits\n", reached, jvm.table->candidate_count, hits);
+    assert_true(reached > 100 && hits > 10 * reached);
+    symbols_free(jvm.symbols);
+}
+
+// The parts of an hs_err file that name functions or admit to damage.
+static const char *crash_report(const char *version, uint32_t watch) {
+    armed_jvm jvm = prepare(version, "crash", watch);
+    symbols_free(jvm.symbols);
+    return run_program("sh -c \"ulimit -c 0; %s -XX:ErrorFile=log Workload >/dev/null; "
+                       "grep -E '^V |error occurred|had an error|^Environment Var' log | "
+                       "sed 's,0x[0-9a-f]*,,g'\"",
+                       jvm.java)
+        .out;
+}
+
+static void a_crash_report_is_unchanged(void **version) {
+    const char *plain = crash_report(*version, WATCH_OFF);
+    assert_contains(plain, "JNI_CreateJavaVM");
+    assert_contains(plain, "Environment Variables");
+    assert_string_equal(crash_report(*version, WATCH_ALWAYS), plain);
+}
+
+static void die_with_parent(void *unused) {
+    (void)unused;
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+}
+
+static void stacks_lead_through_a_pause(void **version) {
+    armed_jvm jvm = prepare(*version, "table", WATCH_OFF);
+    // Start-up comes here hundreds of times.
+    plan_pause pause = {.symbol = "ClassFileParser::ClassFileParser", .time = MAX_STEP_TIME};
+    assert_int_equal(symbols_fill_table(jvm.symbols, jvm.table, &pause, 1, 0, WATCH_OFF), 0);
+    char **argv = g_strsplit(g_strconcat(jvm.java, " -Xshare:off Workload sleep", NULL), " ", 0);
+    GPid pid = 0;
+    assert_true(g_spawn_async(NULL, argv, NULL, G_SPAWN_DO_NOT_REAP_CHILD, die_with_parent, NULL,
+                              &pid, NULL));
+    g_autoptr(GString) text = g_string_new(NULL);
+    while (strstr(text->str, "    ClassFileParser::ClassFileParser\n") == NULL ||
+           strstr(text->str, "traps_handle") == NULL) {
+        for (uint32_t fires = jvm.table->counts[0].fires; jvm.table->counts[0].fires == fires;) {
+            assert_int_equal(waitpid(pid, NULL, WNOHANG), 0);
+            g_usleep(1000);
+        }
+        g_autoptr(GPtrArray) stacks = stacks_of_process(pid, NULL);
+        assert_non_null(stacks);
+        stacks_append(g_string_truncate(text, 0), stacks);
+    }
+    assert_contains(text->str, "    Threads::create_vm\n");
+    assert_contains(text->str, g_strdup_printf("Thread %d \"java\"\n", pid));
+    // The process runs on.
+    for (uint32_t fires = jvm.table->counts[0].fires; jvm.table->counts[0].fires < fires + 2;) {
+        g_usleep(1000);
+    }
+    kill(pid, SIGKILL);
+    waitpid(pid, NULL, 0);
+    symbols_free(jvm.symbols);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        ON_JDK(a_program_runs_as_before, "8"),     ON_JDK(a_program_runs_as_before, "11"),
+        ON_JDK(a_program_runs_as_before, "17"),    ON_JDK(a_program_runs_as_before, "21"),
+        ON_JDK(a_program_runs_as_before, "25"),    ON_JDK(a_crash_report_is_unchanged, "8"),
+        ON_JDK(a_crash_report_is_unchanged, "11"), ON_JDK(a_crash_report_is_unchanged, "25"),
+        ON_JDK(stacks_lead_through_a_pause, "25"),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
