@@ -174,23 +174,34 @@ output_folder *folder_take(const char *path, GError **error) {
 }
 
 // No copy of a file has its inode and change time, and a clone of the machine has another boot id.
-char *folder_own_tally(const output_folder *self) {
+static char *name_after_lock(int file) {
     struct stat lock = {0};
-    fstat(self->lock, &lock);
+    fstat(file, &lock);
     g_autofree char *boot = NULL;
     g_file_get_contents("/proc/sys/kernel/random/boot_id", &boot, NULL, NULL);
     g_autofree char *identity =
-        g_strdup_printf("%s %s %ju %ju %jd %ld", boot == NULL ? "" : boot, g_get_host_name(),
-                        (uintmax_t)lock.st_dev, (uintmax_t)lock.st_ino,
-                        (intmax_t)lock.st_ctim.tv_sec, lock.st_ctim.tv_nsec);
+        g_strdup_printf("%s %s %ju %jd %ld %ld", boot == NULL ? "" : boot, g_get_host_name(),
+                        (uintmax_t)lock.st_ino, (intmax_t)lock.st_ctim.tv_sec, lock.st_ctim.tv_nsec,
+                        lock.st_mtim.tv_nsec);
     g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, identity, -1);
     return g_strdup_printf("%.20s.json", hash);
 }
 
-bool folder_write_tally(output_folder *self, const char *name, json_t *tally, GError **error) {
-    g_autofree char *file = g_build_filename(self->path, "tallies", name, NULL);
-    json_object_set(self->tallies, name, tally);
-    return disk_write_json(&self->out, file, tally, error);
+char *folder_own_tally(const output_folder *self) {
+    g_autofree char *name = name_after_lock(self->lock);
+    if (json_object_get(self->tallies, name) != NULL) {
+        return g_steal_pointer(&name);
+    }
+    // `rm DIR/*` leaves the lock, and the tally that was named after it may live on in a merge.
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    futimens(self->lock, (struct timespec[]){now, now});
+    return name_after_lock(self->lock);
+}
+
+bool folder_write_tally(const disk *out, const char *name, const json_t *tally, GError **error) {
+    g_autofree char *file = g_build_filename(out->root, "tallies", name, NULL);
+    return disk_write_json(out, file, tally, error);
 }
 
 static int compare_beginnings(const void *left, const void *right, void *tallies) {

@@ -36,7 +36,7 @@ output_folder *folder_read_without_tallies(const char *path, GError **error);
 // that both can be continued and then merged. Free it.
 char *folder_own_tally(const output_folder *self);
 
-bool folder_write_tally(output_folder *self, const char *name, json_t *tally, GError **error);
+bool folder_write_tally(const disk *out, const char *name, const json_t *tally, GError **error);
 
 // The sum of the tallies, but the one named `except`, which may be NULL.
 json_t *folder_sum(const output_folder *self, const char *except);

@@ -74,8 +74,11 @@ bool merge_folders(const char *const *sources, const char *out, GError **error) 
         return false;
     }
     FOR_FIELDS(name, tally, tallies) {
-        if (is_later(tally, into->tallies, name) && !folder_write_tally(into, name, tally, error)) {
-            return false;
+        if (is_later(tally, into->tallies, name)) {
+            if (!folder_write_tally(&into->out, name, tally, error)) {
+                return false;
+            }
+            json_object_set(into->tallies, name, tally);
         }
     }
     json_auto_t *sum = folder_sum(into, NULL);

@@ -63,6 +63,20 @@ TEST(copies_that_were_both_continued_count_their_past_once) {
     assert_runs(out, 3);
 }
 
+TEST(a_folder_that_was_emptied_starts_a_tally_of_its_own) {
+    g_autofree char *source = sample_path(), *out = sample_path();
+    sample_run(source, SAMPLE_MISS, "25", NULL, "monday");
+    MERGE(out, source);
+    g_auto(GStrv) names = disk_list(source);
+    for (char **name = names; *name != NULL; name++) {
+        g_autofree char *path = g_build_filename(source, *name, NULL);
+        disk_remove(&(disk){.root = source}, path);
+    }
+    sample_run(source, SAMPLE_MISS, "25", NULL, "tuesday");
+    MERGE(out, source);
+    assert_runs(out, 2);
+}
+
 TEST(any_history_of_runs_and_merges_counts_each_run_once) {
     enum {
         FOLDERS = 4,
@@ -126,6 +140,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(order_and_repetition_change_nothing),
         cmocka_unit_test(copies_that_were_both_continued_count_their_past_once),
+        cmocka_unit_test(a_folder_that_was_emptied_starts_a_tally_of_its_own),
         cmocka_unit_test(any_history_of_runs_and_merges_counts_each_run_once),
         cmocka_unit_test(a_later_confirmation_arrives),
         cmocka_unit_test(a_wrong_source_is_refused_before_anything_is_written),

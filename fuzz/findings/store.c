@@ -116,8 +116,10 @@ static json_t *sum_with(const store *self, const json_t *tally) {
 // Returns the sum of all tallies, or NULL.
 static json_t *save_tally(store *self, GError **error) {
     json_auto_t *tally = own_tally(self);
-    return folder_write_tally(self->folder, self->tally_name, tally, error) ? sum_with(self, tally)
-                                                                            : NULL;
+    // Earlier runs' counts are in this file alone, so it is flushed from the start.
+    disk out = self->folder->out;
+    out.flushes |= self->earlier != NULL;
+    return folder_write_tally(&out, self->tally_name, tally, error) ? sum_with(self, tally) : NULL;
 }
 
 json_t *store_add_example(store *self, const json_t *example, const store_file *files,
