@@ -82,7 +82,8 @@ char *text_clean_line(char *line) {
 
 char *text_read_file(const char *path, const char *what, size_t limit, GError **error) {
     FILE *file = fopen(path, "re");
-    g_autofree char *text = g_malloc(limit + 2);
+    char *text = g_malloc(limit + 1);
+    char *valid = NULL;
     size_t length = file == NULL ? 0 : fread(text, 1, limit + 1, file);
     int failure = file == NULL || ferror(file) ? errno : 0;
     if (file != NULL) {
@@ -95,7 +96,8 @@ char *text_read_file(const char *path, const char *what, size_t limit, GError **
     } else if (memchr(text, '\0', length) != NULL) {
         fail_usage(error, "'%s' is not a %s: it is not UTF-8 text", path, what);
     } else {
-        return g_utf8_make_valid(text, (gssize)length);
+        valid = g_utf8_make_valid(text, (gssize)length);
     }
-    return NULL;
+    g_free(text);
+    return valid;
 }

@@ -16,6 +16,7 @@ typedef enum {
     IN_USERS_CODE,
     IN_MAIN,
     IN_USERS_NATIVE_METHOD,
+    SUSPENDED,
     IN_VM_OPERATION,
     IN_JVMTI_CALL,
     DEADLOCKED,
@@ -72,12 +73,17 @@ static relevance native_relevance(const GPtrArray *functions) {
                       "JvmtiAgentThread::)");
     PATTERN(operation, "^(?:Jvmti|Handshake::|VM_Handshake|SafepointSynchronize::(?:begin|sync))");
     PATTERN(raw_monitor, "RawMonitor");
+    PATTERN(suspension,
+            "self_suspend|suspend_self|^(?:HandshakeState|SuspendResumeManager)::suspend$");
     relevance found = IDLE;
     for (unsigned i = 0; i < functions->len; i++) {
         const char *function = functions->pdata[i];
         // What lies beyond these is only how the thread came to run Java code or the agent's.
         if (pattern_matches(&innocent, function)) {
             break;
+        }
+        if (found == IDLE && pattern_matches(&suspension, function)) {
+            return SUSPENDED;
         }
         if (g_str_has_prefix(function, "jvmti_")) {
             return IN_JVMTI_CALL;
@@ -105,16 +111,20 @@ static failure *describe_thread(const dump_reader *self, relevance rank) {
     static const diagnosis
         in_vm = {"hang", SUSPECT_VM,
                  "a thread waits inside the VM; a second dump that shows the same confirms it"},
+        suspended =
+            {"hang", SUSPECT_UNKNOWN,
+             "a thread is suspended; the test may not have resumed it, or the VM lost the resume"},
         in_java = {"hang", SUSPECT_UNKNOWN,
                    "a dump shows where threads were, not whether or why they were stuck"},
         deadlock = {"deadlock", SUSPECT_TEST, "Java threads each hold a lock that another wants"};
     const char *excerpt = self->excerpt->str;
-    if (rank == IN_VM_OPERATION || rank == IN_JVMTI_CALL) {
+    if (rank == SUSPENDED || rank == IN_VM_OPERATION || rank == IN_JVMTI_CALL) {
         char *signature =
             hang_signature((const char *const *)self->functions->pdata, self->functions->len);
         GString *text = g_string_new(signature);
         g_free(signature);
-        return failure_new(&in_vm, text, "A thread was waiting in the VM.", excerpt, self->line);
+        return failure_new(rank == SUSPENDED ? &suspended : &in_vm, text,
+                           "A thread was waiting in the VM.", excerpt, self->line);
     }
     const diagnosis *found = rank == DEADLOCKED ? &deadlock : &in_java;
     const char *place = self->place != NULL ? self->place : "the-JDK";

@@ -17,19 +17,28 @@ static void append_without_zeros(line_splitter *self, const char *bytes, const c
 static void end_line(line_splitter *self) {
     self->line[self->length] = '\0';
     self->length = 0;
-    self->stopped = !self->take(self->context, text_clean_line(self->line));
+    self->stopped = !self->take(self->context, g_strchomp(text_clean_line(self->line)));
+}
+
+// The length of the bytes before the first line ending, up to a limit that keeps the search linear.
+static size_t span_of_line(const char *bytes, size_t length) {
+    length = MIN(length, 256);
+    const char *end = memchr(bytes, '\n', length);
+    length = end != NULL ? (size_t)(end - bytes) : length;
+    end = memchr(bytes, '\r', length);
+    return end != NULL ? (size_t)(end - bytes) : length;
 }
 
 void lines_feed(line_splitter *self, const char *bytes, size_t length) {
-    while (length > 0 && !self->stopped) {
-        const char *newline = memchr(bytes, '\n', length);
-        append_without_zeros(self, bytes, newline != NULL ? newline : bytes + length);
-        if (newline == NULL) {
-            return;
+    for (size_t at = 0; at < length && !self->stopped;) {
+        size_t span = span_of_line(bytes + at, length - at);
+        append_without_zeros(self, bytes + at, bytes + at + span);
+        // A progress bar ends its lines with a carriage return alone.
+        if (span == 0 && !(bytes[at] == '\n' && self->after_return && self->length == 0)) {
+            end_line(self);
         }
-        end_line(self);
-        length -= (size_t)(newline + 1 - bytes);
-        bytes = newline + 1;
+        self->after_return = bytes[at] == '\r';
+        at += MAX(span, 1);
     }
 }
 

@@ -15,6 +15,7 @@ typedef struct {
     line_function *take;
     void *context;
     bool stopped;
+    bool after_return;
     size_t length;
     char line[LONGEST_LINE + 1];
 } line_splitter;

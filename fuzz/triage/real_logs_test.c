@@ -114,6 +114,15 @@ TEST(names_the_bug_behind_an_upstream_test) {
     }
 }
 
+TEST(a_teams_list_comes_before_the_shipped_one) {
+    const char *list = g_build_filename(new_folder(), "ours.txt", NULL);
+    assert_true(g_file_set_contents(list, "hang/* OURS-1 generic-all\n", -1, NULL));
+    outcome result = triage_output_of("printf '#1 \\\"main\\\"\\nSelfSuspendDisablerTest.main()'",
+                                      g_strconcat("--json --known ", list, NULL));
+    assert_string_equal(text_of(json_array_get(failures_of(result, 1), 0), "known"), "OURS-1");
+    assert_status(jvmti_fuzz("triage --known absent.txt %s", list), 2);
+}
+
 TEST(refuses_what_is_no_log) {
     const char *cases[][2] = {{"/dev/null", "is empty"},
                               {"/bin/sh", "is binary"},
@@ -134,8 +143,7 @@ TEST(reads_a_log_that_is_larger_than_its_memory) {
     assert_contains(result.out, "test-failure/unknown/too-late");
 }
 
-#define ON_JDK(test, version)                                                                      \
-    { #test " on " version, test, NULL, NULL, version }
+#define ON_JDK(test, version) {#test " on " version, test, NULL, NULL, version}
 #define ON_EACH_JDK(test)                                                                          \
     ON_JDK(test, "8"), ON_JDK(test, "11"), ON_JDK(test, "17"), ON_JDK(test, "21"),                 \
         ON_JDK(test, "25")
@@ -143,6 +151,7 @@ TEST(reads_a_log_that_is_larger_than_its_memory) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(names_the_bug_behind_an_upstream_test),
+        cmocka_unit_test(a_teams_list_comes_before_the_shipped_one),
         cmocka_unit_test(refuses_what_is_no_log),
         cmocka_unit_test(reads_a_log_that_is_larger_than_its_memory),
         ON_EACH_JDK(reads_what_the_jvm_writes),

@@ -22,15 +22,15 @@ static const diagnosis host = {"host", SUSPECT_HOST,
 
 #define EXCEPTION "(?:[\\w$]+\\.)*([\\w$]+)(?::\\s*(.*)|\\s*$)"
 #define RULE(needle, weight, diagnosis, regex)                                                     \
-    { needle, WEIGHT_##weight, &(diagnosis), {.source = (regex)}, false }
+    {needle, &(diagnosis), {.source = (regex)}, WEIGHT_##weight, false}
 
-// A needle that starts with ^ must start the line; it spares most lines the regular expression,
-// whose groups are an exception's type and the message.
+// A needle that starts with ^ must start the line, and "." stands for a dotted first word. It
+// spares most lines the regular expression, whose groups are an exception's type and the message.
 static struct {
     const char *needle;
-    symptom_weight weight;
     const diagnosis *diagnosis;
     pattern pattern;
+    symptom_weight weight;
     bool needs_trace;
 } rules[] = {
     RULE("Exception in thread \"", DEFINITE, failed_check,
@@ -47,9 +47,9 @@ static struct {
     RULE("^Test FAILED", DEFINITE, failed_check, "^Test FAILED()\\W*(.*)"),
     RULE("^Test failed", DEFINITE, failed_check, "^Test failed\\b()\\W*(.*)"),
     {".",
-     WEIGHT_LOGGED,
      &failed_check,
      {.source = "^(?=[\\w$.]+(?:Exception|Error|Failure|Throwable)\\b)" EXCEPTION},
+     WEIGHT_LOGGED,
      true},
     RULE("No space left on", LOGGED, host, "()(No space left on device)"),
     RULE("(core dumped)", AFTERMATH, bare_exit,

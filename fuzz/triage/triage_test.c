@@ -111,6 +111,13 @@ TEST(a_failed_run_is_never_called_clean) {
     assert_groups(cut_short, "test-failure/Pops/exit-134*1 ");
 }
 
+TEST(a_suspended_thread_is_not_blamed_on_the_vm) {
+    g_autofree char *text =
+        advised("#0  0x1 HandshakeState::suspend()\n#1  0x2 jvmti_SuspendThread\n", "");
+    assert_contains(text, "vm-hang/HandshakeState::suspend/jvmti_SuspendThread");
+    assert_contains(text, "Suspect   cannot tell");
+}
+
 TEST(says_whether_the_version_is_in_a_known_bugs_range) {
     g_autofree char *text = sample("agent.jtr");
     g_autofree char *inside = advised(text, "test-failure/Pops/* 123 17-21 target=frame_pop Lost");
@@ -191,6 +198,7 @@ int main(void) {
         cmocka_unit_test(no_error_hides_a_crash),
         cmocka_unit_test(a_header_and_its_report_are_one_crash),
         cmocka_unit_test(a_failed_run_is_never_called_clean),
+        cmocka_unit_test(a_suspended_thread_is_not_blamed_on_the_vm),
         cmocka_unit_test(says_whether_the_version_is_in_a_known_bugs_range),
         cmocka_unit_test(text_from_a_log_stays_text),
         cmocka_unit_test(the_size_of_the_blocks_does_not_matter),
