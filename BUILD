@@ -3,7 +3,11 @@ load("//tools:tree.bzl", "installed_tree")
 installed_tree(
     name = "jvmti-fuzz",
     command = "//fuzz/cli",
-    libraries = [],
+    libraries = [
+        "//agents/controller:libjvmti_fuzz.so",
+        "//agents/probe",
+        "//scenarios",
+    ],
     sources = ["//corpus"],
     visibility = ["//visibility:public"],
 )

@@ -2,7 +2,8 @@
 #pragma once
 
 // X(ID, name, level, the checker's function, section of the specification, what must hold)
-// Level `spec` is promised by the specification; `expected` is HotSpot's intent or a natural reading.
+// Level `spec` is promised by the specification; `expected` is HotSpot's intent or a natural
+// reading.
 #define INVARIANTS(X)                                                                              \
     X(VM_CRASH, "vm-crash", spec, check_survival, "every function",                                \
       "No sequence of legal calls crashes the VM.")                                                \
@@ -48,7 +49,7 @@
       "Suspending a virtual thread does not mark its carrier, nor the reverse.")                   \
     X(MONITOR_PROGRESS, "monitor-progress", expected, check_monitor_progress, "none",              \
       "A thread that is blocked on a free monitor gets it, whoever else is suspended.")            \
-    X(RESUME_PROGRESS, "resume-progress", spec, check_suspension, "ResumeThread",                  \
+    X(RESUME_PROGRESS, "resume-progress", spec, check_survival, "ResumeThread",                    \
       "A resumed thread runs again.")                                                              \
     X(COLOCATED_ORDER, "colocated-order", spec, check_event_order, "Multiple Co-located Events",   \
       "At one location, SingleStep comes before Breakpoint.")                                      \

@@ -5,3 +5,37 @@ cc_library(
     visibility = ["//fuzz:__subpackages__"],
     deps = ["//fuzz/base"],
 )
+
+cc_library(
+    name = "jvm",
+    srcs = [
+        "jdk.c",
+        "launch.c",
+        "process.c",
+        "runner.c",
+        "startup.c",
+        "startup.h",
+        "watchdog.c",
+        "watchdog.h",
+    ],
+    hdrs = [
+        "jdk.h",
+        "launch.h",
+        "process.h",
+        "runner.h",
+    ],
+    visibility = [
+        "//fuzz:__subpackages__",
+        "//tools:__subpackages__",
+    ],
+    deps = [
+        ":janitor",
+        "//agents/probe:header",
+        "//fuzz/base",
+        "//fuzz/check",
+        "//fuzz/plan",
+        "//fuzz/symbols",
+        "//fuzz/trace",
+        "//fuzz/triage",
+    ],
+)

@@ -23,7 +23,9 @@ static int remove_entry(const char *path, const struct stat *status, int type, s
 }
 
 void remove_tree(const char *path) {
-    enum { OPEN_FOLDERS = 16 };
+    enum {
+        OPEN_FOLDERS = 16
+    };
     nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
 }
 
@@ -36,7 +38,10 @@ static void remove_sockets(pid_t pid) {
 
 // The kernel kills the JVMs when the driver dies; each may still create a file until it is gone.
 static void await_death(pid_t pid) {
-    enum { POLLS = 2000, POLL_MICROSECONDS = 1000 };
+    enum {
+        POLLS = 2000,
+        POLL_MICROSECONDS = 1000
+    };
     g_autofree char *path = g_strdup_printf("/proc/%d/exe", pid);
     for (int i = 0; i < POLLS && access(path, F_OK) == 0; i++) {
         g_usleep(POLL_MICROSECONDS);
@@ -107,8 +112,10 @@ bool janitor_start(GError **error) {
     (void)!read(reply[0], &failure, sizeof failure);
     close(reply[0]);
     return failure == 0 ||
-           fail_usage(error, "cannot make a temporary folder in '%s': %s; set TMPDIR to one that is writable",
-                      parent, g_strerror(failure));
+           fail_usage(
+               error,
+               "cannot make a temporary folder in '%s': %s; set TMPDIR to one that is writable",
+               parent, g_strerror(failure));
 }
 
 const char *janitor_folder(void) {

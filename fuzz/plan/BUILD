@@ -14,6 +14,7 @@ cc_library(
 cc_library(
     name = "plan",
     srcs = [
+        "edit.c",
         "names.c",
         "parse.c",
         "print.c",
@@ -21,6 +22,7 @@ cc_library(
         "validate.c",
     ],
     hdrs = [
+        "edit.h",
         "names.h",
         "seed.h",
         "text.h",

@@ -102,7 +102,13 @@ static bool has_room(words *line, uint32_t count, uint32_t limit, const char *wh
 }
 
 static void parse_jvm(words *line, jvm_settings *jvm) {
-    enum { MODE, COLLECTOR, CARRIERS, RESERVE, LOAD };
+    enum {
+        MODE,
+        COLLECTOR,
+        CARRIERS,
+        RESERVE,
+        LOAD
+    };
     static const char *const keys[] = {"mode", "collector", "carriers", "reserve", "load", NULL};
     for (char *value = NULL; !at_end(line);) {
         switch (take_setting(line, keys, &value)) {
@@ -125,7 +131,12 @@ static void parse_jvm(words *line, jvm_settings *jvm) {
 }
 
 static void parse_worker(words *line, uint32_t index, plan_worker *worker) {
-    enum { DOES, BEGINS, LAPS, SEED };
+    enum {
+        DOES,
+        BEGINS,
+        LAPS,
+        SEED
+    };
     static const char *const keys[] = {"does", "begins", "laps", "seed", NULL};
     const char *name = take(line, "the worker's name");
     if (!g_str_equal(name, thread_names[index])) {
@@ -153,7 +164,13 @@ static void parse_worker(words *line, uint32_t index, plan_worker *worker) {
 }
 
 static void parse_pause(words *line, plan_pause *pause) {
-    enum { ONE_IN, NTH, ROLE, AFTER, UNTIL };
+    enum {
+        ONE_IN,
+        NTH,
+        ROLE,
+        AFTER,
+        UNTIL
+    };
     static const char *const keys[] = {"one_in", "nth", "role", "after", "until", NULL};
     *pause = (plan_pause){.one_in = 1};
     take_name(line, "the function's name", pause->symbol, sizeof pause->symbol);
@@ -195,7 +212,8 @@ static void parse_script(words *line, script_kind kind, plan *result) {
 }
 
 static void parse_step(words *line, const char *name, plan *result) {
-    plan_step step = {.operation = as_choice(line, name, "a keyword or an operation", operation_names),
+    plan_step step = {.operation =
+                          as_choice(line, name, "a keyword or an operation", operation_names),
                       .thread = THREAD_NONE};
     uint32_t traits = operation_rows[step.operation].traits;
     if (traits & TAKES_EVENT) {
@@ -262,7 +280,8 @@ static void parse_statement(words *line, plan *result) {
 
 static void parse_header(words *line) {
     if (!g_str_equal(take(line, "a keyword"), "plan")) {
-        fail_usage(failure_of(line), "this is not a plan, which begins with 'plan %d'", PLAN_FORMAT);
+        fail_usage(failure_of(line), "this is not a plan, which begins with 'plan %d'",
+                   PLAN_FORMAT);
     }
     uint32_t format = as_number(line, take(line, "the format's number"), 1, INT32_MAX);
     if (format > PLAN_FORMAT) {

@@ -119,7 +119,7 @@ typedef enum {
     X(NO_OSR, "-XX:-UseOnStackReplacement", 8)                                                     \
     X(WIDE_OOPS, "-XX:-UseCompressedOops", 8)                                                      \
     X(SMALL_NURSERY, "-Xmn2m", 8)                                                                  \
-    X(ATTACH_LISTENER, "-XX:+StartAttachListener", 8) \
+    X(ATTACH_LISTENER, "-XX:+StartAttachListener", 8)                                              \
     X(CHECK_JNI, "-Xcheck:jni", 8)
 
 #define AS_ENUM(ID, ...) FLAG_##ID,

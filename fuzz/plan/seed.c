@@ -109,18 +109,19 @@ bool seed_decode(const char *seed, plan *result, GError **error) {
         }
     }
     if (!g_str_has_prefix(word->str, prefix)) {
-        return fail_usage(error, "the seed '%.24s' does not begin with '%s'; it may need a newer jvmti-fuzz",
-                          word->str, prefix);
+        return fail_usage(
+            error, "the seed '%.24s' does not begin with '%s'; it may need a newer jvmti-fuzz",
+            word->str, prefix);
     }
-    g_autofree char *padded = g_strconcat(word->str + strlen(prefix),
-                                          &"==="[(word->len - strlen(prefix) + 3) % 4], NULL);
+    g_autofree char *padded =
+        g_strconcat(word->str + strlen(prefix), &"==="[(word->len - strlen(prefix) + 3) % 4], NULL);
     gsize size = 0;
     g_autofree guint8 *packed =
         g_base64_decode(g_strdelimit(g_strdelimit(padded, "-", '+'), "_", '/'), &size);
     g_autofree char *text = unpack(packed, size);
     if (text == NULL) {
-        return fail_usage(error, "the seed '%.24s...' is damaged or cut short; copy it again, whole",
-                          word->str);
+        return fail_usage(
+            error, "the seed '%.24s...' is damaged or cut short; copy it again, whole", word->str);
     }
     if (!plan_parse(text, result, error)) {
         g_prefix_error(error, "the plan in the seed '%.24s...', ", word->str);

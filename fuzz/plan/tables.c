@@ -1,6 +1,6 @@
 #include "fuzz/plan/tables.h"
 
-#define AS_OPERATION_ROW(ID, name, family, weight, capabilities, traits, help) \
+#define AS_OPERATION_ROW(ID, name, family, weight, capabilities, traits, help)                     \
     {#name, FAMILY_##family, weight, capabilities, traits, help},
 
 const operation_row operation_rows[OP_COUNT] = {OPERATIONS(AS_OPERATION_ROW)};

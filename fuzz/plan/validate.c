@@ -84,7 +84,8 @@ static bool validate_scripts(const plan *self, GError **error) {
 
 bool plan_validate(const plan *self, GError **error) {
     if (self->worker_count == 0) {
-        return fail_usage(error, "there is no worker; add a line such as 'worker w0 platform does=tiny'");
+        return fail_usage(error,
+                          "there is no worker; add a line such as 'worker w0 platform does=tiny'");
     }
     for (uint32_t i = 0; i < self->worker_count; i++) {
         const plan_worker *worker = &self->workers[i];
@@ -92,7 +93,10 @@ bool plan_validate(const plan *self, GError **error) {
             return fail_usage(error, "worker w%u does nothing; add does=tiny or the like", i);
         }
         if (worker->begins == BEGINS_RESERVED && (!worker->is_virtual || self->jvm.reserve == 0)) {
-            return fail_usage(error, "worker w%u is reserved, so it must be virtual and the 'jvm' line needs reserve=N", i);
+            return fail_usage(
+                error,
+                "worker w%u is reserved, so it must be virtual and the 'jvm' line needs reserve=N",
+                i);
         }
     }
     for (uint32_t i = 0; i < self->pause_count; i++) {

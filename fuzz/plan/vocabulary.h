@@ -82,29 +82,32 @@ enum {
 };
 
 // X(ID, name, its class in scenarios/, traits, help)
-#define BEHAVIOURS(X) \
-    X(TINY, tiny, Tiny, 0, "calls two tiny methods in turn") \
-    X(DEEP, deep, Deep, 0, "recurses up to 32 frames deep") \
-    X(THROW, throw, Throw, 0, "leaves frames by an exception") \
-    X(FINALLY, finally, Finally, 0, "runs finally blocks on return and on unwinding") \
-    X(NATIVE, native, Native, 0, "calls a native method that calls back into Java") \
-    X(ALLOCATE, allocate, Allocate, 0, "allocates arrays and writes a watched field") \
-    X(HOOK, hook, Hook, 0, "runs the plan's `on Hook` steps from a native method") \
-    X(DEBUGGEE, debuggee, Debuggee, 0, "passes the breakpoint and reports what it saw there") \
-    X(SCALAR, scalar, Scalar, 0, "holds an object that C2 can replace by scalars") \
-    X(MONITOR, monitor, Contend, USES_MONITOR, "enters the shared monitor") \
-    X(WAIT, wait, TimedWait, USES_MONITOR | EATS_INTERRUPT, "waits on the shared monitor for 1 ms") \
+#define BEHAVIOURS(X)                                                                              \
+    X(TINY, tiny, Tiny, 0, "calls two tiny methods in turn")                                       \
+    X(DEEP, deep, Deep, 0, "recurses up to 32 frames deep")                                        \
+    X(THROW, throw, Throw, 0, "leaves frames by an exception")                                     \
+    X(FINALLY, finally, Finally, 0, "runs finally blocks on return and on unwinding")              \
+    X(NATIVE, native, Native, 0, "calls a native method that calls back into Java")                \
+    X(ALLOCATE, allocate, Allocate, 0, "allocates arrays and writes a watched field")              \
+    X(HOOK, hook, Hook, 0, "runs the plan's `on Hook` steps from a native method")                 \
+    X(DEBUGGEE, debuggee, Debuggee, 0, "passes the breakpoint and reports what it saw there")      \
+    X(SCALAR, scalar, Scalar, 0, "holds an object that C2 can replace by scalars")                 \
+    X(MONITOR, monitor, Contend, USES_MONITOR, "enters the shared monitor")                        \
+    X(WAIT, wait, TimedWait, USES_MONITOR | EATS_INTERRUPT,                                        \
+      "waits on the shared monitor for 1 ms")                                                      \
     X(LONG_WAIT, long_wait, LongWait, USES_MONITOR | EATS_INTERRUPT, "waits on it until notified") \
-    X(NOTIFY, notify, Notify, USES_MONITOR, "notifies its waiters") \
-    X(PARK, park, Park, USES_SCHEDULER, "parks for some microseconds") \
-    X(SLEEP, sleep, Sleep, USES_SCHEDULER | EATS_INTERRUPT, "sleeps for 1 ms") \
-    X(YIELD, yield, Yield, USES_SCHEDULER, "yields") \
-    X(PINNED, pinned, Pinned, USES_SCHEDULER, "parks and yields above a native frame") \
-    X(LOCK, lock, Lock, USES_LIBRARY, "takes a shared ReentrantLock") \
-    X(SPAWN, spawn, Spawn, USES_LIBRARY | EATS_INTERRUPT, "starts a short thread of its own kind and joins it") \
-    X(INSPECT, inspect, Inspect, USES_LIBRARY, "reads another worker's state") \
-    X(STACK_TRACE, stack_trace, StackTrace, USES_LIBRARY, "takes another worker's stack trace") \
-    X(SCENARIO, scenario, Scenario, USES_LIBRARY | EATS_INTERRUPT, "runs the Runnable that --scenario names")
+    X(NOTIFY, notify, Notify, USES_MONITOR, "notifies its waiters")                                \
+    X(PARK, park, Park, USES_SCHEDULER, "parks for some microseconds")                             \
+    X(SLEEP, sleep, Sleep, USES_SCHEDULER | EATS_INTERRUPT, "sleeps for 1 ms")                     \
+    X(YIELD, yield, Yield, USES_SCHEDULER, "yields")                                               \
+    X(PINNED, pinned, Pinned, USES_SCHEDULER, "parks and yields above a native frame")             \
+    X(LOCK, lock, Lock, USES_LIBRARY, "takes a shared ReentrantLock")                              \
+    X(SPAWN, spawn, Spawn, USES_LIBRARY | EATS_INTERRUPT,                                          \
+      "starts a short thread of its own kind and joins it")                                        \
+    X(INSPECT, inspect, Inspect, USES_LIBRARY, "reads another worker's state")                     \
+    X(STACK_TRACE, stack_trace, StackTrace, USES_LIBRARY, "takes another worker's stack trace")    \
+    X(SCENARIO, scenario, Scenario, USES_LIBRARY | EATS_INTERRUPT,                                 \
+      "runs the Runnable that --scenario names")
 
 #define AS_ENUM(ID, ...) BEHAVIOUR_##ID,
 typedef enum {
@@ -131,16 +134,16 @@ typedef enum {
 } operation_family;
 
 enum {
-    ON_WORKER = 1 << 0,      // takes a worker, w0 to w7
-    ON_CARRIER = 1 << 1,     // takes a carrier, c0 to c3
-    ON_SELF = 1 << 2,        // takes `self`, inside a callback
-    ON_ALL = 1 << 3,         // takes `all`
-    TAKES_EVENT = 1 << 4,    // takes an event's name
-    TAKES_TIME = 1 << 5,     // takes a duration
-    TAKES_NUMBER = 1 << 6,   // takes a depth or a variant
-    IN_CONTROLLER = 1 << 7,  // a controller or the set-up may run it
-    IN_CALLBACK = 1 << 8,    // a callback may run it
-    MAY_BLOCK = 1 << 9,      // may wait for a suspended thread, so is skipped while holding one
+    ON_WORKER = 1 << 0,        // takes a worker, w0 to w7
+    ON_CARRIER = 1 << 1,       // takes a carrier, c0 to c3
+    ON_SELF = 1 << 2,          // takes `self`, inside a callback
+    ON_ALL = 1 << 3,           // takes `all`
+    TAKES_EVENT = 1 << 4,      // takes an event's name
+    TAKES_TIME = 1 << 5,       // takes a duration
+    TAKES_NUMBER = 1 << 6,     // takes a depth or a variant
+    IN_CONTROLLER = 1 << 7,    // a controller or the set-up may run it
+    IN_CALLBACK = 1 << 8,      // a callback may run it
+    MAY_BLOCK = 1 << 9,        // may wait for a suspended thread, so is skipped while holding one
     LIKES_SUSPENDED = 1 << 10, // mostly refused unless its thread is suspended or the caller
 };
 
@@ -163,7 +166,8 @@ enum {
     X(RESUME_LIST, resume_list, WINDOW, 0, CAN(SUSPEND), IN_CONTROLLER,                            \
       "ResumeThreadList on every worker")                                                          \
     X(SUSPEND_VIRTUAL, suspend_virtual, WINDOW, 1, CAN(SUSPEND) | CAN(VIRTUAL_THREADS),            \
-      TAKES_NUMBER | IN_CONTROLLER, "SuspendAllVirtualThreads; the number is a mask of exceptions") \
+      TAKES_NUMBER | IN_CONTROLLER,                                                                \
+      "SuspendAllVirtualThreads; the number is a mask of exceptions")                              \
     X(RESUME_VIRTUAL, resume_virtual, WINDOW, 0, CAN(SUSPEND) | CAN(VIRTUAL_THREADS),              \
       IN_CONTROLLER, "ResumeAllVirtualThreads")                                                    \
     X(ADOPT, adopt, WINDOW, 0, CAN(SUSPEND), ON_WORKER | TAKES_TIME | IN_CONTROLLER,               \
@@ -198,8 +202,7 @@ enum {
       "GetObjectMonitorUsage on the shared monitor")                                               \
     X(SET_STORAGE, set_storage, QUERY, 1, 0, ON_THREAD | ANYWHERE, "SetThreadLocalStorage")        \
     X(STOP, stop, STOP, 4, CAN(SIGNAL), ON_FRAME, "StopThread with a new exception")               \
-    X(INTERRUPT, interrupt, STOP, 1, CAN(SIGNAL), ON_WORKER | IN_CONTROLLER | MAY_BLOCK,           \
-      "InterruptThread")                                                                           \
+    X(INTERRUPT, interrupt, STOP, 1, CAN(SIGNAL), ON_WORKER | IN_CONTROLLER, "InterruptThread")    \
     X(POP_FRAME, pop_frame, DEBUG, 3, CAN(POP_FRAME), ON_FRAME, "PopFrame")                        \
     X(EARLY_RETURN, early_return, DEBUG, 3, CAN(EARLY_RETURN), ON_FRAME,                           \
       "the ForceEarlyReturn function that fits the top frame")                                     \

@@ -4,3 +4,17 @@ cc_library(
     visibility = ["//visibility:public"],
     deps = ["//fuzz/plan:data"],
 )
+
+cc_library(
+    name = "trace",
+    hdrs = [
+        "channel.h",
+        "methods.h",
+        "trace.h",
+    ],
+    visibility = ["//visibility:public"],
+    deps = [
+        ":pause_table",
+        "//fuzz/plan:data",
+    ],
+)

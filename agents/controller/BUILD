@@ -1,0 +1,26 @@
+load("//tools:cc.bzl", "agent_library")
+
+package(default_visibility = ["//:__pkg__"])
+
+filegroup(
+    name = "sources",
+    srcs = glob([
+        "*.c",
+        "*.h",
+    ]),
+)
+
+agent_library(
+    name = "libjvmti_fuzz.so",
+    srcs = [":sources"],
+    copts = ["-fvisibility=hidden"],
+    # The handler of the pause points must stay mapped.
+    linkopts = ["-Wl,-z,nodelete"],
+    deps = [
+        "//agents/pause",
+        "//agents/probe:header",
+        "//fuzz/plan:data",
+        "//fuzz/trace",
+        "@jdk//:headers",
+    ],
+)

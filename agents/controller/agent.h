@@ -1,0 +1,110 @@
+// The controller's state. It is global because JVMTI callbacks are given no context.
+#pragma once
+
+#include "fuzz/plan/tables.h"
+#include "fuzz/trace/channel.h"
+
+#include <jvmti.h>
+#include <stdatomic.h>
+#include <time.h>
+
+#define JVMTI(function, ...) (*agent.jvmti)->function(agent.jvmti __VA_OPT__(, ) __VA_ARGS__)
+
+#define JNI(jni, function, ...) (*(jni))->function((jni)__VA_OPT__(, ) __VA_ARGS__)
+
+enum {
+    NOBODY = -1,
+    NO_EVENT = EVENT_COUNT,
+    TAGGED_OBJECTS = 4, // that one controller holds at a time
+};
+
+// Where a worker is in the protocol of stop.c.
+enum {
+    DISARMED,
+    ARMED,
+    SENDING,
+    SENT,
+};
+
+// A worker or a carrier, for the length of one trial.
+typedef struct {
+    jthread thread; // NULL where the plan names a carrier that does not exist
+    jobject worker; // NULL for a carrier
+
+    // The actor that alone may suspend or resume the thread, or act on its frames. That is what
+    // lets the checker know the thread's state at each call.
+    atomic_int owner;
+    atomic_bool suspending_itself;
+    uint16_t event_marks;    // where it suspended itself; passes to the next owner
+    atomic_uint altered_lap; // the last lap in which an owner popped or forced a frame
+
+    atomic_bool started;
+    atomic_bool began;
+    atomic_bool finished;
+    atomic_int stop_state;
+    int deliveries_offered;
+    atomic_int box_token; // of the local object that it holds, or 0
+    atomic_uint box_lap;
+    atomic_uintptr_t box_holder; // the code that holds it
+    clockid_t cpu_clock;         // of a platform worker that has begun
+} thread_slot;
+
+// A thread that runs steps or makes records. Only that thread touches it during a trial.
+typedef struct {
+    _Alignas(64) uint8_t index;
+    JNIEnv *jni;
+    uint32_t held;      // a bit for each thread that it has suspended and must resume
+    bool holds_virtual; // it has called SuspendAllVirtualThreads
+    uint32_t round;
+    uint8_t event;        // the callback whose steps it is running, or NO_EVENT
+    uint16_t event_marks; // MARK_AT_EVENT and MARK_AT_BREAKPOINT, for that callback
+    bool interrupted_by_exception;
+    uint16_t marks; // added to each of its records
+    uint32_t floods;
+    uint32_t calls;
+    uint32_t frame_pops;
+    uint32_t event_counts[EVENT_COUNT];
+    uint32_t tags_made;
+    jlong tags[TAGGED_OBJECTS];
+    jobject tagged[TAGGED_OBJECTS];
+} actor;
+
+typedef struct {
+    JavaVM *vm;
+    jvmtiEnv *jvmti; // NULL until the controller is loaded or attached
+    int release;     // the major version of JVMTI, which is 1 on JDK 8
+    jrawMonitorID raw_monitor;
+    jlong conductor_id;
+    channel *shared;
+    const plan *plan;
+    atomic_uint capabilities;
+    atomic_bool open;            // callbacks may record
+    atomic_bool closing;         // callbacks run no more steps
+    atomic_bool tainted;         // library code may have taken a stop
+    atomic_uint probes_attached; // in this JVM's life
+    atomic_uint stops_sent;
+    atomic_bool breakpoint_touched;
+    // Thread.tid of each actor whose events are recorded. Reading it does not enter the VM.
+    _Atomic jlong followed_ids[ACTOR_COUNT];
+    thread_slot threads[THREAD_COUNT];
+    actor actors[ACTOR_COUNT];
+} agent_state;
+
+extern agent_state agent;
+
+// Ends the JVM; the driver reports the message as a fault of the harness.
+_Noreturn void agent_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+// For calls that no trial judges and that cannot fail.
+void agent_require(jvmtiError result, const char *what);
+
+// The path of a file in the folder of the controller's library, or with NULL of that library.
+void agent_path(const char *name, char path[PATH_MAX]);
+
+static inline bool is_virtual(uint8_t thread) {
+    return thread < MAX_WORKERS && agent.plan->workers[thread].is_virtual;
+}
+
+static inline jthread thread_of(plan_step step) {
+    return agent.threads[step.thread].thread;
+}

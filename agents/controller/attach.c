@@ -1,0 +1,130 @@
+#include "agents/controller/attach.h"
+
+#include "agents/controller/operations.h"
+#include "agents/controller/record.h"
+#include "agents/controller/timing.h"
+#include "agents/controller/visits.h"
+#include "agents/probe/probe.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+// The listener starts some time after the JVM. Until then a stale socket may have its name.
+static int connect_to_own_listener(void) {
+    enum {
+        LISTENER_START = 500 * 1000 * 1000
+    };
+    struct sockaddr_un address = {.sun_family = AF_UNIX};
+    (void)snprintf(address.sun_path, sizeof address.sun_path, "/tmp/.java_pid%d", getpid());
+    patience wait = patience_of(LISTENER_START);
+    do {
+        int listener = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+        struct ucred peer = {0};
+        socklen_t size = sizeof peer;
+        if (connect(listener, (struct sockaddr *)&address, sizeof address) == 0 &&
+            getsockopt(listener, SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 &&
+            peer.pid == getpid()) {
+            return listener;
+        }
+        close(listener);
+    } while (patience_left(&wait));
+    return -1;
+}
+
+// The first line is the listener's status. The agent's result follows as a bare number on JDK 8,
+// and after "return code: " on later releases.
+static int parse_attach_reply(const char *reply) {
+    static const char label[] = "return code: ";
+    const char *labelled = strstr(reply, label);
+    const char *number = labelled != NULL ? labelled + strlen(label) : strchr(reply, '\n');
+    char *end = NULL;
+    long result = number == NULL ? 0 : strtol(number, &end, 10);
+    return end == number ? ATTACH_NO_REPLY : (int)result;
+}
+
+int attach_load(const char *library, const char *options) {
+    char text[2 * PATH_MAX];
+    int length = snprintf(text, sizeof text, "1%cload%c%s%c%s%c%s", 0, 0, library, 0,
+                          library[0] == '/' ? "true" : "false", 0, options) +
+                 1;
+    int listener = connect_to_own_listener();
+    size_t received = 0;
+    if (listener >= 0 && send(listener, text, (size_t)length, MSG_NOSIGNAL) == length) {
+        for (ssize_t count = 1; count > 0; received += count > 0 ? (size_t)count : 0) {
+            count = TEMP_FAILURE_RETRY(read(listener, text + received, sizeof text - 1 - received));
+        }
+    }
+    close(listener);
+    text[received] = '\0';
+    return parse_attach_reply(text);
+}
+
+static void observe_probe(probe_call call, bool static_entry) {
+    actor *self = visit_anonymously();
+    if (self != NULL) {
+        record_note(self, (record){.code = call == PROBE_ATTACHED ? NOTE_PROBE_STARTED
+                                                                  : NOTE_PROBE_UNLOADED,
+                                   .subject = THREAD_NONE,
+                                   .marks = static_entry ? MARK_YES : 0});
+        visit_end(self);
+    }
+}
+
+// The record's state is the agent's result, and its mark says that the library is still mapped. One
+// attach at a time, so that every start-up call and mapping belongs to a known request.
+static void attach_probe(actor *self, plan_step step, const char *library, int wanted_result) {
+    static atomic_flag attaching = ATOMIC_FLAG_INIT;
+    if (!(agent.plan->jvm.flags & bit(FLAG_ATTACH_LISTENER)) ||
+        atomic_flag_test_and_set(&attaching)) {
+        return;
+    }
+    char options[64];
+    (void)snprintf(options, sizeof options, "%d,%jx", wanted_result,
+                   (uintmax_t)(uintptr_t)observe_probe);
+    record call = call_step(self, step);
+    int result = attach_load(library, options);
+    call.state = (uint32_t)result;
+    agent.probes_attached += result == JNI_OK;
+    void *mapped = wanted_result == JNI_OK ? NULL : dlopen(library, RTLD_LAZY | RTLD_NOLOAD);
+    if (mapped != NULL) {
+        call.marks |= MARK_YES;
+        dlclose(mapped);
+    }
+    call_end(self, &call, result == ATTACH_NO_REPLY ? JVMTI_ERROR_INTERNAL : JVMTI_ERROR_NONE);
+    atomic_flag_clear(&attaching);
+}
+
+void op_attach(actor *self, plan_step step) {
+    char path[PATH_MAX];
+    agent_path("libjvmti_fuzz_probe.so", path);
+    attach_probe(self, step, path, JNI_OK);
+}
+
+// A library of its own, since one that was ever loaded with success rightly stays.
+void op_attach_failing(actor *self, plan_step step) {
+    char path[PATH_MAX];
+    agent_path("libjvmti_fuzz_failing_probe.so", path);
+    attach_probe(self, step, path, PROBE_FAILURE);
+}
+
+// HotSpot takes an agent as statically linked when the process's global scope has its entry points.
+static void link_static_probe(void) {
+    char path[PATH_MAX];
+    agent_path("libjvmti_fuzz_static_probe.so", path);
+    if (dlopen(path, RTLD_NOW | RTLD_GLOBAL) == NULL) {
+        agent_fail("%s", dlerror());
+    }
+}
+
+void op_attach_static(actor *self, plan_step step) {
+    static pthread_once_t linked = PTHREAD_ONCE_INIT;
+    pthread_once(&linked, link_static_probe);
+    attach_probe(self, step, "jvmtifuzzprobe", JNI_OK);
+}

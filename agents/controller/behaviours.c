@@ -1,0 +1,35 @@
+// The native methods of the behaviours that need no operation of their own.
+#include "agents/controller/steps.h"
+
+// The caller's exception, or a stop, stays pending and is thrown when these return.
+JNIEXPORT jint JNICALL Java_jvmtifuzz_Native_relay(JNIEnv *jni, jclass type, jint value,
+                                                   jboolean throwing) {
+    static _Atomic(jmethodID) targets[2];
+    if (targets[throwing] == NULL) {
+        targets[throwing] =
+            JNI(jni, GetStaticMethodID, type, throwing ? "calledThrows" : "called", "(I)I");
+    }
+    return JNI(jni, CallStaticIntMethod, type, targets[throwing], value);
+}
+
+JNIEXPORT void JNICALL Java_jvmtifuzz_Pinned_relay(JNIEnv *jni, jclass type, jint value) {
+    static _Atomic(jmethodID) target;
+    if (target == NULL) {
+        target = JNI(jni, GetStaticMethodID, type, "called", "(I)V");
+    }
+    JNI(jni, CallStaticVoidMethod, type, target, value);
+}
+
+JNIEXPORT void JNICALL Java_jvmtifuzz_Hook_runSteps(JNIEnv *jni, jclass type, jint worker) {
+    (void)type;
+    if (worker >= 0) {
+        agent.actors[worker].jni = jni;
+        steps_in_callback(&agent.actors[worker], EVENT_HOOK, 0);
+    }
+}
+
+JNIEXPORT void JNICALL Java_jvmtifuzz_Scenario_reject(JNIEnv *jni, jclass type, jstring message) {
+    (void)type;
+    agent.shared->failure_is_users = true;
+    agent_fail("%s", JNI(jni, GetStringUTFChars, message, NULL));
+}

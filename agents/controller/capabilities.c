@@ -1,0 +1,30 @@
+#include "agents/controller/capabilities.h"
+
+#define WANT_IF_AVAILABLE(ID, name, field)                                                         \
+    request.field = (wanted & CAN(ID)) && available.field;                                         \
+    granted |= request.field ? CAN(ID) : 0;
+
+uint32_t capabilities_add(jvmtiEnv *env, uint32_t wanted) {
+    jvmtiCapabilities available = {0};
+    (*env)->GetPotentialCapabilities(env, &available);
+    jvmtiCapabilities request = {.can_get_bytecodes = 1};
+    uint32_t granted = 0;
+    CAPABILITIES(WANT_IF_AVAILABLE)
+    return (*env)->AddCapabilities(env, &request) == JVMTI_ERROR_NONE ? granted : 0;
+}
+
+void capabilities_take(uint32_t wanted) {
+    uint32_t granted = capabilities_add(agent.jvmti, wanted);
+    agent.capabilities |= granted;
+    agent.shared->capabilities_lacking |= wanted & ~granted;
+}
+
+bool capabilities_ready(uint32_t needed) {
+    uint32_t missing = needed & ~agent.capabilities;
+    uint32_t late =
+        missing & agent.plan->jvm.late_capabilities & ~agent.shared->capabilities_lacking;
+    if (late != 0) {
+        capabilities_take(late);
+    }
+    return (needed & ~agent.capabilities) == 0;
+}

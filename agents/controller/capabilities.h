@@ -1,0 +1,13 @@
+// The plan's capabilities, as far as this JVM has them.
+#pragma once
+
+#include "agents/controller/agent.h"
+
+// Adds those of `wanted` that are available, and returns them.
+uint32_t capabilities_add(jvmtiEnv *env, uint32_t wanted);
+
+// Takes `wanted` for the controller's own environment, and tells the driver what is lacking.
+void capabilities_take(uint32_t wanted);
+
+// Whether the controller has `needed`, after taking any that the plan says to take late.
+bool capabilities_ready(uint32_t needed);

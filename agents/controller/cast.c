@@ -1,0 +1,261 @@
+#include "agents/controller/cast.h"
+
+#include "agents/controller/java.h"
+#include "agents/controller/methods.h"
+#include "agents/controller/native_threads.h"
+#include "agents/controller/operations.h"
+#include "agents/controller/record.h"
+#include "agents/controller/timing.h"
+
+#include <unistd.h>
+
+// One instance of each behaviour that this JVM has met.
+static struct {
+    jobject instance;
+    jclass type;
+    bool described;
+} repertoire[BEHAVIOUR_COUNT];
+
+// Busy workers would slow the creation of the others, so all wait here until the trial is set up.
+static struct {
+    pthread_mutex_t lock;
+    pthread_cond_t raised;
+    bool is_up;
+} curtain = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, false};
+
+static void prepare_virtual_threads(JNIEnv *jni) {
+    static bool prepared;
+    if (prepared) {
+        return;
+    }
+    prepared = true;
+    jobject builder = java_call_static(jni, JNI(jni, FindClass, "java/lang/Thread"), "ofVirtual",
+                                       "()Ljava/lang/Thread$Builder$OfVirtual;")
+                          .l;
+    jobject factory =
+        java_call(jni, builder, "factory", "()Ljava/util/concurrent/ThreadFactory;").l;
+    jfieldID field = JNI(jni, GetStaticFieldID, java.stage, "virtualThreads",
+                         "Ljava/util/concurrent/ThreadFactory;");
+    JNI(jni, SetStaticObjectField, java.stage, field, factory);
+}
+
+static jclass standby_class(JNIEnv *jni) {
+    return JNI(jni, FindClass, "jvmtifuzz/Standby");
+}
+
+void cast_fill_reserve(JNIEnv *jni) {
+    if (agent.plan->jvm.reserve > 0) {
+        prepare_virtual_threads(jni);
+        java_call_static(jni, standby_class(jni), "fillReserve", "(I)V", agent.plan->jvm.reserve);
+    }
+}
+
+static jobject behaviour_instance(JNIEnv *jni, unsigned id) {
+    if (repertoire[id].instance == NULL) {
+        jclass type = repertoire[id].type = java_class(jni, behaviour_rows[id].class_name);
+        jobject instance = JNI(jni, NewObject, type, JNI(jni, GetMethodID, type, "<init>", "()V"));
+        java_require(jni, behaviour_rows[id].class_name);
+        java_call_static(jni, java.stage, "rehearse", "(Ljvmtifuzz/Behaviour;)V", instance);
+        repertoire[id].instance = JNI(jni, NewGlobalRef, instance);
+    }
+    return repertoire[id].instance;
+}
+
+static jobject new_worker(JNIEnv *jni, uint8_t index) {
+    const plan_worker *wanted = &agent.plan->workers[index];
+    jobjectArray behaviours =
+        JNI(jni, NewObjectArray, __builtin_popcount(wanted->behaviours), java.behaviour, NULL);
+    jsize count = 0;
+    for (unsigned id = 0; id < BEHAVIOUR_COUNT; id++) {
+        if (wanted->behaviours & bit(id)) {
+            jobject instance = behaviour_instance(jni, id);
+            JNI(jni, SetObjectArrayElement, behaviours, count++, instance);
+        }
+    }
+    if (wanted->is_virtual) {
+        prepare_virtual_threads(jni);
+    }
+    jobject worker =
+        JNI(jni, NewObject, java.worker, java.new_worker, (jint)index, (jboolean)wanted->is_virtual,
+            behaviours, (jint)wanted->laps, (jint)wanted->seed);
+    java_require(jni, "creating a worker");
+    if (wanted->begins == BEGINS_PARKED || wanted->begins == BEGINS_RESERVED) {
+        java_call(jni, worker, "prepareParked", "(Z)V", wanted->begins == BEGINS_RESERVED);
+    } else {
+        java_call(jni, worker, "prepareUnstarted", "()V");
+    }
+    return worker;
+}
+
+static void start_worker(actor *conductor, uint8_t index) {
+    op_start(conductor, (plan_step){.operation = OP_START, .thread = index});
+}
+
+void cast_assemble(actor *conductor) {
+    JNIEnv *jni = conductor->jni;
+    curtain.is_up = false;
+    jobjectArray workers =
+        JNI(jni, NewObjectArray, (jsize)agent.plan->worker_count, java.worker, NULL);
+    for (uint8_t i = 0; i < agent.plan->worker_count; i++) {
+        thread_slot *slot = &agent.threads[i];
+        slot->worker = JNI(jni, NewGlobalRef, new_worker(jni, i));
+        slot->thread = JNI(jni, NewGlobalRef, JNI(jni, GetObjectField, slot->worker, java.thread));
+        agent.followed_ids[i] = JNI(jni, GetLongField, slot->thread, java.thread_id);
+        JNI(jni, SetObjectArrayElement, workers, i, slot->worker);
+    }
+    java_call_static(jni, java.stage, "open", "([Ljvmtifuzz/Worker;)V", workers);
+    for (uint8_t i = 0; i < agent.plan->worker_count; i++) {
+        if (agent.plan->workers[i].begins == BEGINS_RUNNING) {
+            start_worker(conductor, i);
+        }
+    }
+    if (agent.plan->jvm.reserve > 0 &&
+        java_call_static(jni, standby_class(jni), "reserveLeft", "()I").i == 0) {
+        agent.shared->spent = true;
+    }
+}
+
+static bool names_a_carrier(void) {
+    for (uint32_t i = 0; i < agent.plan->script_count; i++) {
+        const plan_script *script = &agent.plan->scripts[i];
+        for (uint32_t j = 0; j < script->step_count; j++) {
+            if (script->steps[j].thread >= FIRST_CARRIER &&
+                script->steps[j].thread < THREAD_COUNT) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static void find_carriers(JNIEnv *jni) {
+    jclass carrier = JNI(jni, FindClass, "jdk/internal/misc/CarrierThread");
+    if (carrier == NULL) {
+        JNI(jni, ExceptionClear);
+        return;
+    }
+    jint count = 0;
+    jthread *threads = NULL;
+    agent_require(JVMTI(GetAllThreads, &count, &threads), "GetAllThreads");
+    unsigned next = FIRST_CARRIER;
+    for (jint i = 0; i < count; i++) {
+        if (next < THREAD_COUNT && JNI(jni, IsInstanceOf, threads[i], carrier)) {
+            agent.threads[next++].thread = JNI(jni, NewGlobalRef, threads[i]);
+        }
+        JNI(jni, DeleteLocalRef, threads[i]);
+    }
+    JVMTI(Deallocate, (uint8_t *)threads);
+}
+
+void cast_introduce(actor *conductor) {
+    for (unsigned id = 0; id < BEHAVIOUR_COUNT; id++) {
+        if (repertoire[id].instance != NULL && !repertoire[id].described) {
+            repertoire[id].described = true;
+            // How the user's code behaves is not known, nor therefore how the method around it
+            // does.
+            methods_learn(conductor->jni, repertoire[id].type,
+                          id == BEHAVIOUR_SCENARIO ? 0 : METHOD_SCENARIO);
+        }
+    }
+    if (names_a_carrier()) {
+        find_carriers(conductor->jni);
+    }
+}
+
+void cast_let_run(void) {
+    pthread_mutex_lock(&curtain.lock);
+    curtain.is_up = true;
+    pthread_cond_broadcast(&curtain.raised);
+    pthread_mutex_unlock(&curtain.lock);
+}
+
+static void note_stuck_workers(actor *conductor, uint8_t first) {
+    for (uint8_t i = first; i < agent.plan->worker_count; i++) {
+        jint state = 0;
+        JVMTI(GetThreadState, agent.threads[i].thread, &state);
+        if (state & JVMTI_THREAD_STATE_ALIVE) {
+            record_note(conductor, (record){.code = NOTE_STUCK,
+                                            .subject = i,
+                                            .state = (uint32_t)state,
+                                            .value = (uint32_t)state});
+        }
+    }
+}
+
+// It makes no record while it waits, so the driver sees a worker that never ends as a hang.
+static void join_worker(actor *conductor, uint8_t index) {
+    enum {
+        JOINS_UNTIL_STUCK = 200
+    };
+    JNIEnv *jni = conductor->jni;
+    for (unsigned joins = 0; !JNI(jni, CallBooleanMethod, agent.threads[index].worker, java.join);
+         joins++) {
+        java_require(jni, "joining a worker");
+        if (agent.tainted) {
+            return;
+        }
+        if (joins == JOINS_UNTIL_STUCK) {
+            note_stuck_workers(conductor, index);
+        }
+    }
+    java_require(jni, "joining a worker");
+    record_note(conductor, (record){.code = NOTE_JOINED, .subject = index});
+}
+
+void cast_dismiss(actor *conductor) {
+    java_call_static(conductor->jni, java.stage, "close", "()V");
+    uint32_t behaviours = 0;
+    for (uint8_t i = 0; i < agent.plan->worker_count; i++) {
+        behaviours |= agent.plan->workers[i].behaviours;
+        if (agent.plan->workers[i].begins != BEGINS_UNSTARTED) {
+            start_worker(conductor, i);
+        }
+    }
+    if (behaviours & DOES(LONG_WAIT)) {
+        java_call_static(conductor->jni, java.stage, "wakeWaiters", "()V");
+    }
+    for (uint8_t i = 0; i < agent.plan->worker_count; i++) {
+        if (agent.threads[i].started) {
+            join_worker(conductor, i);
+        }
+    }
+}
+
+void cast_forget(actor *conductor) {
+    for (unsigned i = 0; i < THREAD_COUNT; i++) {
+        JNI(conductor->jni, DeleteGlobalRef, agent.threads[i].thread);
+        JNI(conductor->jni, DeleteGlobalRef, agent.threads[i].worker);
+    }
+}
+
+JNIEXPORT void JNICALL Java_jvmtifuzz_Agent_began(JNIEnv *jni, jclass type, jint worker) {
+    (void)jni, (void)type;
+    if (worker < 0) {
+        return;
+    }
+    agent.shared->actors[worker].tid = gettid();
+    pthread_getcpuclockid(pthread_self(), &agent.threads[worker].cpu_clock);
+    pthread_mutex_lock(&curtain.lock);
+    while (!curtain.is_up) {
+        pthread_cond_wait(&curtain.raised, &curtain.lock);
+    }
+    pthread_mutex_unlock(&curtain.lock);
+    record_note(&agent.actors[worker], (record){.code = NOTE_BEGAN, .subject = (uint8_t)worker});
+    agent.threads[worker].began = true;
+}
+
+JNIEXPORT void JNICALL Java_jvmtifuzz_Agent_finished(JNIEnv *jni, jclass type, jint worker) {
+    (void)jni, (void)type;
+    if (worker >= 0) {
+        agent.threads[worker].finished = true;
+        record_note(&agent.actors[worker],
+                    (record){.code = NOTE_FINISHED, .subject = (uint8_t)worker});
+    }
+}
+
+JNIEXPORT void JNICALL Java_jvmtifuzz_Agent_died(JNIEnv *jni, jclass type, jint worker) {
+    (void)jni, (void)type;
+    agent.tainted = true;
+    agent.threads[worker].finished = true;
+    record_note(&agent.actors[worker], (record){.code = NOTE_DIED, .subject = (uint8_t)worker});
+}

@@ -1,0 +1,169 @@
+// What debuggers do to frames, and the debuggee's reports of the effects.
+#include "agents/controller/java.h"
+#include "agents/controller/methods.h"
+#include "agents/controller/operations.h"
+#include "agents/controller/record.h"
+#include "agents/controller/stack.h"
+
+// Describes the call and, for a thread that is still, its frame. False if the step must be skipped:
+// in a wild plan no frame can be relied on to stay.
+static bool prepare_frame_call(actor *self, plan_step step, stack *frames, record *call) {
+    *call = (record){.code = step.operation, .subject = step.thread};
+    frames->count = 0;
+    if (agent.plan->wild || !is_still(self, step.thread)) {
+        return !agent.plan->wild;
+    }
+    if (!stack_read_defined(self, step.thread, frames)) {
+        return false;
+    }
+    stack_describe(frames, (jint)step.value, call);
+    call->marks |= event_marks_of(self, step.thread);
+    return true;
+}
+
+// A frame may be cut short if it is a behaviour's and leaves no lock behind, and no stop is on its
+// way. A call that will be refused is always safe.
+static bool may_cut_short(plan_step step, const stack *frames) {
+    return frames->count == 0 || frames->frames[0].location < 0 ||
+           ((stack_traits(frames, 0) & METHOD_SCENARIO) &&
+            !(agent.plan->workers[step.thread].behaviours & DOES(LOCK)) &&
+            agent.threads[step.thread].stop_state == ARMED);
+}
+
+static void end_cutting_short(actor *self, record *call, jvmtiError result) {
+    if (call_end(self, call, result)) {
+        agent.threads[call->subject].altered_lap = call->lap;
+    }
+}
+
+void op_pop_frame(actor *self, plan_step step) {
+    enum {
+        FIRST_RELEASE_FOR_SELF = 17
+    };
+    stack frames;
+    record call;
+    if (prepare_frame_call(self, step, &frames, &call) && may_cut_short(step, &frames) &&
+        (step.thread != self->index || agent.release >= FIRST_RELEASE_FOR_SELF)) {
+        call_begin(self, &call);
+        end_cutting_short(self, &call, JVMTI(PopFrame, thread_of(step)));
+    }
+}
+
+static jvmtiError force_return(const actor *self, plan_step step, char returns) {
+    if (returns == 'I') {
+        return JVMTI(ForceEarlyReturnInt, thread_of(step), 0);
+    }
+    if (returns != 'L') {
+        return JVMTI(ForceEarlyReturnVoid, thread_of(step));
+    }
+    jobject forced = JNI(self->jni, GetObjectField, agent.threads[step.thread].worker, java.forced);
+    jvmtiError result = JVMTI(ForceEarlyReturnObject, thread_of(step), forced);
+    JNI(self->jni, DeleteLocalRef, forced);
+    return result;
+}
+
+void op_early_return(actor *self, plan_step step) {
+    stack frames;
+    record call;
+    if (prepare_frame_call(self, step, &frames, &call) && may_cut_short(step, &frames)) {
+        char returns = agent.shared->methods.entries[call.method].returns;
+        call_begin(self, &call);
+        end_cutting_short(self, &call, force_return(self, step, returns));
+    }
+}
+
+// The VM need not check a slot's type, so an object is asked for only where there is one.
+void op_get_local(actor *self, plan_step step) {
+    stack frames;
+    record call;
+    if (!prepare_frame_call(self, step, &frames, &call)) {
+        return;
+    }
+    jint depth = (jint)step.value;
+    uint16_t traits = stack_traits(&frames, depth);
+    if (depth < frames.count && !(traits & (METHOD_HAS_THIS | METHOD_TAKES_INT | METHOD_NATIVE))) {
+        return;
+    }
+    call_begin(self, &call);
+    if (traits & METHOD_HAS_THIS) {
+        jobject receiver = NULL;
+        call_end(self, &call, JVMTI(GetLocalObject, thread_of(step), depth, 0, &receiver));
+        JNI(self->jni, DeleteLocalRef, receiver);
+        return;
+    }
+    jint value = 0;
+    jvmtiError result = JVMTI(GetLocalInt, thread_of(step), depth, 0, &value);
+    call.value = (uint32_t)value;
+    call_end(self, &call, result);
+}
+
+void op_set_local(actor *self, plan_step step) {
+    enum {
+        HARMLESS = METHOD_SCENARIO | METHOD_TAKES_INT,
+        UNLIKE_ANY_LAP = 1 << 30
+    };
+    stack frames;
+    record call;
+    if (!prepare_frame_call(self, step, &frames, &call)) {
+        return;
+    }
+    jint depth = (jint)step.value;
+    if ((stack_traits(&frames, depth) & HARMLESS) == HARMLESS) {
+        call.value = UNLIKE_ANY_LAP + self->calls;
+        call_begin(self, &call);
+        call_end(self, &call, JVMTI(SetLocalInt, thread_of(step), depth, 0, (jint)call.value));
+    }
+}
+
+void op_set_breakpoint(actor *self, plan_step step) {
+    if (breakpoint_position.method != NULL) {
+        agent.breakpoint_touched = true;
+        record call = call_step(self, step);
+        call_end(self, &call,
+                 JVMTI(SetBreakpoint, breakpoint_position.method, breakpoint_position.location));
+    }
+}
+
+void op_clear_breakpoint(actor *self, plan_step step) {
+    if (breakpoint_position.method != NULL) {
+        record call = call_step(self, step);
+        call_end(self, &call,
+                 JVMTI(ClearBreakpoint, breakpoint_position.method, breakpoint_position.location));
+    }
+}
+
+static void debuggee_reports(jint worker, note_id note, jint value, bool yes) {
+    if (worker >= 0 && may_flood(&agent.actors[worker])) {
+        record_note(&agent.actors[worker], (record){.code = (uint8_t)note,
+                                                    .subject = (uint8_t)worker,
+                                                    .value = (uint32_t)value,
+                                                    .marks = yes ? MARK_YES : 0});
+    }
+}
+
+JNIEXPORT void JNICALL Java_jvmtifuzz_Debuggee_entered(JNIEnv *jni, jclass type, jint worker,
+                                                       jint value) {
+    (void)jni, (void)type;
+    debuggee_reports(worker, NOTE_SUBJECT_ENTERED, value, false);
+}
+
+JNIEXPORT void JNICALL Java_jvmtifuzz_Debuggee_passed(JNIEnv *jni, jclass type, jint worker,
+                                                      jint value) {
+    (void)jni, (void)type;
+    debuggee_reports(worker, NOTE_SUBJECT_PASSED, value, false);
+}
+
+JNIEXPORT void JNICALL Java_jvmtifuzz_Debuggee_finalizing(JNIEnv *jni, jclass type, jint worker) {
+    (void)jni, (void)type;
+    debuggee_reports(worker, NOTE_SUBJECT_FINALLY, 0, false);
+}
+
+JNIEXPORT void JNICALL Java_jvmtifuzz_Debuggee_returned(JNIEnv *jni, jclass type, jint worker,
+                                                        jint which, jboolean still_locked) {
+    (void)jni, (void)type;
+    debuggee_reports(worker, NOTE_SUBJECT_RETURNED, which, still_locked);
+    // The heap may hold a stale reference now.
+    if (which == RETURNED_NEITHER) {
+        agent.shared->spent = true;
+    }
+}

@@ -1,0 +1,101 @@
+// Environments beside the controller's own: the step gate's, and short-lived ones.
+#include "agents/controller/capabilities.h"
+#include "agents/controller/operations.h"
+#include "agents/controller/record.h"
+#include "agents/controller/timing.h"
+#include "agents/controller/visits.h"
+
+static jvmtiEnv *new_environment(uint32_t capabilities, const jvmtiEventCallbacks *callbacks) {
+    jvmtiEnv *env = NULL;
+    if ((*agent.vm)->GetEnv(agent.vm, (void **)&env, JVMTI_VERSION_1_2) != JNI_OK) {
+        agent_fail("GetEnv gave no JVMTI environment");
+    }
+    capabilities_add(env, capabilities & agent.capabilities);
+    agent_require((*env)->SetEventCallbacks(env, callbacks, sizeof *callbacks),
+                  "SetEventCallbacks");
+    return env;
+}
+
+static void record_foreign_event(JNIEnv *jni, jthread thread, record event) {
+    actor *self = visit_begin(jni, thread);
+    if (self != NULL) {
+        event.subject = self->index;
+        if (may_flood(self)) {
+            record_event(self, event);
+        }
+        visit_end(self);
+    }
+}
+
+static void JNICALL on_gated_step(jvmtiEnv *env, JNIEnv *jni, jthread thread, jmethodID method,
+                                  jlocation location) {
+    (void)env, (void)method;
+    record_foreign_event(
+        jni, thread,
+        (record){.code = EVENT_SINGLE_STEP, .marks = MARK_GATE, .location = (int32_t)location});
+}
+
+// A callback that is merely late cannot be told from a new event by any flag or clock. But this
+// environment has SingleStep enabled only while the thread is suspended, so any callback at all
+// proves that the thread looked at the setting during a suspension.
+void op_step_gate(actor *self, plan_step step) {
+    static jvmtiEnv *gates[ACTOR_COUNT];
+    if (!holds(self, step.thread) || agent.plan->wild) {
+        return;
+    }
+    if (gates[self->index] == NULL) {
+        gates[self->index] = new_environment(CAN(SINGLE_STEP) | CAN(VIRTUAL_THREADS),
+                                             &(jvmtiEventCallbacks){.SingleStep = on_gated_step});
+    }
+    jvmtiEnv *gate = gates[self->index];
+    jthread thread = thread_of(step);
+    record call = call_step(self, step);
+    jvmtiError result =
+        (*gate)->SetEventNotificationMode(gate, JVMTI_ENABLE, JVMTI_EVENT_SINGLE_STEP, thread);
+    if (result == JVMTI_ERROR_NONE) {
+        dwell(step.value);
+        result =
+            (*gate)->SetEventNotificationMode(gate, JVMTI_DISABLE, JVMTI_EVENT_SINGLE_STEP, thread);
+    }
+    call_end(self, &call, result);
+}
+
+static void record_cycled_event(const jvmtiEnv *env, JNIEnv *jni, jthread thread, event_id code) {
+    record_foreign_event(
+        jni, thread,
+        (record){.code = (uint8_t)code, .marks = MARK_CYCLED, .value = (uintptr_t)env});
+}
+
+static void JNICALL on_cycled_entry(jvmtiEnv *env, JNIEnv *jni, jthread thread, jmethodID method) {
+    (void)method;
+    record_cycled_event(env, jni, thread, EVENT_METHOD_ENTRY);
+}
+
+static void JNICALL on_cycled_wait(jvmtiEnv *env, JNIEnv *jni, jthread thread, jobject monitor,
+                                   jlong timeout) {
+    (void)monitor, (void)timeout;
+    record_cycled_event(env, jni, thread, EVENT_MONITOR_WAIT);
+}
+
+static void JNICALL on_cycled_exit(jvmtiEnv *env, JNIEnv *jni, jthread thread, jmethodID method,
+                                   jboolean by_exception, jvalue returned) {
+    (void)method, (void)by_exception, (void)returned;
+    record_cycled_event(env, jni, thread, EVENT_METHOD_EXIT);
+}
+
+// MethodExit has a callback but is never enabled here, so it shows a leak from another environment.
+void op_cycle_env(actor *self, plan_step step) {
+    record call = call_step(self, step);
+    jvmtiEnv *env = new_environment(CAN(METHOD_ENTRY) | CAN(METHOD_EXIT) | CAN(MONITOR_EVENTS) |
+                                        CAN(VIRTUAL_THREADS),
+                                    &(jvmtiEventCallbacks){.MethodEntry = on_cycled_entry,
+                                                           .MethodExit = on_cycled_exit,
+                                                           .MonitorWait = on_cycled_wait});
+    call.value = (uintptr_t)env;
+    record_note(self,
+                (record){.code = NOTE_ENV_CREATED, .subject = THREAD_NONE, .value = call.value});
+    (*env)->SetEventNotificationMode(env, JVMTI_ENABLE, JVMTI_EVENT_METHOD_ENTRY, NULL);
+    (*env)->SetEventNotificationMode(env, JVMTI_ENABLE, JVMTI_EVENT_MONITOR_WAIT, NULL);
+    dwell(step.value);
+    call_end(self, &call, (*env)->DisposeEnvironment(env));
+}

@@ -1,0 +1,36 @@
+// Frame-pop requests. The frame is read first, so that the checker knows which one was meant.
+#include "agents/controller/operations.h"
+#include "agents/controller/record.h"
+#include "agents/controller/stack.h"
+
+// Begins the step's call. False if the thread is still but its frames cannot be told.
+static bool begin_on_frame(actor *self, plan_step step, record *call) {
+    *call = (record){.code = step.operation, .subject = step.thread, .value = step.value};
+    if (is_still(self, step.thread)) {
+        stack frames;
+        if (!stack_read_defined(self, step.thread, &frames)) {
+            return false;
+        }
+        stack_describe(&frames, (jint)step.value, call);
+        call->marks |= event_marks_of(self, step.thread);
+    }
+    call_begin(self, call);
+    return true;
+}
+
+void op_notify_frame_pop(actor *self, plan_step step) {
+    record call;
+    if (begin_on_frame(self, step, &call)) {
+        call_end(self, &call, JVMTI(NotifyFramePop, thread_of(step), (jint)step.value));
+    }
+}
+
+void op_clear_frame_pops(actor *self, plan_step step) {
+    enum {
+        FIRST_RELEASE = 25
+    }; // before it, the function's slot in the table is empty
+    record call;
+    if (agent.release >= FIRST_RELEASE && begin_on_frame(self, step, &call)) {
+        call_end(self, &call, JVMTI(ClearAllFramePops, thread_of(step)));
+    }
+}

@@ -1,0 +1,210 @@
+// Heap walks against objects in locals, and object tags.
+#include "agents/controller/java.h"
+#include "agents/controller/operations.h"
+#include "agents/controller/record.h"
+#include "agents/controller/timing.h"
+
+#include <pthread.h>
+#include <string.h>
+
+static atomic_int walks_under_way;
+
+static atomic_int last_box_token;
+
+static struct {
+    uintptr_t start;
+    uintptr_t length;
+} interpreter_code;
+
+// What one walk looks for, and what it finds.
+typedef struct {
+    const actor *walker;
+    jint tokens[MAX_WORKERS];
+    bool seen[MAX_WORKERS];
+    uint16_t edges[TAGGED_OBJECTS];
+} heap_walk;
+
+static void JNICALL on_generated_code(jvmtiEnv *env, const char *name, const void *start,
+                                      jint length) {
+    (void)env;
+    if (strcmp(name, "Interpreter") == 0) {
+        interpreter_code.start = (uintptr_t)start;
+        interpreter_code.length = (uintptr_t)length;
+    }
+}
+
+static void find_interpreter(void) {
+    jvmtiEnv *env = NULL;
+    (*agent.vm)->GetEnv(agent.vm, (void **)&env, JVMTI_VERSION_1_2);
+    jvmtiEventCallbacks callbacks = {.DynamicCodeGenerated = on_generated_code};
+    (*env)->SetEventCallbacks(env, &callbacks, sizeof callbacks);
+    (*env)->SetEventNotificationMode(env, JVMTI_ENABLE, JVMTI_EVENT_DYNAMIC_CODE_GENERATED, NULL);
+    (*env)->GenerateEvents(env, JVMTI_EVENT_DYNAMIC_CODE_GENERATED);
+    (*env)->DisposeEnvironment(env);
+}
+
+static bool is_compiled_code(uintptr_t address) {
+    return address != 0 && interpreter_code.length != 0 &&
+           address - interpreter_code.start >= interpreter_code.length;
+}
+
+static jint JNICALL on_reference(jvmtiHeapReferenceKind kind, const jvmtiHeapReferenceInfo *info,
+                                 jlong class_tag, jlong referrer_class_tag, jlong size, jlong *tag,
+                                 jlong *referrer_tag, jint length, void *data) {
+    (void)kind, (void)info, (void)class_tag, (void)referrer_class_tag, (void)size;
+    (void)referrer_tag, (void)length;
+    heap_walk *walk = data;
+    for (unsigned i = 0; i < TAGGED_OBJECTS && *tag != 0; i++) {
+        walk->edges[i] += *tag == walk->walker->tags[i];
+    }
+    return JVMTI_VISIT_OBJECTS;
+}
+
+static jint JNICALL on_box_field(jvmtiHeapReferenceKind kind, const jvmtiHeapReferenceInfo *info,
+                                 jlong class_tag, jlong *tag, jvalue value, jvmtiPrimitiveType type,
+                                 void *data) {
+    (void)kind, (void)info, (void)class_tag, (void)tag, (void)type;
+    heap_walk *walk = data;
+    for (unsigned i = 0; i < MAX_WORKERS; i++) {
+        walk->seen[i] |= value.i == walk->tokens[i];
+    }
+    return JVMTI_VISIT_OBJECTS;
+}
+
+static void report_boxes(actor *self, const heap_walk *walk, const uintptr_t *holders,
+                         uint32_t begin) {
+    for (uint8_t i = 0; i < agent.plan->worker_count; i++) {
+        const thread_slot *slot = &agent.threads[i];
+        // A frame that was cut short never says that it released its box, but its lap ends.
+        uint32_t lap = slot->box_lap;
+        if (walk->tokens[i] != 0 && walk->tokens[i] == slot->box_token && lap == lap_of(self, i)) {
+            record_note(self,
+                        (record){.code = NOTE_BOX_HELD,
+                                 .subject = i,
+                                 .begin = begin,
+                                 .marks = (walk->seen[i] ? MARK_YES : 0) |
+                                          (is_compiled_code(holders[i]) ? MARK_COMPILED : 0)});
+        }
+    }
+}
+
+static bool walk_heap(actor *self, plan_step step, heap_walk *walk) {
+    static pthread_once_t interpreter_found = PTHREAD_ONCE_INIT;
+    pthread_once(&interpreter_found, find_interpreter);
+    record call = call_step(self, step);
+    uintptr_t holders[MAX_WORKERS] = {0};
+    walks_under_way++;
+    for (unsigned i = 0; i < MAX_WORKERS; i++) {
+        walk->tokens[i] = agent.threads[i].box_token;
+        // The walk may deoptimize the frame, so only one walk can count it as compiled.
+        holders[i] = atomic_exchange(&agent.threads[i].box_holder, 0);
+    }
+    jvmtiHeapCallbacks callbacks = {.heap_reference_callback = on_reference,
+                                    .primitive_field_callback = on_box_field};
+    jvmtiError result = step.operation == OP_FOLLOW_REFERENCES
+                            ? JVMTI(FollowReferences, 0, java.box, NULL, &callbacks, walk)
+                            : JVMTI(IterateThroughHeap, 0, java.box, &callbacks, walk);
+    if (call_end(self, &call, result)) {
+        report_boxes(self, walk, holders, call.begin);
+    }
+    walks_under_way--;
+    return result == JVMTI_ERROR_NONE;
+}
+
+void op_iterate_heap(actor *self, plan_step step) {
+    walk_heap(self, step, &(heap_walk){.walker = self});
+}
+
+void op_follow_references(actor *self, plan_step step) {
+    heap_walk walk = {.walker = self};
+    bool walked = walk_heap(self, step, &walk);
+    for (unsigned i = 0; i < TAGGED_OBJECTS && walked; i++) {
+        if (self->tagged[i] != NULL) {
+            record_note(self, (record){.code = NOTE_EDGES,
+                                       .subject = THREAD_NONE,
+                                       .value = (uint64_t)self->tags[i],
+                                       .height = walk.edges[i]});
+        }
+    }
+}
+
+// A tag is the trial's epoch, then the actor and a serial number.
+void op_tag_object(actor *self, plan_step step) {
+    unsigned place = self->tags_made % TAGGED_OBJECTS;
+    if (self->tagged[place] != NULL) {
+        record_note(self, (record){.code = NOTE_RELEASED,
+                                   .subject = THREAD_NONE,
+                                   .value = (uint64_t)self->tags[place]});
+        JNI(self->jni, DeleteGlobalRef, self->tagged[place]);
+    }
+    jobject object = JNI(self->jni, AllocObject, java.box);
+    self->tagged[place] = JNI(self->jni, NewGlobalRef, object);
+    JNI(self->jni, DeleteLocalRef, object);
+    self->tags[place] =
+        (jlong)agent.shared->trace.epoch << 32 | self->index << 24 | ++self->tags_made;
+    record_note(self, (record){.code = NOTE_TAGGED,
+                               .subject = THREAD_NONE,
+                               .value = (uint64_t)self->tags[place]});
+    record call = call_step(self, step);
+    call_end(self, &call, JVMTI(SetTag, self->tagged[place], self->tags[place]));
+}
+
+// The record's height is how many objects are held, and its value how many came back rightly.
+void op_get_tagged(actor *self, plan_step step) {
+    jint held = self->tags_made < TAGGED_OBJECTS ? (jint)self->tags_made : TAGGED_OBJECTS;
+    if (held == 0) {
+        return;
+    }
+    jint count = 0;
+    jobject *objects = NULL;
+    jlong *tags = NULL;
+    record call = call_step(self, step);
+    jvmtiError result = JVMTI(GetObjectsWithTags, held, self->tags, &count, &objects, &tags);
+    for (jint i = 0; i < count; i++) {
+        for (jint j = 0; j < held; j++) {
+            call.value += tags[i] == self->tags[j] &&
+                          JNI(self->jni, IsSameObject, objects[i], self->tagged[j]);
+        }
+        JNI(self->jni, DeleteLocalRef, objects[i]);
+    }
+    call.height = (uint16_t)held;
+    call_end(self, &call, result);
+    JVMTI(Deallocate, (uint8_t *)objects);
+    JVMTI(Deallocate, (uint8_t *)tags);
+}
+
+JNIEXPORT jint JNICALL Java_jvmtifuzz_Scalar_newToken(JNIEnv *jni, jclass type, jint worker) {
+    (void)type;
+    if (worker >= 0) {
+        agent.threads[worker].box_token = 0;
+        agent.threads[worker].box_lap =
+            (uint32_t)JNI(jni, GetIntField, agent.threads[worker].worker, java.lap);
+    }
+    return ++last_box_token;
+}
+
+JNIEXPORT void JNICALL Java_jvmtifuzz_Scalar_holding(JNIEnv *jni, jclass type, jint worker,
+                                                     jint token) {
+    (void)jni, (void)type;
+    if (worker >= 0) {
+        // HotSpot's native wrappers keep a frame pointer, above which lies their caller's address.
+        const uintptr_t *wrapper_frame = *(const uintptr_t **)__builtin_frame_address(0);
+        agent.threads[worker].box_holder = interpreter_code.length == 0 ? 0 : wrapper_frame[1];
+        agent.threads[worker].box_token = token;
+    }
+}
+
+JNIEXPORT void JNICALL Java_jvmtifuzz_Scalar_released(JNIEnv *jni, jclass type, jint worker) {
+    enum {
+        LONGEST_WALK = 50 * 1000 * 1000
+    };
+    (void)jni, (void)type;
+    if (worker >= 0) {
+        if (walks_under_way > 0) {
+            for (patience wait = patience_of(LONGEST_WALK);
+                 walks_under_way > 0 && patience_left(&wait);) {
+            }
+        }
+        agent.threads[worker].box_token = 0;
+    }
+}

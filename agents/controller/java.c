@@ -1,0 +1,90 @@
+#include "agents/controller/java.h"
+
+#include <stdio.h>
+#include <string.h>
+
+java_bindings java;
+
+void java_require(JNIEnv *jni, const char *what) {
+    if (JNI(jni, ExceptionCheck)) {
+        JNI(jni, ExceptionDescribe);
+        agent_fail("%s threw an exception", what);
+    }
+}
+
+jclass java_class(JNIEnv *jni, const char *name) {
+    char qualified[MAX_METHOD_NAME];
+    (void)snprintf(qualified, sizeof qualified, "jvmtifuzz/%s", name);
+    jclass found = JNI(jni, FindClass, qualified);
+    java_require(jni, qualified);
+    return JNI(jni, NewGlobalRef, found);
+}
+
+void java_bind(JNIEnv *jni) {
+    java.stage = java_class(jni, "Stage");
+    java.worker = java_class(jni, "Worker");
+    java.behaviour = java_class(jni, "Behaviour");
+    java.upcall = java_class(jni, "Upcall");
+    if ((agent.plan->jvm.capabilities | agent.plan->jvm.late_capabilities) & CAN(TAGS)) {
+        java.box = java_class(jni, "Scalar$Box");
+    }
+    java.thread_id = JNI(jni, GetFieldID, JNI(jni, FindClass, "java/lang/Thread"), "tid", "J");
+    java.thread = JNI(jni, GetFieldID, java.worker, "thread", "Ljava/lang/Thread;");
+    java.lap = JNI(jni, GetFieldID, java.worker, "lap", "I");
+    java.forced = JNI(jni, GetFieldID, java.worker, "forced", "Ljava/lang/Object;");
+    java.monitor = JNI(jni, GetStaticFieldID, java.stage, "monitor", "Ljava/lang/Object;");
+    java.start = JNI(jni, GetMethodID, java.worker, "start", "()V");
+    java.new_worker = JNI(jni, GetMethodID, java.worker, "<init>", "(IZ[Ljvmtifuzz/Behaviour;II)V");
+    java.join = JNI(jni, GetMethodID, java.worker, "join", "()Z");
+    java.from_callback = JNI(jni, GetStaticMethodID, java.upcall, "fromCallback", "(I)I");
+    jfieldID stops = JNI(jni, GetStaticFieldID, java.stage, "stops", "[Ljvmtifuzz/Stop;");
+    java_require(jni, "binding the scenario");
+    java.stops = JNI(jni, NewGlobalRef, JNI(jni, GetStaticObjectField, java.stage, stops));
+}
+
+jvalue java_call(JNIEnv *jni, jobject object, const char *name, const char *descriptor, ...) {
+    jmethodID method = JNI(jni, GetMethodID, JNI(jni, GetObjectClass, object), name, descriptor);
+    java_require(jni, name);
+    jvalue result = {0};
+    va_list arguments;
+    va_start(arguments, descriptor);
+    switch (strchr(descriptor, ')')[1]) {
+    case 'V':
+        JNI(jni, CallVoidMethodV, object, method, arguments);
+        break;
+    case 'Z':
+        result.z = JNI(jni, CallBooleanMethodV, object, method, arguments);
+        break;
+    default:
+        result.l = JNI(jni, CallObjectMethodV, object, method, arguments);
+    }
+    va_end(arguments);
+    java_require(jni, name);
+    return result;
+}
+
+jvalue java_call_static(JNIEnv *jni, jclass type, const char *name, const char *descriptor, ...) {
+    jmethodID method = JNI(jni, GetStaticMethodID, type, name, descriptor);
+    java_require(jni, name);
+    jvalue result = {0};
+    va_list arguments;
+    va_start(arguments, descriptor);
+    switch (strchr(descriptor, ')')[1]) {
+    case 'V':
+        JNI(jni, CallStaticVoidMethodV, type, method, arguments);
+        break;
+    case 'I':
+        result.i = JNI(jni, CallStaticIntMethodV, type, method, arguments);
+        break;
+    default:
+        result.l = JNI(jni, CallStaticObjectMethodV, type, method, arguments);
+    }
+    va_end(arguments);
+    java_require(jni, name);
+    return result;
+}
+
+uint32_t lap_of(const actor *self, uint8_t thread) {
+    jobject worker = agent.threads[thread].worker;
+    return worker == NULL ? 0 : (uint32_t)JNI(self->jni, GetIntField, worker, java.lap);
+}

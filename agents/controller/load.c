@@ -1,0 +1,65 @@
+#include "agents/controller/load.h"
+
+#include "agents/controller/capabilities.h"
+#include "agents/controller/events.h"
+#include "agents/controller/record.h"
+#include "agents/controller/timing.h"
+
+static void join_process(JavaVM *vm) {
+    if (agent.vm == NULL) {
+        agent.vm = vm;
+        agent.shared = channel_open();
+        agent.plan = &agent.shared->plan;
+        agent.actors[ACTOR_CONDUCTOR] = (actor){.index = ACTOR_CONDUCTOR, .event = NO_EVENT};
+        timing_sharpen();
+    }
+}
+
+static jint become_agent(JavaVM *vm) {
+    join_process(vm);
+    jvmtiEnv *env = NULL;
+    if ((*vm)->GetEnv(vm, (void **)&env, JVMTI_VERSION_1_2) != JNI_OK) {
+        agent_fail("this JVM has no JVMTI");
+    }
+    agent.jvmti = env;
+    jint version = 0;
+    JVMTI(GetVersionNumber, &version);
+    agent.release = (version & JVMTI_VERSION_MASK_MAJOR) >> JVMTI_VERSION_SHIFT_MAJOR;
+    capabilities_take(agent.plan->jvm.capabilities);
+    events_install();
+    agent_require(JVMTI(CreateRawMonitor, "shared", &agent.raw_monitor), "CreateRawMonitor");
+    JVMTI(SetEventNotificationMode, JVMTI_ENABLE, JVMTI_EVENT_VM_INIT, NULL);
+    JVMTI(SetEventNotificationMode, JVMTI_ENABLE, JVMTI_EVENT_VM_DEATH, NULL);
+    return JNI_OK;
+}
+
+JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *vm, char *options, void *reserved) {
+    (void)options, (void)reserved;
+    jint result = become_agent(vm);
+    record_note(&agent.actors[ACTOR_CONDUCTOR],
+                (record){.code = NOTE_LOADED, .subject = THREAD_NONE});
+    return result;
+}
+
+JNIEXPORT jint JNICALL Agent_OnAttach(JavaVM *vm, char *options, void *reserved) {
+    (void)options, (void)reserved;
+    return become_agent(vm);
+}
+
+// Before a late attach the library is loaded for its native methods alone, and leaves JVMTI be.
+JNIEXPORT jint JNICALL JNI_OnLoad(JavaVM *vm, void *reserved) {
+    (void)reserved;
+    join_process(vm);
+    return JNI_VERSION_1_8;
+}
+
+// It lingers, so that an event that comes too late has time to show.
+JNIEXPORT void JNICALL Agent_OnUnload(JavaVM *vm) {
+    enum {
+        LINGERING = 300 * 1000
+    };
+    (void)vm;
+    record_note(&agent.actors[ACTOR_CONDUCTOR],
+                (record){.code = NOTE_UNLOADED, .subject = THREAD_NONE});
+    dwell(LINGERING);
+}

@@ -1,0 +1,139 @@
+#include "agents/controller/methods.h"
+
+#include <classfile_constants.h>
+#include <stdio.h>
+#include <string.h>
+
+code_position breakpoint_position;
+
+// An open-addressed set; a method's number is its place in it.
+static _Atomic(jmethodID) numbered_methods[MAX_METHODS];
+
+static atomic_bool some_method_is_new;
+
+static uint16_t method_lookup(jmethodID method, bool insert) {
+    enum {
+        LONGEST_PROBE = 32,
+        HASH_SHIFT = 40
+    };
+    uint64_t start = ((uintptr_t)method * UINT64_C(0x9E3779B97F4A7C15)) >> HASH_SHIFT;
+    for (uint64_t i = 0; i < LONGEST_PROBE && method != NULL; i++) {
+        uint16_t number = (uint16_t)(1 + (start + i) % (MAX_METHODS - 1));
+        jmethodID found = atomic_load_explicit(&numbered_methods[number], memory_order_acquire);
+        if (found == NULL && !insert) {
+            break;
+        }
+        if (found == NULL &&
+            atomic_compare_exchange_strong(&numbered_methods[number], &found, method)) {
+            some_method_is_new = true;
+            return number;
+        }
+        if (found == method) {
+            return number;
+        }
+    }
+    return 0;
+}
+
+uint16_t method_find(jmethodID method) {
+    return method_lookup(method, false);
+}
+
+uint16_t method_number(jmethodID method) {
+    return method_lookup(method, true);
+}
+
+uint16_t method_traits(uint16_t number) {
+    return agent.shared->methods.entries[number].traits;
+}
+
+static void copy_bytecodes(jmethodID method, method_info *info) {
+    // Debuggee.BREAKPOINT_HERE being loaded.
+    static const uint8_t breakpoint_mark[] = {JVM_OPC_sipush, 0x5E, 0xED};
+    method_table *table = &agent.shared->methods;
+    jint length = 0;
+    uint8_t *code = NULL;
+    if (JVMTI(GetBytecodes, method, &length, &code) != JVMTI_ERROR_NONE) {
+        return;
+    }
+    if ((uint32_t)length <= MAX_BYTECODES - table->bytecode_count) {
+        info->code_start = table->bytecode_count;
+        info->code_length = (uint32_t)length;
+        memcpy(table->bytecodes + info->code_start, code, info->code_length);
+        table->bytecode_count += info->code_length;
+    }
+    const uint8_t *mark = memmem(code, (size_t)length, breakpoint_mark, sizeof breakpoint_mark);
+    if (mark != NULL && (info->traits & METHOD_SCENARIO)) {
+        info->traits |= METHOD_SUBJECT;
+        breakpoint_position = (code_position){method, mark - code};
+    }
+    JVMTI(Deallocate, code);
+}
+
+static uint16_t traits_from(const char *name, const char *descriptor, jint modifiers,
+                            uint16_t traits) {
+    if (modifiers & JVM_ACC_NATIVE) {
+        return METHOD_NATIVE;
+    }
+    if (strstr(name, "Throws") != NULL && (traits & METHOD_SCENARIO)) {
+        traits |= METHOD_THROWS;
+    }
+    if (strcmp(name, "run") != 0) {
+        traits &= (uint16_t)~METHOD_LAPS;
+    }
+    if (!(modifiers & JVM_ACC_STATIC)) {
+        return traits | METHOD_HAS_THIS;
+    }
+    return traits | (descriptor[1] == 'I' ? METHOD_TAKES_INT : 0);
+}
+
+static void describe_method(JNIEnv *jni, uint16_t number, uint16_t traits) {
+    jmethodID method = numbered_methods[number];
+    method_info *info = &agent.shared->methods.entries[number];
+    jclass type = NULL;
+    jint modifiers = 0;
+    char *class_name = NULL;
+    char *name = NULL;
+    char *descriptor = NULL;
+    strcpy(info->name, "?");
+    if (JVMTI(GetMethodDeclaringClass, method, &type) == JVMTI_ERROR_NONE &&
+        JVMTI(GetClassSignature, type, &class_name, NULL) == JVMTI_ERROR_NONE &&
+        JVMTI(GetMethodName, method, &name, &descriptor, NULL) == JVMTI_ERROR_NONE &&
+        JVMTI(GetMethodModifiers, method, &modifiers) == JVMTI_ERROR_NONE) {
+        const char *package_end = strrchr(class_name, '/');
+        const char *simple_name = (package_end == NULL ? class_name : package_end) + 1;
+        (void)snprintf(info->name, sizeof info->name, "%.*s.%s", (int)strlen(simple_name) - 1,
+                       simple_name, name);
+        info->returns = strchr(descriptor, ')')[1];
+        info->traits = traits_from(name, descriptor, modifiers, traits);
+        copy_bytecodes(method, info);
+    }
+    JVMTI(Deallocate, (uint8_t *)class_name);
+    JVMTI(Deallocate, (uint8_t *)name);
+    JVMTI(Deallocate, (uint8_t *)descriptor);
+    JNI(jni, DeleteLocalRef, type);
+}
+
+void methods_learn(JNIEnv *jni, jclass type, uint16_t traits) {
+    jint count = 0;
+    jmethodID *methods = NULL;
+    agent_require(JVMTI(GetClassMethods, type, &count, &methods), "GetClassMethods");
+    for (jint i = 0; i < count; i++) {
+        uint16_t number = method_number(methods[i]);
+        if (number != 0) {
+            describe_method(jni, number, traits);
+        }
+    }
+    JVMTI(Deallocate, (uint8_t *)methods);
+}
+
+void methods_describe_new(JNIEnv *jni) {
+    if (!atomic_exchange(&some_method_is_new, false)) {
+        return;
+    }
+    for (unsigned i = 1; i < MAX_METHODS; i++) {
+        if (numbered_methods[i] != NULL && agent.shared->methods.entries[i].name[0] == '\0') {
+            describe_method(jni, (uint16_t)i, 0);
+        }
+    }
+}

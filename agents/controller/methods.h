@@ -1,0 +1,26 @@
+// Numbers Java methods for the trace, and describes them in the shared table.
+#pragma once
+
+#include "agents/controller/agent.h"
+
+// Where the debuggee's breakpoint goes; `method` is NULL until that behaviour is learnt.
+typedef struct {
+    jmethodID method;
+    jlocation location;
+} code_position;
+
+extern code_position breakpoint_position;
+
+// The method's number, or 0. Neither function locks, allocates or enters the VM.
+uint16_t method_find(jmethodID method);
+
+// The same, but a new method gets a number.
+uint16_t method_number(jmethodID method);
+
+uint16_t method_traits(uint16_t number);
+
+// Describes every method of a class, and gives each these traits.
+void methods_learn(JNIEnv *jni, jclass type, uint16_t traits);
+
+// Describes the methods that were numbered during the trial.
+void methods_describe_new(JNIEnv *jni);

@@ -1,0 +1,149 @@
+// Looks for a worker that stays blocked on the shared monitor although nobody owns it.
+//
+// A bystander that enters and leaves the monitor proves that it is free, and each of its exits must
+// wake a blocked thread. So if it passes again and again while the kernel has every contender that
+// is not suspended asleep, and none uses any CPU time, then nobody is about to take the monitor.
+// Starvation cannot look like this: a thread that waits for a CPU is not asleep.
+#include "agents/controller/java.h"
+#include "agents/controller/native_threads.h"
+#include "agents/controller/operations.h"
+#include "agents/controller/record.h"
+#include "agents/controller/timing.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    BYSTANDER_PASSES = 10,
+    BETWEEN_PASSES = 400 * 1000,
+};
+
+static struct {
+    sem_t wanted;
+    atomic_bool busy;
+} bystander;
+
+static void *run_bystander(void *unused) {
+    JNIEnv *jni = native_thread_attach("bystander");
+    for (;;) {
+        semaphore_take(&bystander.wanted);
+        jobject monitor = JNI(jni, GetStaticObjectField, java.stage, java.monitor);
+        JNI(jni, MonitorEnter, monitor);
+        JNI(jni, MonitorExit, monitor);
+        JNI(jni, DeleteLocalRef, monitor);
+        bystander.busy = false;
+    }
+    return unused;
+}
+
+static void start_bystander(void) {
+    sem_init(&bystander.wanted, 0, 0);
+    native_thread_start(run_bystander, NULL);
+}
+
+// False where a suspended thread owns the monitor, or the bystander is slow.
+static bool bystander_passes(void) {
+    static pthread_once_t started = PTHREAD_ONCE_INIT;
+    pthread_once(&started, start_bystander);
+    if (atomic_exchange(&bystander.busy, true)) {
+        return false;
+    }
+    sem_post(&bystander.wanted);
+    for (patience wait = patience_of(BETWEEN_PASSES); bystander.busy;) {
+        if (!patience_left(&wait)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool is_asleep(uint8_t worker) {
+    char text[256] = "";
+    (void)snprintf(text, sizeof text, "/proc/self/task/%d/stat", agent.shared->actors[worker].tid);
+    int file = open(text, O_RDONLY | O_CLOEXEC);
+    ssize_t length = read(file, text, sizeof text - 1);
+    close(file);
+    const char *name_end = length > 0 ? memrchr(text, ')', (size_t)length) : NULL;
+    return name_end != NULL && name_end[2] == 'S';
+}
+
+// The CPU time of all running contenders, or 0 unless each is a platform thread that is asleep.
+static uint64_t contenders_asleep(const actor *self) {
+    uint64_t total = 1;
+    for (uint8_t i = 0; i < agent.plan->worker_count; i++) {
+        const thread_slot *slot = &agent.threads[i];
+        if (!(worker_traits(&agent.plan->workers[i]) & USES_MONITOR) || holds(self, i) ||
+            !slot->started || slot->finished) {
+            continue;
+        }
+        struct timespec used;
+        if (is_virtual(i) || !slot->began || !is_asleep(i) ||
+            clock_gettime(slot->cpu_clock, &used) != 0) {
+            return 0;
+        }
+        total += (uint64_t)used.tv_sec + (uint64_t)used.tv_nsec;
+    }
+    return total;
+}
+
+// A worker with no library code can be blocked on no other monitor.
+static bool is_blocked_on_shared_monitor(const actor *self, uint8_t worker) {
+    const thread_slot *slot = &agent.threads[worker];
+    jint state = 0;
+    return (worker_traits(&agent.plan->workers[worker]) & (USES_MONITOR | USES_LIBRARY)) ==
+               USES_MONITOR &&
+           !is_virtual(worker) && !holds(self, worker) && slot->began &&
+           JVMTI(GetThreadState, slot->thread, &state) == JVMTI_ERROR_NONE &&
+           (state & JVMTI_THREAD_STATE_BLOCKED_ON_MONITOR_ENTER) && !slot->finished;
+}
+
+// A thread that a pause point holds is asleep too, so the watch outlasts every pause.
+static unsigned passes_needed(void) {
+    unsigned passes = BYSTANDER_PASSES;
+    for (uint32_t i = 0; i < agent.plan->pause_count; i++) {
+        passes += agent.plan->pauses[i].time / BETWEEN_PASSES + 1;
+    }
+    return passes;
+}
+
+static void watch_blocked_worker(actor *self, uint8_t worker, uint32_t begin) {
+    uint32_t lap = lap_of(self, worker);
+    uint64_t used = 0;
+    unsigned quiet = 0;
+    for (unsigned restless = 0; quiet < passes_needed(); dwell(BETWEEN_PASSES)) {
+        if (!bystander_passes()) {
+            return;
+        }
+        if (lap_of(self, worker) != lap || !is_blocked_on_shared_monitor(self, worker)) {
+            break;
+        }
+        uint64_t before = used;
+        used = contenders_asleep(self);
+        quiet = used != 0 && used == before ? quiet + 1 : 0;
+        if (quiet == 0 && ++restless > 2) {
+            return;
+        }
+    }
+    record_note(self, (record){.code = NOTE_MONITOR_PROBED,
+                               .subject = worker,
+                               .begin = begin,
+                               .marks = quiet == passes_needed() ? MARK_YES : 0});
+}
+
+void op_check_monitor(actor *self, plan_step step) {
+    if (self->held == 0 || agent.plan->wild) {
+        return;
+    }
+    record call = call_step(self, step);
+    for (uint8_t i = 0; i < agent.plan->worker_count; i++) {
+        // Owning the worker keeps other controllers from suspending it meanwhile.
+        if (is_blocked_on_shared_monitor(self, i) && thread_claim(self, i)) {
+            watch_blocked_worker(self, i, call.begin);
+            thread_release(self, i);
+            break;
+        }
+    }
+    call_end(self, &call, JVMTI_ERROR_NONE);
+}

@@ -1,0 +1,61 @@
+#include "agents/controller/native_threads.h"
+
+#include "agents/controller/java.h"
+#include "agents/controller/operations.h"
+#include "agents/controller/record.h"
+#include "agents/controller/timing.h"
+
+#include <string.h>
+
+pthread_t native_thread_start(void *(*run)(void *), void *argument) {
+    pthread_t thread;
+    int failure = pthread_create(&thread, NULL, run, argument);
+    if (failure != 0) {
+        agent_fail("cannot start a thread: %s", strerror(failure));
+    }
+    return thread;
+}
+
+JNIEnv *native_thread_attach(const char *name) {
+    JNIEnv *jni = NULL;
+    JavaVMAttachArgs arguments = {.version = JNI_VERSION_1_8, .name = (char *)name};
+    if ((*agent.vm)->AttachCurrentThreadAsDaemon(agent.vm, (void **)&jni, &arguments) != JNI_OK) {
+        agent_fail("cannot attach the thread '%s'", name);
+    }
+    return jni;
+}
+
+void semaphore_take(sem_t *semaphore) {
+    while (sem_wait(semaphore) != 0) {
+    }
+}
+
+static void *visit_the_jvm(void *unused) {
+    JNIEnv *jni = native_thread_attach("visitor");
+    JNI(jni, CallStaticIntMethod, java.upcall, java.from_callback, 1);
+    java_require(jni, "an attached thread's call");
+    (*agent.vm)->DetachCurrentThread(agent.vm);
+    return unused;
+}
+
+void op_attach_thread(actor *self, plan_step step) {
+    record call = call_step(self, step);
+    pthread_join(native_thread_start(visit_the_jvm, NULL), NULL);
+    call_end(self, &call, JVMTI_ERROR_NONE);
+}
+
+// The record's state is the result of one exit too many.
+void op_raw_monitor(actor *self, plan_step step) {
+    record call = call_step(self, step);
+    jvmtiError result = JVMTI(RawMonitorEnter, agent.raw_monitor);
+    if (result == JVMTI_ERROR_NONE) {
+        record_note(self, (record){.code = NOTE_RAW_ENTERED, .subject = THREAD_NONE});
+        result = JVMTI(RawMonitorEnter, agent.raw_monitor);
+        dwell(step.value);
+        result = result == JVMTI_ERROR_NONE ? JVMTI(RawMonitorExit, agent.raw_monitor) : result;
+        record_note(self, (record){.code = NOTE_RAW_LEAVING, .subject = THREAD_NONE});
+        result = result == JVMTI_ERROR_NONE ? JVMTI(RawMonitorExit, agent.raw_monitor) : result;
+        call.state = JVMTI(RawMonitorExit, agent.raw_monitor);
+    }
+    call_end(self, &call, result);
+}

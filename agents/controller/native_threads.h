@@ -1,0 +1,15 @@
+// Native threads that are attached to the JVM as daemons.
+#pragma once
+
+#include "agents/controller/agent.h"
+
+#include <pthread.h>
+#include <semaphore.h>
+
+pthread_t native_thread_start(void *(*run)(void *), void *argument);
+
+// Attaches the calling thread.
+JNIEnv *native_thread_attach(const char *name);
+
+// sem_wait, which a signal does not end.
+void semaphore_take(sem_t *semaphore);

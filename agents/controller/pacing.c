@@ -1,0 +1,52 @@
+// The operations that pace a trial.
+#include "agents/controller/java.h"
+#include "agents/controller/operations.h"
+#include "agents/controller/record.h"
+#include "agents/controller/timing.h"
+
+void op_delay(actor *self, plan_step step) {
+    (void)self;
+    dwell(step.value);
+}
+
+void op_await(actor *self, plan_step step) {
+    const thread_slot *slot = &agent.threads[step.thread];
+    if (holds(self, step.thread) || !slot->started) {
+        return;
+    }
+    uint32_t first = lap_of(self, step.thread);
+    uint32_t lap = first;
+    patience wait = patience_of(step.value);
+    while (lap == first && !slot->finished && patience_left(&wait)) {
+        lap = lap_of(self, step.thread);
+    }
+    record_note(self, (record){.code = NOTE_LAP, .subject = step.thread, .lap = lap, .value = lap});
+}
+
+void op_start(actor *self, plan_step step) {
+    thread_slot *slot = &agent.threads[step.thread];
+    if (slot->started || !thread_claim(self, step.thread)) {
+        return;
+    }
+    if (!atomic_exchange(&slot->started, true)) {
+        record call = call_step(self, step);
+        JNI(self->jni, CallVoidMethod, slot->worker, java.start);
+        java_require(self->jni, "starting a worker");
+        call_end(self, &call, JVMTI_ERROR_NONE);
+    }
+    thread_release(self, step.thread);
+}
+
+void op_force_gc(actor *self, plan_step step) {
+    record call = call_step(self, step);
+    call_end(self, &call, JVMTI(ForceGarbageCollection));
+}
+
+void op_upcall(actor *self, plan_step step) {
+    record call = call_step(self, step);
+    self->marks |= MARK_IN_UPCALL;
+    JNI(self->jni, CallStaticIntMethod, java.upcall, java.from_callback, 1);
+    self->marks &= (uint16_t)~MARK_IN_UPCALL;
+    self->interrupted_by_exception = JNI(self->jni, ExceptionCheck);
+    call_end(self, &call, JVMTI_ERROR_NONE);
+}

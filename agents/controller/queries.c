@@ -1,0 +1,107 @@
+// Questions that may be asked about any thread at any time.
+#include "agents/controller/java.h"
+#include "agents/controller/operations.h"
+#include "agents/controller/record.h"
+#include "agents/controller/stack.h"
+
+enum {
+    LISTED_FRAMES = 64,
+    LOCAL_REFERENCES = 64,
+};
+
+// For a call whose results are local references.
+static record begin_with_locals(actor *self, plan_step step) {
+    JNI(self->jni, PushLocalFrame, LOCAL_REFERENCES);
+    return call_step(self, step);
+}
+
+static void end_with_locals(actor *self, record *call, jvmtiError result, void *allocation) {
+    if (call_end(self, call, result)) {
+        JVMTI(Deallocate, allocation);
+    }
+    JNI(self->jni, PopLocalFrame, NULL);
+}
+
+void op_get_state(actor *self, plan_step step) {
+    record call = call_step(self, step);
+    call_end(self, &call, JVMTI(GetThreadState, thread_of(step), (jint *)&call.state));
+}
+
+void op_get_stack(actor *self, plan_step step) {
+    stack frames;
+    stack_read(self, step.thread, &frames);
+}
+
+void op_get_frame_count(actor *self, plan_step step) {
+    jint count = 0;
+    record call = call_step(self, step);
+    call_end(self, &call, JVMTI(GetFrameCount, thread_of(step), &count));
+}
+
+void op_get_location(actor *self, plan_step step) {
+    jmethodID method = NULL;
+    jlocation location = 0;
+    record call = call_step(self, step);
+    call_end(self, &call,
+             JVMTI(GetFrameLocation, thread_of(step), (jint)step.value, &method, &location));
+}
+
+void op_get_stack_list(actor *self, plan_step step) {
+    jthread threads[MAX_WORKERS];
+    jint count = 0;
+    for (uint8_t i = 0; i < THREAD_COUNT; i++) {
+        if (step.thread == i || (step.thread == THREAD_ALL && i < agent.plan->worker_count)) {
+            threads[count++] = agent.threads[i].thread;
+        }
+    }
+    jvmtiStackInfo *stacks = NULL;
+    record call = begin_with_locals(self, step);
+    jvmtiError error = JVMTI(GetThreadListStackTraces, count, threads, LISTED_FRAMES, &stacks);
+    end_with_locals(self, &call, error, stacks);
+}
+
+void op_get_all_stacks(actor *self, plan_step step) {
+    jvmtiStackInfo *stacks = NULL;
+    jint count = 0;
+    record call = begin_with_locals(self, step);
+    jvmtiError error = JVMTI(GetAllStackTraces, LISTED_FRAMES, &stacks, &count);
+    end_with_locals(self, &call, error, stacks);
+}
+
+void op_get_info(actor *self, plan_step step) {
+    jvmtiThreadInfo info = {0};
+    record call = begin_with_locals(self, step);
+    jvmtiError error = JVMTI(GetThreadInfo, thread_of(step), &info);
+    end_with_locals(self, &call, error, info.name);
+}
+
+void op_get_owned_monitors(actor *self, plan_step step) {
+    jvmtiMonitorStackDepthInfo *monitors = NULL;
+    jint count = 0;
+    record call = begin_with_locals(self, step);
+    jvmtiError error = JVMTI(GetOwnedMonitorStackDepthInfo, thread_of(step), &count, &monitors);
+    end_with_locals(self, &call, error, monitors);
+}
+
+void op_get_contended(actor *self, plan_step step) {
+    jobject monitor = NULL;
+    record call = begin_with_locals(self, step);
+    end_with_locals(self, &call, JVMTI(GetCurrentContendedMonitor, thread_of(step), &monitor),
+                    NULL);
+}
+
+void op_get_monitor_usage(actor *self, plan_step step) {
+    jvmtiMonitorUsage usage = {0};
+    record call = begin_with_locals(self, step);
+    jobject monitor = JNI(self->jni, GetStaticObjectField, java.stage, java.monitor);
+    jvmtiError error = JVMTI(GetObjectMonitorUsage, monitor, &usage);
+    if (error == JVMTI_ERROR_NONE) {
+        JVMTI(Deallocate, (uint8_t *)usage.notify_waiters);
+    }
+    end_with_locals(self, &call, error, usage.waiters);
+}
+
+void op_set_storage(actor *self, plan_step step) {
+    record call = call_step(self, step);
+    call_end(self, &call, JVMTI(SetThreadLocalStorage, thread_of(step), self));
+}

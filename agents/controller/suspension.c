@@ -1,0 +1,214 @@
+#include "agents/controller/suspension.h"
+
+#include "agents/controller/java.h"
+#include "agents/controller/operations.h"
+#include "agents/controller/record.h"
+#include "agents/controller/timing.h"
+
+// The call returns only when a controller has adopted the suspension and ended it.
+static void suspend_self(actor *self, plan_step step) {
+    thread_slot *slot = &agent.threads[step.thread];
+    // Elsewhere the worker may be in library code, holding a lock that a controller needs.
+    if (!(self->event == EVENT_HOOK || (event_rows[self->event].traits & EVENT_IN_METHOD)) ||
+        !thread_claim(self, step.thread)) {
+        return;
+    }
+    slot->event_marks = self->event_marks;
+    // The conductor sets `closing` and then reads this flag, so one of the two sees the other.
+    slot->suspending_itself = true;
+    if (!agent.closing) {
+        record call = call_step(self, step);
+        call_end(self, &call, JVMTI(SuspendThread, slot->thread));
+    }
+    slot->suspending_itself = false;
+    int owner = self->index;
+    atomic_compare_exchange_strong(&slot->owner, &owner, NOBODY);
+}
+
+static void end_suspend(actor *self, record *call, jvmtiError result) {
+    call->lap = lap_of(self, call->subject);
+    if (call_end(self, call, result) && !holds(self, call->subject)) {
+        self->held |= bit(call->subject);
+        agent.threads[call->subject].event_marks = 0;
+    }
+    thread_release(self, call->subject);
+}
+
+static void begin_resume(actor *self, record *call) {
+    call->lap = lap_of(self, call->subject);
+    call_begin(self, call);
+}
+
+static void end_resume(actor *self, record *call, jvmtiError result) {
+    call_end(self, call, result);
+    self->held &= ~bit(call->subject);
+    thread_release(self, call->subject);
+}
+
+void op_suspend(actor *self, plan_step step) {
+    if (step.thread == self->index) {
+        suspend_self(self, step);
+    } else if (thread_claim(self, step.thread)) {
+        record call = call_step(self, step);
+        end_suspend(self, &call, JVMTI(SuspendThread, thread_of(step)));
+    }
+}
+
+void op_resume(actor *self, plan_step step) {
+    if (thread_claim(self, step.thread)) {
+        record call = {.code = OP_RESUME, .subject = step.thread};
+        begin_resume(self, &call);
+        end_resume(self, &call, JVMTI(ResumeThread, thread_of(step)));
+    }
+}
+
+static bool shows_suspended(jthread thread) {
+    jint state = 0;
+    JVMTI(GetThreadState, thread, &state);
+    return (state & JVMTI_THREAD_STATE_SUSPENDED) != 0;
+}
+
+void op_adopt(actor *self, plan_step step) {
+    thread_slot *slot = &agent.threads[step.thread];
+    patience wait = patience_of(step.value);
+    while (!slot->suspending_itself && !holds(self, step.thread) && patience_left(&wait)) {
+    }
+    if (!slot->suspending_itself || holds(self, step.thread)) {
+        return;
+    }
+    record call = call_step(self, step);
+    bool adopted = false;
+    do {
+        // Owning it first, so that the state is not that of a suspension that another has ended.
+        int owner = step.thread;
+        if (agent.plan->wild || atomic_compare_exchange_strong(&slot->owner, &owner, self->index)) {
+            adopted = shows_suspended(slot->thread);
+            if (!adopted) {
+                slot->owner = slot->suspending_itself ? step.thread : NOBODY;
+            }
+        }
+    } while (!adopted && slot->suspending_itself && patience_left(&wait));
+    if (adopted) {
+        self->held |= bit(step.thread);
+        call.marks |= MARK_YES | slot->event_marks;
+        call.lap = lap_of(self, step.thread);
+    }
+    call_end(self, &call, JVMTI_ERROR_NONE);
+}
+
+// The workers that one call acts on, each with a record of its own.
+typedef struct {
+    jint count;
+    jthread threads[MAX_WORKERS];
+    jvmtiError results[MAX_WORKERS];
+    record calls[MAX_WORKERS];
+} thread_batch;
+
+static record *batch_add(thread_batch *batch, plan_step step, uint8_t thread) {
+    batch->threads[batch->count] = agent.threads[thread].thread;
+    batch->calls[batch->count] = (record){.code = step.operation, .subject = thread};
+    return &batch->calls[batch->count++];
+}
+
+void op_suspend_list(actor *self, plan_step step) {
+    thread_batch batch = {0};
+    for (uint8_t i = 0; i < agent.plan->worker_count; i++) {
+        if (thread_claim(self, i)) {
+            call_begin(self, batch_add(&batch, step, i));
+        }
+    }
+    jvmtiError error = JVMTI(SuspendThreadList, batch.count, batch.threads, batch.results);
+    for (jint i = 0; i < batch.count; i++) {
+        end_suspend(self, &batch.calls[i], error == JVMTI_ERROR_NONE ? batch.results[i] : error);
+    }
+}
+
+void op_resume_list(actor *self, plan_step step) {
+    thread_batch batch = {0};
+    for (uint8_t i = 0; i < agent.plan->worker_count; i++) {
+        if (thread_claim(self, i)) {
+            begin_resume(self, batch_add(&batch, step, i));
+        }
+    }
+    jvmtiError error = JVMTI(ResumeThreadList, batch.count, batch.threads, batch.results);
+    for (jint i = 0; i < batch.count; i++) {
+        end_resume(self, &batch.calls[i], error == JVMTI_ERROR_NONE ? batch.results[i] : error);
+    }
+}
+
+// One actor at a time holds all virtual threads: any ResumeAllVirtualThreads would release them.
+static atomic_flag all_virtual_taken = ATOMIC_FLAG_INIT;
+
+// Parts the virtual workers into those that the actor can own and those that a call must leave be.
+static void part_virtual(actor *self, plan_step step, thread_batch *owned, thread_batch *excepted) {
+    for (uint8_t i = 0; i < agent.plan->worker_count; i++) {
+        if (is_virtual(i)) {
+            bool owns = !(step.value & bit(i)) && thread_claim(self, i);
+            batch_add(owns ? owned : excepted, step, i);
+        }
+    }
+}
+
+void op_suspend_virtual(actor *self, plan_step step) {
+    if (atomic_flag_test_and_set(&all_virtual_taken)) {
+        return;
+    }
+    thread_batch owned = {0};
+    thread_batch excepted = {0};
+    part_virtual(self, step, &owned, &excepted);
+    record call = call_step(self, step);
+    for (jint i = 0; i < owned.count; i++) {
+        call_begin(self, &owned.calls[i]);
+    }
+    jvmtiError error = JVMTI(SuspendAllVirtualThreads, excepted.count, excepted.threads);
+    for (jint i = 0; i < owned.count; i++) {
+        end_suspend(self, &owned.calls[i], error);
+    }
+    self->holds_virtual = true;
+    call_end(self, &call, error);
+}
+
+void op_resume_virtual(actor *self, plan_step step) {
+    if (!self->holds_virtual && atomic_flag_test_and_set(&all_virtual_taken)) {
+        return;
+    }
+    thread_batch owned = {0};
+    thread_batch excepted = {0};
+    part_virtual(self, step, &owned, &excepted);
+    record call = call_step(self, step);
+    for (jint i = 0; i < owned.count; i++) {
+        begin_resume(self, &owned.calls[i]);
+    }
+    jvmtiError error = JVMTI(ResumeAllVirtualThreads, excepted.count, excepted.threads);
+    for (jint i = 0; i < owned.count; i++) {
+        end_resume(self, &owned.calls[i], error);
+    }
+    call_end(self, &call, error);
+    self->holds_virtual = false;
+    atomic_flag_clear(&all_virtual_taken);
+}
+
+void suspension_release_all(actor *self) {
+    if (self->holds_virtual) {
+        op_resume_virtual(self, (plan_step){.operation = OP_RESUME_VIRTUAL, .thread = THREAD_NONE});
+    }
+    for (uint8_t i = 0; i < THREAD_COUNT; i++) {
+        if (holds(self, i)) {
+            op_resume(self, (plan_step){.operation = OP_RESUME, .thread = i});
+        }
+    }
+}
+
+void suspension_drain(actor *conductor) {
+    for (uint8_t i = 0; i < agent.plan->worker_count; i++) {
+        const thread_slot *slot = &agent.threads[i];
+        // Unrecorded polling, so that a thread that never comes back shows as a hang.
+        for (patience wait = patience_of(UINT64_MAX); slot->suspending_itself;
+             patience_left(&wait)) {
+            if ((agent.plan->wild || slot->owner == i) && shows_suspended(slot->thread)) {
+                op_adopt(conductor, (plan_step){.operation = OP_ADOPT, .thread = i});
+                suspension_release_all(conductor);
+            }
+        }
+    }
+}

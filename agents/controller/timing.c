@@ -1,0 +1,69 @@
+#include "agents/controller/timing.h"
+
+#include <sched.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+
+enum {
+    NANOS_PER_SECOND = 1000 * 1000 * 1000,
+    LONGEST_SPIN = 15 * 1000,
+};
+
+uint64_t clock_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * NANOS_PER_SECOND + (uint64_t)now.tv_nsec;
+}
+
+static void sleep_for(uint64_t time) {
+    nanosleep(&(struct timespec){.tv_sec = (time_t)(time / NANOS_PER_SECOND),
+                                 .tv_nsec = (long)(time % NANOS_PER_SECOND)},
+              NULL);
+}
+
+void dwell(uint64_t time) {
+    if (time > LONGEST_SPIN) {
+        sleep_for(time);
+        return;
+    }
+    for (uint64_t end = clock_now() + time; clock_now() < end;) {
+    }
+}
+
+patience patience_of(uint64_t limit) {
+    return (patience){clock_now(), limit};
+}
+
+bool patience_left(const patience *wait) {
+    uint64_t waited = clock_now() - wait->start;
+    if (waited >= wait->limit) {
+        return false;
+    }
+    if (waited > LONGEST_SPIN) {
+        sleep_for(waited / 4);
+    }
+    return true;
+}
+
+// With more busy threads than cores, every handshake waits for a time slice to end. Linux 6.12 and
+// later let a thread ask for short slices; earlier ones ignore the request.
+void timing_sharpen(void) {
+    enum {
+        SHORTEST_SLICE = 100 * 1000
+    };
+    struct {
+        uint32_t size, policy;
+        uint64_t flags;
+        int32_t nice;
+        uint32_t priority;
+        uint64_t runtime, deadline, period;
+    } attributes = {.size = sizeof attributes,
+                    .policy = SCHED_OTHER,
+                    .nice = getpriority(PRIO_PROCESS, 0),
+                    .runtime = SHORTEST_SLICE};
+    syscall(SYS_sched_setattr, 0, &attributes, 0);
+    prctl(PR_SET_TIMERSLACK, 1);
+}

@@ -1,0 +1,196 @@
+#include "agents/controller/trial.h"
+
+#include "agents/controller/attach.h"
+#include "agents/controller/cast.h"
+#include "agents/controller/events.h"
+#include "agents/controller/java.h"
+#include "agents/controller/methods.h"
+#include "agents/controller/native_threads.h"
+#include "agents/controller/record.h"
+#include "agents/controller/steps.h"
+#include "agents/controller/suspension.h"
+#include "agents/controller/timing.h"
+#include "agents/controller/visits.h"
+
+#include <unistd.h>
+
+// The controllers' threads last as long as the JVM, and sleep between trials.
+typedef struct {
+    actor *self;
+    uint32_t script;
+    sem_t go;
+    sem_t *done;
+} controller_thread;
+
+// Rounds end early rather than let one slow plan take the run, or overflow the trace.
+static bool may_go_on(uint64_t start) {
+    enum {
+        LONGEST_TRIAL = 15 * 1000 * 1000
+    };
+    return clock_now() - start < LONGEST_TRIAL && agent.shared->trace.cursor < TRACE_CAPACITY / 4;
+}
+
+static void run_rounds(actor *self, uint32_t script, uint32_t rounds) {
+    uint64_t start = clock_now();
+    for (self->round = 0; self->round < rounds && (self->round == 0 || may_go_on(start));
+         self->round++) {
+        script_run(self, script);
+    }
+    suspension_release_all(self);
+}
+
+static void *run_controller(void *argument) {
+    controller_thread *thread = argument;
+    JNIEnv *jni = native_thread_attach("controller");
+    for (sem_post(thread->done);; sem_post(thread->done)) {
+        semaphore_take(&thread->go);
+        thread->self->jni = jni;
+        agent.shared->actors[thread->self->index].tid = gettid();
+        run_rounds(thread->self, thread->script, agent.plan->rounds);
+    }
+    return NULL;
+}
+
+static void run_controllers(void) {
+    static controller_thread threads[MAX_CONTROLLERS];
+    static sem_t done;
+    unsigned count = 0;
+    for (uint32_t i = 0; i < agent.plan->script_count; i++) {
+        if (agent.plan->scripts[i].kind != SCRIPT_CONTROLLER) {
+            continue;
+        }
+        controller_thread *thread = &threads[count];
+        if (thread->self == NULL) {
+            *thread =
+                (controller_thread){.self = &agent.actors[FIRST_CONTROLLER + count], .done = &done};
+            sem_init(&done, 0, 0);
+            sem_init(&thread->go, 0, 0);
+            native_thread_start(run_controller, thread);
+            semaphore_take(&done);
+        }
+        thread->script = i;
+        count++;
+    }
+    for (unsigned i = 0; i < count; i++) {
+        sem_post(&threads[i].go);
+    }
+    cast_let_run();
+    for (unsigned i = 0; i < count; i++) {
+        semaphore_take(&done);
+    }
+}
+
+void trial_prepare_jvm(JNIEnv *jni) {
+    agent.actors[ACTOR_CONDUCTOR].jni = jni;
+    agent.shared->actors[ACTOR_CONDUCTOR].tid = gettid();
+    java_bind(jni);
+    jobject current = java_call_static(jni, JNI(jni, FindClass, "java/lang/Thread"),
+                                       "currentThread", "()Ljava/lang/Thread;")
+                          .l;
+    agent.conductor_id = JNI(jni, GetLongField, current, java.thread_id);
+    cast_fill_reserve(jni);
+}
+
+static void attach_controller(actor *conductor) {
+    char path[PATH_MAX];
+    agent_path(NULL, path);
+    int result = attach_load(path, "");
+    if (result != JNI_OK || agent.jvmti == NULL) {
+        agent_fail("attaching the controller gave %d", result);
+    }
+    record_note(conductor, (record){.code = NOTE_ATTACHED, .subject = THREAD_NONE});
+}
+
+// What needs both JVMTI and the scenario's classes.
+static void meet_scenario(JNIEnv *jni) {
+    enum {
+        BYTES_PER_SAMPLE = 16 * 1024
+    };
+    static bool met;
+    if (met) {
+        return;
+    }
+    met = true;
+    java_call_static(jni, java.upcall, "fromCallback", "(I)I", 0);
+    methods_learn(jni, java.worker, METHOD_LAPS);
+    methods_learn(jni, java.upcall, METHOD_SCENARIO | METHOD_UPCALL);
+    if (agent.capabilities & CAN(FIELD_WRITES)) {
+        jfieldID field = JNI(jni, GetFieldID, java.worker, "watched", "Ljava/lang/Object;");
+        agent_require(JVMTI(SetFieldModificationWatch, java.worker, field),
+                      "SetFieldModificationWatch");
+    }
+    if (agent.capabilities & CAN(ALLOCATIONS)) {
+        agent_require(JVMTI(SetHeapSamplingInterval, BYTES_PER_SAMPLE), "SetHeapSamplingInterval");
+    }
+}
+
+static void set_up(actor *conductor) {
+    JNIEnv *jni = conductor->jni;
+    for (unsigned i = 0; i < ACTOR_COUNT; i++) {
+        agent.actors[i] = (actor){.index = (uint8_t)i, .event = NO_EVENT};
+    }
+    conductor->jni = jni;
+    for (unsigned i = 0; i < THREAD_COUNT; i++) {
+        agent.threads[i] = (thread_slot){.owner = NOBODY};
+    }
+    agent.stops_sent = 0;
+    agent.closing = false;
+    agent.open = true;
+    cast_assemble(conductor);
+    if (agent.jvmti == NULL) {
+        attach_controller(conductor);
+    }
+    meet_scenario(jni);
+    cast_introduce(conductor);
+    for (uint32_t i = 0; i < agent.plan->script_count; i++) {
+        if (agent.plan->scripts[i].kind == SCRIPT_SETUP) {
+            run_rounds(conductor, i, 1);
+        }
+    }
+}
+
+static void clean_up(actor *conductor) {
+    events_calm(conductor);
+    cast_dismiss(conductor);
+    // Workers may still run in a tainted JVM, which is therefore given up as it is.
+    if (agent.tainted) {
+        agent.shared->spent = true;
+        methods_describe_new(conductor->jni);
+        return;
+    }
+    events_reset(conductor);
+    if (atomic_exchange(&agent.breakpoint_touched, false)) {
+        JVMTI(ClearBreakpoint, breakpoint_position.method, breakpoint_position.location);
+    }
+    visits_close();
+    for (unsigned i = FIRST_CONTROLLER; i <= ACTOR_CONDUCTOR; i++) {
+        for (unsigned j = 0; j < TAGGED_OBJECTS && agent.actors[i].tagged[j] != NULL; j++) {
+            JNI(conductor->jni, DeleteGlobalRef, agent.actors[i].tagged[j]);
+        }
+    }
+    cast_forget(conductor);
+    methods_describe_new(conductor->jni);
+}
+
+bool trial_run(void) {
+    enum {
+        LOCAL_REFERENCES = 512
+    };
+    actor *conductor = &agent.actors[ACTOR_CONDUCTOR];
+    JNI(conductor->jni, PushLocalFrame, LOCAL_REFERENCES);
+    set_up(conductor);
+    run_controllers();
+    agent.closing = true;
+    suspension_drain(conductor);
+    bool exits = agent.plan->exits && !agent.tainted;
+    if (exits) {
+        methods_describe_new(conductor->jni);
+        record_note(
+            conductor,
+            (record){.code = NOTE_EXITING, .subject = THREAD_NONE, .value = agent.probes_attached});
+    } else {
+        clean_up(conductor);
+    }
+    JNI(conductor->jni, PopLocalFrame, NULL);
+    return !exits;
+}

@@ -1,0 +1,241 @@
+// Frame-pop requests and their events.
+//
+// A frame is known by its height, its method and its thread's lap. It is provably gone once the lap
+// has grown, once another frame has its height, or once its thread has ended. HotSpot keeps
+// requests by height alone, so one that was missed fires later for another frame; that is the same
+// fault, and is set aside.
+#include "fuzz/check/judge.h"
+
+#include <classfile_constants.h>
+#include <jvmti.h>
+#include <string.h>
+
+enum {
+    MAX_HEIGHT = 256,
+};
+
+typedef enum {
+    REQUEST_NONE,
+    REQUEST_OPEN,
+    REQUEST_LAPSED,   // its frame went while the event may have been disabled
+    REQUEST_DOUBTFUL, // one event may come, or none
+    REQUEST_CLEARED,
+    REQUEST_POPPED,
+} request_state;
+
+// What is known of one height of one thread.
+typedef struct {
+    request_state state;
+    bool settled;        // its absence has been counted
+    const record *call;  // the request
+    const record *fired; // the last event
+} frame_request;
+
+typedef struct {
+    bool blind; // a request was accepted for a frame that could not be told
+    uint16_t highest;
+    frame_request heights[MAX_HEIGHT];
+} thread_requests;
+
+// The frames of Worker.run and below outlive the laps.
+static bool outlives_laps(const record *call) {
+    return call->base == 0 || call->height <= call->base;
+}
+
+static bool is_same_frame(const record *call, const record *other) {
+    return other != NULL && call->method == other->method &&
+           (call->lap == other->lap || outlives_laps(call));
+}
+
+static int opcode_at(const model *at, const record *call) {
+    const method_info *method = method_at(at, call);
+    uint64_t offset = (uint64_t)method->code_start + (uint32_t)call->location;
+    return (uint32_t)call->location < method->code_length && offset < MAX_BYTECODES
+               ? at->trial->evidence.methods->bytecodes[offset]
+               : JVM_OPC_nop;
+}
+
+static bool is_scheduler_frame(const method_info *method) {
+    return strncmp(method->name, "VirtualThread", strlen("VirtualThread")) == 0 ||
+           strncmp(method->name, "Continuation.", strlen("Continuation.")) == 0;
+}
+
+static void complain_of_miss(const model *at, const record *call) {
+    const method_info *method = method_at(at, call);
+    int opcode = opcode_at(at, call);
+    bool on_top = call->marks & MARK_TOP_FRAME;
+    bool calls_unknown = !(method->traits & METHOD_SCENARIO) && opcode >= JVM_OPC_invokevirtual &&
+                         opcode <= JVM_OPC_invokedynamic;
+    complaint miss = {
+        INVARIANT_FRAME_POP_DELIVERED,
+        call->begin,
+        {on_top ? "top-frame" : "inner-frame", thread_kind(at, call->subject)},
+        "NotifyFramePop accepted the request and the event stayed enabled, so FramePop "
+        "comes when the frame ends."};
+    const char *ending = "ended";
+    if (is_scheduler_frame(method)) {
+        miss.facts[0] = "scheduler-frame";
+    } else if (on_top && opcode >= JVM_OPC_ireturn && opcode <= JVM_OPC_return) {
+        miss.facts[1] = "left-by-return";
+        ending = "returned";
+    } else if (on_top &&
+               ((method->traits & METHOD_THROWS) || opcode == JVM_OPC_athrow || calls_unknown)) {
+        miss.facts[1] = "left-by-exception";
+        ending = "was unwound by an exception";
+    }
+    violate(at, miss, "The frame of %.*s at height %u %s without its event.", METHOD_NAME(method),
+            call->height, ending);
+}
+
+// The request's frame is gone, and its event has not come.
+static void judge_frame_gone(const model *at, frame_request *request) {
+    const record *call = request->call;
+    bool may_be_exiting = (call->marks & (MARK_TOP_FRAME | MARK_AT_BREAKPOINT)) == MARK_TOP_FRAME;
+    request->state = REQUEST_DOUBTFUL;
+    // A method has no name if the JVM died in the trial that first met it.
+    if (method_at(at, call)->name[0] == '\0' ||
+        (may_be_exiting && !undisturbed_since(at, call->subject, call->begin))) {
+        tally_of(at, INVARIANT_FRAME_POP_DELIVERED)->inconclusive++;
+    } else if (enabled_since(at, call->subject, EVENT_FRAME_POP, call->begin)) {
+        fails(at, INVARIANT_FRAME_POP_DELIVERED, false);
+        complain_of_miss(at, call);
+    } else if (!may_be_exiting && !is_scheduler_frame(method_at(at, call))) {
+        request->state = REQUEST_LAPSED;
+    }
+}
+
+static invariant_id forbidding_invariant(request_state state) {
+    switch (state) {
+    case REQUEST_LAPSED:
+        return INVARIANT_FRAME_POP_DISABLED_CONSUMED;
+    case REQUEST_CLEARED:
+        return INVARIANT_FRAME_POP_CLEARED;
+    case REQUEST_POPPED:
+        return INVARIANT_FRAME_POP_NOT_AFTER_POPFRAME;
+    default:
+        return INVARIANT_FRAME_POP_RIGHT_FRAME;
+    }
+}
+
+static void judge_progress(const model *at, thread_requests *thread, uint32_t lap, bool ended) {
+    for (frame_request *request = thread->heights; request <= thread->heights + thread->highest;
+         request++) {
+        if (request->state == REQUEST_NONE || request->state == REQUEST_DOUBTFUL ||
+            !(ended || (lap > request->call->lap && !outlives_laps(request->call)))) {
+            continue;
+        }
+        if (request->state == REQUEST_OPEN) {
+            judge_frame_gone(at, request);
+        } else if (!request->settled &&
+                   enabled_since(at, at->now->subject, EVENT_FRAME_POP, at->index)) {
+            request->settled = true;
+            tally_of(at, forbidding_invariant(request->state))->judged++;
+        }
+    }
+}
+
+static void complain_of_event(const model *at, const frame_request *request) {
+    const record *event = at->now;
+    complaint stray = {forbidding_invariant(request->state),
+                       at->index,
+                       {thread_kind(at, event->subject)},
+                       "No event comes for this frame, since no request for it is in force."};
+    const char *history = "none was made";
+    if (request->state != REQUEST_NONE) {
+        stray.cause = request->call->begin;
+        history = request->state == REQUEST_LAPSED
+                      ? "the last one was for a frame that ended while the event was disabled"
+                  : request->state == REQUEST_CLEARED
+                      ? "the last one was cleared"
+                      : "PopFrame removed the frame of the last one";
+    } else if (is_same_frame(event, request->fired) && event->lap == request->fired->lap) {
+        stray.invariant = INVARIANT_FRAME_POP_ONCE;
+        stray.cause = request->call == NULL ? at->index : request->call->begin;
+        history = "this frame has had its event";
+    }
+    tally_of(at, stray.invariant)->judged += !request->settled || request->state == REQUEST_NONE;
+    violate(at, stray, "FramePop came for %.*s at height %u; as to requests there, %s.",
+            METHOD_NAME(method_at(at, event)), event->height, history);
+}
+
+static void judge_event(const model *at, frame_request *request) {
+    if (request->state == REQUEST_OPEN && !is_same_frame(request->call, at->now)) {
+        judge_frame_gone(at, request);
+    }
+    if (request->state == REQUEST_OPEN) {
+        tally_of(at, INVARIANT_FRAME_POP_DELIVERED)->judged++;
+        tally_of(at, INVARIANT_FRAME_POP_RIGHT_FRAME)->judged++;
+        tally_of(at, INVARIANT_FRAME_POP_ONCE)->judged++;
+    } else if (request->state != REQUEST_DOUBTFUL) {
+        complain_of_event(at, request);
+    }
+    request->state = REQUEST_NONE;
+    request->fired = at->now;
+}
+
+static void accept_request(const model *at, frame_request *request) {
+    const record *call = at->now;
+    if (request->state == REQUEST_OPEN) {
+        if (is_same_frame(request->call, call)) {
+            return;
+        }
+        judge_frame_gone(at, request);
+    }
+    // A frame is still visible during its own callback, and a request then merges with the one that
+    // is being used up.
+    request->state = is_same_frame(call, request->fired) ? REQUEST_DOUBTFUL : REQUEST_OPEN;
+    request->settled = false;
+    request->call = call;
+}
+
+// The top frame's callback may already be on its way, unless the thread is at the breakpoint.
+static void withdraw_request(frame_request *request, const record *call, request_state state) {
+    if (request->state == REQUEST_OPEN) {
+        bool in_flight =
+            request->call->height >= call->height && !(call->marks & MARK_AT_BREAKPOINT);
+        request->state = in_flight ? REQUEST_DOUBTFUL : state;
+    }
+}
+
+static void follow_requests(const model *at, thread_requests *thread) {
+    const record *entry = at->now;
+    bool is_request = has_succeeded(entry, OP_NOTIFY_FRAME_POP);
+    bool is_event = is_own_event(entry, EVENT_FRAME_POP);
+    if ((is_request || is_event) &&
+        (entry->height == 0 || entry->height >= MAX_HEIGHT || entry->method == 0)) {
+        thread->blind = true;
+        tally_of(at, INVARIANT_FRAME_POP_DELIVERED)->inconclusive++;
+        return;
+    }
+    if (entry->lap != 0 || is_record(entry, RECORD_NOTE, NOTE_JOINED)) {
+        judge_progress(at, thread, entry->lap, entry->lap == 0);
+    }
+    if (is_request) {
+        thread->highest = entry->height > thread->highest ? entry->height : thread->highest;
+        accept_request(at, &thread->heights[entry->height]);
+    } else if (is_event) {
+        judge_event(at, &thread->heights[entry->height]);
+    } else if (is_record(entry, RECORD_RETURN, OP_NOTIFY_FRAME_POP) &&
+               entry->result == JVMTI_ERROR_OPAQUE_FRAME) {
+        tally_of(at, INVARIANT_FRAME_POP_DELIVERED)->refused++;
+    } else if (has_succeeded(entry, OP_POP_FRAME) && entry->height < MAX_HEIGHT) {
+        withdraw_request(&thread->heights[entry->height], entry, REQUEST_POPPED);
+    } else if (has_succeeded(entry, OP_CLEAR_FRAME_POPS)) {
+        for (unsigned height = 1; height <= thread->highest; height++) {
+            withdraw_request(&thread->heights[height], entry, REQUEST_CLEARED);
+        }
+    }
+}
+
+void check_frame_pops(const checked_trial *trial) {
+    if (!trial_called(trial, OP_NOTIFY_FRAME_POP) && !(trial->events & bit(EVENT_FRAME_POP))) {
+        return;
+    }
+    thread_requests threads[MAX_WORKERS] = {0};
+    model at;
+    for (model_start(&at, trial); model_next(&at);) {
+        if (is_about_worker(at.now) && !threads[at.now->subject].blind) {
+            follow_requests(&at, &threads[at.now->subject]);
+        }
+    }
+}

@@ -1,0 +1,42 @@
+// How a check enters its conclusions in the verdict.
+#pragma once
+
+#include "fuzz/check/model.h"
+
+#include <stddef.h>
+
+enum {
+    MAX_FACTS = 4,
+};
+
+typedef struct {
+    invariant_id invariant;
+    uint32_t cause;
+    // The few facts that tell one cause from another. With the invariant they are the signature.
+    const char *facts[MAX_FACTS];
+    const char *expected;
+} complaint;
+
+// Counts one judgement, and returns whether the invariant is broken, so that `violate` must follow.
+bool fails(const model *at, invariant_id invariant, bool holds);
+
+// The current record is the proof. `actual` is a format.
+void violate(const model *at, complaint what, const char *actual, ...)
+    __attribute__((format(printf, 3, 4)));
+
+static inline tally *tally_of(const model *at, invariant_id invariant) {
+    return &at->trial->verdict->tallies[invariant];
+}
+
+// "OPAQUE_FRAME" and the like.
+const char *result_name(int result);
+
+// For "%.*s": a name in shared memory may have lost its end.
+#define METHOD_NAME(info) MAX_METHOD_NAME, (info)->name
+
+typedef void check_function(const checked_trial *trial);
+
+#define AS_CHECK_DECLARATION(ID, name, level, function, ...) check_function function;
+
+// NOLINTNEXTLINE(readability-redundant-declaration): rows may share a function.
+INVARIANTS(AS_CHECK_DECLARATION)

@@ -1,0 +1,217 @@
+#include "fuzz/check/model.h"
+
+#include <jvmti.h>
+#include <string.h>
+
+static bool is_well_formed(const record *entry, uint32_t index) {
+    static const unsigned code_counts[] = {OP_COUNT, OP_COUNT, EVENT_COUNT, NOTE_COUNT};
+    bool is_switch =
+        entry->kind <= RECORD_RETURN && (entry->code == OP_ENABLE || entry->code == OP_DISABLE);
+    return entry->kind <= RECORD_NOTE && entry->code < code_counts[entry->kind] &&
+           entry->actor < ACTOR_COUNT && entry->subject <= THREAD_NONE &&
+           entry->subject != THREAD_SELF && entry->method < MAX_METHODS && entry->begin <= index &&
+           (!is_switch || (entry->value < EVENT_COUNT && entry->subject <= THREAD_ALL));
+}
+
+// A crashing JVM may have left a record unfinished, or scribbled on one. Every check decides by
+// order, so the records before that one are still good.
+bool trial_admit(checked_trial *trial, const trial_evidence *evidence, verdict *result) {
+    memset(result, 0, sizeof *result);
+    *trial = (checked_trial){.evidence = *evidence, .trusted = UINT32_MAX, .verdict = result};
+    uint32_t appended = evidence->trace->cursor;
+    result->inconclusive = appended > TRACE_CAPACITY;
+    for (uint32_t i = 0; i < appended && i < TRACE_CAPACITY; i++, trial->count++) {
+        const trace_slot *slot = &evidence->trace->slots[i];
+        const record *entry = &slot->entry;
+        if (slot->epoch != evidence->trace->epoch || !is_well_formed(entry, i)) {
+            break;
+        }
+        if (entry->kind == RECORD_CALL) {
+            result->calls[entry->code]++;
+        } else if (entry->kind == RECORD_EVENT) {
+            trial->events |= bit(entry->code);
+        } else if (is_record(entry, RECORD_NOTE, NOTE_TAINTED) && entry->begin < trial->trusted) {
+            trial->trusted = entry->begin + 1;
+        } else if (is_record(entry, RECORD_NOTE, NOTE_DIED) && i < trial->trusted) {
+            trial->trusted = i;
+        }
+    }
+    result->record_count = trial->count;
+    if (evidence->plan->wild || result->inconclusive) {
+        trial->trusted = 0;
+    } else if (trial->trusted > trial->count) {
+        trial->trusted = trial->count;
+    }
+    return trial->count > 0 || evidence->ending != ENDING_COMPLETED;
+}
+
+void model_start_untrusted(model *self, const checked_trial *trial) {
+    *self = (model){.trial = trial, .plan = trial->evidence.plan, .end = trial->count};
+    for (unsigned i = 0; i < THREAD_COUNT; i++) {
+        bool exists = i >= MAX_WORKERS || self->plan->workers[i].begins == BEGINS_PARKED ||
+                      self->plan->workers[i].begins == BEGINS_RESERVED;
+        self->threads[i].life = exists ? LIFE_ALIVE : LIFE_UNSTARTED;
+    }
+}
+
+void model_start(model *self, const checked_trial *trial) {
+    model_start_untrusted(self, trial);
+    self->end = trial->trusted;
+}
+
+bool is_suspension(const record *entry) {
+    return entry->kind <= RECORD_RETURN && entry->subject < THREAD_COUNT &&
+           (entry->code == OP_SUSPEND || entry->code == OP_SUSPEND_LIST ||
+            entry->code == OP_SUSPEND_VIRTUAL);
+}
+
+bool is_resumption(const record *entry) {
+    return entry->kind <= RECORD_RETURN && entry->subject < THREAD_COUNT &&
+           (entry->code == OP_RESUME || entry->code == OP_RESUME_LIST ||
+            entry->code == OP_RESUME_VIRTUAL);
+}
+
+static void apply_to_switch(model_switch *setting, const model *self, bool on, bool succeeded) {
+    if (self->now->kind == RECORD_CALL) {
+        setting->muddled =
+            setting->calls_in_flight++ > 0 && (setting->muddled || setting->wanted != on);
+        setting->wanted = on;
+        setting->ever_on |= on;
+        if (setting->position != on) {
+            setting->position = SWITCH_UNSURE;
+        }
+        return;
+    }
+    setting->muddled |= !succeeded;
+    if (--setting->calls_in_flight == 0 && !setting->muddled &&
+        setting->position == SWITCH_UNSURE) {
+        setting->position = setting->wanted;
+        setting->since = self->index;
+    }
+}
+
+static void apply_suspension(model_thread *thread, const record *entry, uint32_t index) {
+    bool begins = entry->kind == RECORD_CALL;
+    bool adopts = has_succeeded(entry, OP_ADOPT) && (entry->marks & MARK_YES);
+    if (is_suspension(entry) && entry->actor == entry->subject) {
+        thread->suspending_itself = begins;
+    } else if (is_resumption(entry)) {
+        thread->switching = begins;
+        thread->held &= begins;
+    } else if ((is_suspension(entry) || adopts) && !thread->held) {
+        thread->switching = begins;
+        thread->held = !begins && entry->result == JVMTI_ERROR_NONE;
+        thread->held_by = index;
+    } else {
+        return;
+    }
+    thread->steady_since = index;
+}
+
+static void apply_disturbance(model_thread *thread, const record *entry, uint32_t index) {
+    bool was_disturbed = thread->stops_pending > 0 || thread->altered;
+    bool refused = entry->kind == RECORD_RETURN && entry->result != JVMTI_ERROR_NONE;
+    bool alters = entry->kind <= RECORD_RETURN &&
+                  (entry->code == OP_POP_FRAME || entry->code == OP_EARLY_RETURN);
+    if (is_record(entry, RECORD_CALL, OP_STOP)) {
+        thread->stops_pending++;
+    } else if ((refused && entry->code == OP_STOP) ||
+               is_record(entry, RECORD_NOTE, NOTE_STOP_CAUGHT)) {
+        thread->stops_pending -= thread->stops_pending > 0;
+    } else if (alters && entry->lap != 0) {
+        thread->altered = !refused;
+        thread->altered_lap = entry->lap;
+    } else if (entry->lap > thread->altered_lap) {
+        thread->altered = false;
+    }
+    if (was_disturbed) {
+        thread->undisturbed_since = index + 1;
+    }
+}
+
+static void apply_life(model_thread *thread, const record *entry, uint32_t index) {
+    if (is_record(entry, RECORD_CALL, OP_START) && thread->life == LIFE_UNSTARTED) {
+        thread->life = LIFE_STARTING;
+    } else if (is_record(entry, RECORD_RETURN, OP_START) && thread->life == LIFE_STARTING) {
+        thread->life = LIFE_ALIVE;
+        thread->steady_since = index;
+    } else if (is_record(entry, RECORD_NOTE, NOTE_BEGAN)) {
+        thread->began_at = index + 1;
+    } else if (is_record(entry, RECORD_NOTE, NOTE_FINISHED) ||
+               is_record(entry, RECORD_NOTE, NOTE_DIED)) {
+        thread->life = LIFE_ENDING;
+    } else if (is_record(entry, RECORD_NOTE, NOTE_JOINED)) {
+        thread->life = LIFE_ENDED;
+    } else if (is_record(entry, RECORD_NOTE, NOTE_MUTED)) {
+        thread->muted = true;
+    }
+}
+
+static void apply_record(model *self) {
+    const record *entry = self->now;
+    if (entry->kind <= RECORD_RETURN && (entry->code == OP_ENABLE || entry->code == OP_DISABLE)) {
+        apply_to_switch(&self->events[entry->subject][entry->value], self, entry->code == OP_ENABLE,
+                        entry->result == JVMTI_ERROR_NONE);
+    } else if (entry->kind <= RECORD_RETURN &&
+               (entry->code == OP_SET_BREAKPOINT || entry->code == OP_CLEAR_BREAKPOINT)) {
+        apply_to_switch(&self->breakpoint, self, entry->code == OP_SET_BREAKPOINT,
+                        entry->result == JVMTI_ERROR_NONE ||
+                            entry->result == JVMTI_ERROR_DUPLICATE ||
+                            entry->result == JVMTI_ERROR_NOT_FOUND);
+    } else if (entry->subject < THREAD_COUNT && (entry->kind != RECORD_EVENT || entry->lap != 0)) {
+        model_thread *thread = &self->threads[entry->subject];
+        apply_suspension(thread, entry, self->index);
+        apply_disturbance(thread, entry, self->index);
+        apply_life(thread, entry, self->index);
+    }
+}
+
+bool model_next(model *self) {
+    if (self->now != NULL) {
+        apply_record(self);
+        self->index++;
+    }
+    self->now = self->index < self->end ? record_at(self->trial, self->index) : NULL;
+    return self->now != NULL;
+}
+
+bool suspended_since(const model *self, uint8_t thread, uint32_t index) {
+    const model_thread *state = &self->threads[thread];
+    return state->life == LIFE_ALIVE && state->held && !state->switching &&
+           state->steady_since <= index;
+}
+
+bool running_since(const model *self, uint8_t thread, uint32_t index) {
+    const model_thread *state = &self->threads[thread];
+    return state->life == LIFE_ALIVE && !state->held && !state->switching &&
+           !state->suspending_itself && state->steady_since <= index;
+}
+
+bool undisturbed_since(const model *self, uint8_t thread, uint32_t index) {
+    const model_thread *state = &self->threads[thread];
+    return state->stops_pending == 0 && !state->altered && state->undisturbed_since <= index;
+}
+
+bool switch_on_since(const model_switch *setting, uint32_t index) {
+    return setting->position == SWITCH_ON && setting->since <= index;
+}
+
+bool enabled_since(const model *self, uint8_t thread, event_id event, uint32_t index) {
+    return switch_on_since(&self->events[thread][event], index) ||
+           switch_on_since(&self->events[THREAD_ALL][event], index);
+}
+
+bool runs_on_virtual(const model *self, uint8_t thread) {
+    return thread < MAX_WORKERS && self->plan->workers[thread].is_virtual;
+}
+
+const char *thread_kind(const model *self, uint8_t thread) {
+    if (thread >= FIRST_CARRIER && thread < THREAD_COUNT) {
+        return "carrier";
+    }
+    return runs_on_virtual(self, thread) ? "virtual" : "platform";
+}
+
+const method_info *method_at(const model *self, const record *entry) {
+    return &self->trial->evidence.methods->entries[entry->method];
+}

@@ -1,0 +1,237 @@
+// The codes that each call may return. No precedence among errors is specified, so every code whose
+// condition may hold is accepted.
+#include "fuzz/check/judge.h"
+
+#include <jvmti.h>
+
+// A set of results.
+enum {
+    OK = 1 << 0,
+    IS_SUSPENDED = 1 << 1,
+    NOT_SUSPENDED = 1 << 2,
+    NOT_ALIVE = 1 << 3,
+    NO_FRAMES = 1 << 4,
+    OPAQUE = 1 << 5,
+    BAD_SLOT = 1 << 6, // or a type that does not fit
+    REPEATED = 1 << 7, // already set, or already cleared
+    TYPESTATE = 1 << 8,
+    UNSUPPORTED = 1 << 9,
+    UNIVERSAL = 1 << 10, // any function may give it, so it proves nothing
+    BAD_FRAME = NO_FRAMES | OPAQUE,
+};
+
+static unsigned result_as_set(int result) {
+    switch (result) {
+    case JVMTI_ERROR_NONE:
+        return OK;
+    case JVMTI_ERROR_THREAD_SUSPENDED:
+        return IS_SUSPENDED;
+    case JVMTI_ERROR_THREAD_NOT_SUSPENDED:
+        return NOT_SUSPENDED;
+    case JVMTI_ERROR_THREAD_NOT_ALIVE:
+        return NOT_ALIVE;
+    case JVMTI_ERROR_NO_MORE_FRAMES:
+        return NO_FRAMES;
+    case JVMTI_ERROR_OPAQUE_FRAME:
+        return OPAQUE;
+    case JVMTI_ERROR_INVALID_SLOT:
+    case JVMTI_ERROR_TYPE_MISMATCH:
+        return BAD_SLOT;
+    case JVMTI_ERROR_DUPLICATE:
+    case JVMTI_ERROR_NOT_FOUND:
+        return REPEATED;
+    case JVMTI_ERROR_INVALID_TYPESTATE:
+        return TYPESTATE;
+    case JVMTI_ERROR_UNSUPPORTED_OPERATION:
+        return UNSUPPORTED;
+    case JVMTI_ERROR_NULL_POINTER:
+    case JVMTI_ERROR_OUT_OF_MEMORY:
+    case JVMTI_ERROR_ACCESS_DENIED:
+    case JVMTI_ERROR_UNATTACHED_THREAD:
+    case JVMTI_ERROR_INVALID_ENVIRONMENT:
+    case JVMTI_ERROR_WRONG_PHASE:
+    case JVMTI_ERROR_INTERNAL:
+        return UNIVERSAL;
+    default:
+        return 0;
+    }
+}
+
+// What the trace proves about a call's thread for the whole length of the call.
+typedef enum {
+    SITUATION_RUNNING,
+    SITUATION_SUSPENDED,
+    SITUATION_CURRENT,
+    SITUATION_NOT_ALIVE,
+    SITUATION_UNKNOWN,
+} situation;
+
+typedef struct {
+    unsigned in[SITUATION_UNKNOWN];
+} allowed_results;
+
+static allowed_results results_of_stop(const model *at, const record *call) {
+    enum {
+        FIRST_RELEASE_TO_STOP_VIRTUAL = 21
+    };
+    if (!runs_on_virtual(at, call->subject)) {
+        return (allowed_results){{OK, OK, OK, NOT_ALIVE}};
+    }
+    if (at->trial->evidence.release < FIRST_RELEASE_TO_STOP_VIRTUAL) {
+        return (allowed_results){{UNSUPPORTED, UNSUPPORTED, UNSUPPORTED, UNSUPPORTED | NOT_ALIVE}};
+    }
+    return (allowed_results){{NOT_SUSPENDED, OK | OPAQUE, OK, NOT_ALIVE | NOT_SUSPENDED | OPAQUE}};
+}
+
+static allowed_results results_on_frame(unsigned also) {
+    unsigned still = OK | BAD_FRAME | also;
+    unsigned refused = NOT_SUSPENDED | BAD_FRAME | (also & BAD_SLOT);
+    return (allowed_results){{refused, still, still, NOT_ALIVE | refused}};
+}
+
+static allowed_results results_of(const model *at, const record *call) {
+    switch (call->code) {
+    case OP_SUSPEND:
+    case OP_SUSPEND_LIST:
+        return (allowed_results){{OK, IS_SUSPENDED, OK, NOT_ALIVE}};
+    case OP_RESUME:
+    case OP_RESUME_LIST:
+        return (allowed_results){{NOT_SUSPENDED, OK | TYPESTATE, 0, NOT_ALIVE | NOT_SUSPENDED}};
+    case OP_STOP:
+        return results_of_stop(at, call);
+    case OP_NOTIFY_FRAME_POP:
+        return results_on_frame(REPEATED);
+    case OP_CLEAR_FRAME_POPS:
+    case OP_POP_FRAME:
+        return results_on_frame(0);
+    case OP_EARLY_RETURN:
+    case OP_SET_LOCAL:
+        return results_on_frame(BAD_SLOT);
+    case OP_GET_LOCAL: {
+        // Whether the thread must be suspended has changed between releases.
+        allowed_results allowed = results_on_frame(BAD_SLOT);
+        allowed.in[SITUATION_RUNNING] |= OK;
+        return allowed;
+    }
+    case OP_GET_LOCATION:
+        return (allowed_results){
+            {OK | NO_FRAMES, OK | NO_FRAMES, OK | NO_FRAMES, NOT_ALIVE | NO_FRAMES}};
+    case OP_GET_STACK_LIST:
+        return (allowed_results){{OK, OK, OK, OK | NOT_ALIVE}};
+    case OP_SET_BREAKPOINT:
+    case OP_CLEAR_BREAKPOINT:
+        return (allowed_results){{OK | REPEATED}};
+    case OP_START:
+    case OP_ADOPT:
+    case OP_GET_STATE:
+    case OP_GET_INFO:
+    case OP_SUSPEND_VIRTUAL:
+    case OP_RESUME_VIRTUAL:
+        return (allowed_results){{OK, OK, OK, OK}};
+    default:
+        return (allowed_results){{OK, OK, OK, call->subject < THREAD_COUNT ? NOT_ALIVE : OK}};
+    }
+}
+
+static situation situation_of(const model *at, const record *call) {
+    if (call->subject >= THREAD_COUNT || call->begin >= at->trial->trusted) {
+        return SITUATION_UNKNOWN;
+    }
+    const model_thread *thread = &at->threads[call->subject];
+    if (thread->life == LIFE_UNSTARTED ||
+        (call->code == OP_STOP && (call->state & JVMTI_THREAD_STATE_TERMINATED))) {
+        return SITUATION_NOT_ALIVE;
+    }
+    if (thread->life != LIFE_ALIVE) {
+        return SITUATION_UNKNOWN;
+    }
+    if (call->actor == call->subject) {
+        return SITUATION_CURRENT;
+    }
+    // Its own call is the only one that can be changing the thread's state.
+    if (is_suspension(call) || is_resumption(call)) {
+        return thread->held ? SITUATION_SUSPENDED : SITUATION_RUNNING;
+    }
+    if (suspended_since(at, call->subject, call->begin)) {
+        return SITUATION_SUSPENDED;
+    }
+    return running_since(at, call->subject, call->begin) ? SITUATION_RUNNING : SITUATION_UNKNOWN;
+}
+
+static stop_situation stop_situation_of(const record *call, situation where) {
+    if (where == SITUATION_NOT_ALIVE) {
+        return call->state & JVMTI_THREAD_STATE_TERMINATED ? STOP_ENDED : STOP_UNSTARTED;
+    }
+    if (where != SITUATION_SUSPENDED) {
+        return where == SITUATION_CURRENT ? STOP_CURRENT : STOP_RUNNING;
+    }
+    if (call->state &
+        (JVMTI_THREAD_STATE_IN_OBJECT_WAIT | JVMTI_THREAD_STATE_BLOCKED_ON_MONITOR_ENTER)) {
+        return STOP_ON_MONITOR;
+    }
+    return call->state & JVMTI_THREAD_STATE_WAITING ? STOP_PARKED : STOP_SUSPENDED;
+}
+
+static void judge_stop_result(const model *at, situation where) {
+    const record *call = at->now;
+    bool is_virtual = runs_on_virtual(at, call->subject);
+    if (where != SITUATION_UNKNOWN && call->result >= 0 && call->result < RESULT_CODES) {
+        at->trial->verdict
+            ->stop_results[is_virtual][stop_situation_of(call, where)][call->result]++;
+    }
+    if (is_virtual && where == SITUATION_SUSPENDED && (call->marks & MARK_AT_EVENT) &&
+        (results_of_stop(at, call).in[where] & OK) &&
+        fails(at, INVARIANT_STOP_VIRTUAL_AT_EVENT, call->result != JVMTI_ERROR_OPAQUE_FRAME)) {
+        violate(at,
+                (complaint){INVARIANT_STOP_VIRTUAL_AT_EVENT,
+                            call->begin,
+                            {NULL},
+                            "StopThread accepts a virtual thread that is suspended at an event."},
+                "It returned OPAQUE_FRAME.");
+    }
+}
+
+static void judge_result(const model *at, situation where) {
+    static const char *const situations[] = {"running", "suspended", "current", "not-alive", "any"};
+    const record *call = at->now;
+    allowed_results allowed = results_of(at, call);
+    unsigned set = 0;
+    for (unsigned i = 0; i < SITUATION_UNKNOWN; i++) {
+        set |= where == i || where == SITUATION_UNKNOWN ? allowed.in[i] : 0;
+    }
+    // The list forms give each thread the result of the single form.
+    operation_id operation = call->code == OP_SUSPEND_LIST  ? OP_SUSPEND
+                             : call->code == OP_RESUME_LIST ? OP_RESUME
+                                                            : call->code;
+    bool is_repeat = (operation == OP_SUSPEND && where == SITUATION_SUSPENDED) ||
+                     (operation == OP_RESUME && where == SITUATION_RUNNING);
+    invariant_id invariant = is_repeat ? INVARIANT_SUSPEND_NOT_COUNTED : INVARIANT_LEGAL_RESULT;
+    if (result_as_set(call->result) == UNIVERSAL) {
+        tally_of(at, invariant)->inconclusive++;
+    } else if (fails(at, invariant, set & result_as_set(call->result))) {
+        violate(
+            at,
+            (complaint){
+                invariant,
+                call->begin,
+                {operation_rows[operation].name, thread_kind(at, call->subject), situations[where],
+                 result_name(call->result)},
+                "The call returns a code that the specification allows for its thread's state."},
+            "%s returned %s (%d) for a %s thread whose state was: %s.",
+            operation_rows[call->code].name, result_name(call->result), call->result,
+            thread_kind(at, call->subject), situations[where]);
+    }
+}
+
+void check_results(const checked_trial *trial) {
+    model at;
+    for (model_start_untrusted(&at, trial); model_next(&at);) {
+        if (at.now->kind == RECORD_RETURN) {
+            situation where = situation_of(&at, at.now);
+            judge_result(&at, where);
+            if (at.now->code == OP_STOP) {
+                judge_stop_result(&at, where);
+            }
+        }
+    }
+}

@@ -1,0 +1,148 @@
+// Crashes, calls that never return, and threads that never run again.
+#include "fuzz/check/judge.h"
+
+#include <jvmti.h>
+#include <string.h>
+
+enum {
+    NO_RECORD = -1,
+};
+
+// Where each thread was when the trial stopped making progress.
+typedef struct {
+    int64_t open_calls[ACTOR_COUNT];
+    int64_t last_resumptions[MAX_WORKERS];
+    int64_t stuck_notes[MAX_WORKERS];
+    int64_t exiting;
+} standstill;
+
+static void follow_to_end(model *at, standstill *still) {
+    memset(still, NO_RECORD, sizeof *still);
+    while (model_next(at)) {
+        const record *entry = at->now;
+        if (entry->kind <= RECORD_RETURN) {
+            still->open_calls[entry->actor] =
+                entry->kind == RECORD_CALL ? (int64_t)at->index : NO_RECORD;
+        }
+        if (is_resumption(entry) && entry->kind == RECORD_RETURN && is_about_worker(entry)) {
+            still->last_resumptions[entry->subject] = at->index;
+        } else if (is_record(entry, RECORD_NOTE, NOTE_STUCK) && is_about_worker(entry)) {
+            still->stuck_notes[entry->subject] = at->index;
+        } else if (is_record(entry, RECORD_NOTE, NOTE_EXITING)) {
+            still->exiting = at->index;
+        } else if (is_record(entry, RECORD_NOTE, NOTE_JOINED) && is_about_worker(entry) &&
+                   still->last_resumptions[entry->subject] != NO_RECORD) {
+            tally_of(at, INVARIANT_RESUME_PROGRESS)->judged++;
+        }
+    }
+}
+
+static bool is_anyone_suspended(const model *at) {
+    for (unsigned i = 0; i < THREAD_COUNT; i++) {
+        if (at->threads[i].held || at->threads[i].switching || at->threads[i].suspending_itself) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// A worker may be parked inside any call by a suspension, and Java code may wait for any thread.
+static bool must_return(const model *at, const record *call) {
+    if (call->code == OP_START || call->code == OP_ATTACH_THREAD || call->code == OP_UPCALL) {
+        return false;
+    }
+    bool may_wait = call->actor < FIRST_CONTROLLER || (call->marks & MARK_MAY_BLOCK);
+    return !may_wait || (at->trial->trusted == at->trial->count && !is_anyone_suspended(at));
+}
+
+static bool judge_open_calls(const model *at, const standstill *still) {
+    int64_t oldest = NO_RECORD;
+    // Controllers first: the native stack of a virtual worker cannot be found.
+    for (int i = ACTOR_CONDUCTOR; i >= 0 && (i >= FIRST_CONTROLLER || oldest == NO_RECORD); i--) {
+        int64_t call = still->open_calls[i];
+        if (call != NO_RECORD && must_return(at, record_at(at->trial, (uint32_t)call)) &&
+            (oldest == NO_RECORD || call < oldest)) {
+            oldest = call;
+        }
+    }
+    if (oldest != NO_RECORD) {
+        const char *name = operation_rows[record_at(at->trial, (uint32_t)oldest)->code].name;
+        violate(at, (complaint){INVARIANT_VM_HANG, (uint32_t)oldest, {name}, "The call returns."},
+                "%s never returned, though nothing that the harness did may block it.", name);
+    } else if (still->exiting != NO_RECORD) {
+        violate(
+            at,
+            (complaint){INVARIANT_VM_HANG, (uint32_t)still->exiting, {"exit"}, "The JVM exits."},
+            "It never did, though no thread was suspended.");
+    }
+    return oldest != NO_RECORD || still->exiting != NO_RECORD;
+}
+
+static const char *how_stuck(uint32_t state) {
+    if (state & JVMTI_THREAD_STATE_SUSPENDED) {
+        return "still-suspended";
+    }
+    if (state & JVMTI_THREAD_STATE_BLOCKED_ON_MONITOR_ENTER) {
+        return "blocked";
+    }
+    return state & JVMTI_THREAD_STATE_WAITING ? "waiting" : "runnable";
+}
+
+// One stuck worker can hold up the others, so only the likeliest cause is reported.
+static void judge_stuck_workers(const model *at, const standstill *still) {
+    static const char *const by_likelihood[] = {"suspended-itself", "still-suspended", "runnable",
+                                                "blocked", "waiting"};
+    for (unsigned rank = 0; rank < sizeof by_likelihood / sizeof *by_likelihood; rank++) {
+        for (uint8_t i = 0; i < at->plan->worker_count; i++) {
+            int64_t call = still->open_calls[i];
+            const char *how = "";
+            if (at->threads[i].suspending_itself && call != NO_RECORD &&
+                call < still->last_resumptions[i]) {
+                how = by_likelihood[0];
+            } else if (still->stuck_notes[i] != NO_RECORD && at->threads[i].life != LIFE_ENDED) {
+                how = how_stuck(record_at(at->trial, (uint32_t)still->stuck_notes[i])->state);
+            }
+            if (strcmp(how, by_likelihood[rank]) == 0 && still->last_resumptions[i] != NO_RECORD) {
+                tally_of(at, INVARIANT_RESUME_PROGRESS)->judged++;
+                violate(at,
+                        (complaint){INVARIANT_RESUME_PROGRESS,
+                                    (uint32_t)still->last_resumptions[i],
+                                    {thread_kind(at, i), how},
+                                    "Once every thread is resumed, each runs on and ends."},
+                        "w%u never did (%s).", i, how);
+                return;
+            }
+        }
+    }
+}
+
+// The user's own code may take any time.
+static bool may_demand_progress(const model *at) {
+    for (uint32_t i = 0; i < at->plan->worker_count; i++) {
+        if ((at->plan->workers[i].behaviours & DOES(SCENARIO)) || at->threads[i].held) {
+            return false;
+        }
+    }
+    return at->trial->trusted == at->trial->count;
+}
+
+void check_survival(const checked_trial *trial) {
+    model at;
+    standstill still;
+    model_start_untrusted(&at, trial);
+    follow_to_end(&at, &still);
+    const trial_evidence *evidence = &trial->evidence;
+    if (fails(&at, INVARIANT_VM_CRASH, evidence->ending != ENDING_CRASHED)) {
+        const char *cause = strchr(evidence->crash_signature, '/');
+        violate(&at,
+                (complaint){INVARIANT_VM_CRASH,
+                            at.index,
+                            {cause == NULL ? NULL : cause + 1},
+                            "The VM survives every sequence of legal calls."},
+                "%s", evidence->crash_summary);
+    }
+    if (fails(&at, INVARIANT_VM_HANG, evidence->ending != ENDING_HUNG) &&
+        !judge_open_calls(&at, &still) && may_demand_progress(&at)) {
+        judge_stuck_workers(&at, &still);
+    }
+}

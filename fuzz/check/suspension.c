@@ -1,0 +1,223 @@
+// What holds while a thread is suspended.
+#include "fuzz/check/judge.h"
+
+#include <jvmti.h>
+#include <string.h>
+
+static void complain_of_progress(const model *at, uint32_t cause, const char *how) {
+    violate(at,
+            (complaint){INVARIANT_SUSPEND_NO_JAVA_PROGRESS,
+                        cause,
+                        {thread_kind(at, at->now->subject), how},
+                        "A suspended thread executes no bytecode until it is resumed."},
+            "w%u ran on (%s).", at->now->subject, how);
+}
+
+void check_suspension(const checked_trial *trial) {
+    uint32_t last_resumption[MAX_WORKERS] = {0};
+    model at;
+    for (model_start(&at, trial); model_next(&at);) {
+        const record *entry = at.now;
+        if (!is_about_worker(entry)) {
+            continue;
+        }
+        const model_thread *thread = &at.threads[entry->subject];
+        if (is_resumption(entry) && entry->kind == RECORD_CALL && thread->held) {
+            last_resumption[entry->subject] = at.index;
+            if (fails(&at, INVARIANT_SUSPEND_NO_JAVA_PROGRESS,
+                      entry->lap == record_at(trial, thread->held_by)->lap)) {
+                complain_of_progress(&at, thread->held_by, "new-lap");
+            }
+        } else if (has_succeeded(entry, OP_SUSPEND) && entry->actor == entry->subject &&
+                   fails(&at, INVARIANT_SUSPEND_NO_JAVA_PROGRESS,
+                         last_resumption[entry->subject] > entry->begin)) {
+            complain_of_progress(&at, entry->begin, "own-call-returned");
+        }
+    }
+}
+
+void check_step_gate(const checked_trial *trial) {
+    if (!trial_called(trial, OP_STEP_GATE)) {
+        return;
+    }
+    uint32_t last_gate[MAX_WORKERS] = {0};
+    model at;
+    for (model_start(&at, trial); model_next(&at);) {
+        const record *entry = at.now;
+        if (is_about_worker(entry) && is_record(entry, RECORD_CALL, OP_STEP_GATE)) {
+            last_gate[entry->subject] = at.index;
+            tally_of(&at, INVARIANT_SUSPEND_NO_NEW_STEP)->judged++;
+        } else if (is_about_worker(entry) && entry->kind == RECORD_EVENT &&
+                   (entry->marks & MARK_GATE) && last_gate[entry->subject] != 0) {
+            violate(&at,
+                    (complaint){INVARIANT_SUSPEND_NO_NEW_STEP,
+                                last_gate[entry->subject],
+                                {thread_kind(&at, entry->subject)},
+                                "No SingleStep comes in an environment that enables it only after "
+                                "SuspendThread has returned, and disables it before ResumeThread."},
+                    "One came from w%u, which therefore went on stepping while suspended.",
+                    entry->subject);
+            last_gate[entry->subject] = 0;
+        }
+    }
+}
+
+static bool at_most_one(uint32_t bits) {
+    return (bits & (bits - 1)) == 0;
+}
+
+static bool is_state_well_formed(uint32_t state) {
+    uint32_t activity = state & (JVMTI_THREAD_STATE_RUNNABLE | JVMTI_THREAD_STATE_WAITING |
+                                 JVMTI_THREAD_STATE_BLOCKED_ON_MONITOR_ENTER);
+    uint32_t kind =
+        state & (JVMTI_THREAD_STATE_WAITING_INDEFINITELY | JVMTI_THREAD_STATE_WAITING_WITH_TIMEOUT);
+    uint32_t reason = state & (JVMTI_THREAD_STATE_IN_OBJECT_WAIT | JVMTI_THREAD_STATE_PARKED |
+                               JVMTI_THREAD_STATE_SLEEPING);
+    uint32_t of_the_living =
+        state & (JVMTI_THREAD_STATE_SUSPENDED | JVMTI_THREAD_STATE_INTERRUPTED |
+                 JVMTI_THREAD_STATE_IN_NATIVE);
+    return at_most_one(activity) && at_most_one(kind) && at_most_one(reason) &&
+           (!(kind | reason) || (state & JVMTI_THREAD_STATE_WAITING)) &&
+           (state & JVMTI_THREAD_STATE_ALIVE ? !(state & JVMTI_THREAD_STATE_TERMINATED)
+                                             : !of_the_living);
+}
+
+// Whether a thread of the other kind, virtual or carrier, is suspended.
+static bool is_partner_suspended(const model *at, uint8_t thread) {
+    bool is_carrier = thread >= FIRST_CARRIER;
+    for (uint8_t i = 0; i < THREAD_COUNT; i++) {
+        if (at->threads[i].held &&
+            (is_carrier ? runs_on_virtual(at, i)
+                        : runs_on_virtual(at, thread) && i >= FIRST_CARRIER)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void judge_suspended_bit(const model *at, bool suspended) {
+    const record *query = at->now;
+    const model_thread *thread = &at->threads[query->subject];
+    invariant_id invariant = INVARIANT_SUSPEND_BIT;
+    if (suspended && record_at(at->trial, thread->held_by)->code == OP_SUSPEND_VIRTUAL) {
+        invariant = INVARIANT_SUSPEND_ALL_VIRTUAL;
+    } else if (!suspended && is_partner_suspended(at, query->subject)) {
+        invariant = INVARIANT_SUSPEND_CARRIER_SEPARATE;
+    }
+    uint32_t wanted = JVMTI_THREAD_STATE_ALIVE | (suspended ? JVMTI_THREAD_STATE_SUSPENDED : 0);
+    if (fails(at, invariant,
+              (query->state & (JVMTI_THREAD_STATE_ALIVE | JVMTI_THREAD_STATE_SUSPENDED)) ==
+                  wanted)) {
+        violate(at,
+                (complaint){invariant,
+                            thread->steady_since,
+                            {thread_kind(at, query->subject), suspended ? "suspended" : "running"},
+                            suspended ? "The state of a suspended thread has ALIVE and SUSPENDED."
+                                      : "The state of a thread that nobody has suspended has "
+                                        "ALIVE, but not SUSPENDED."},
+                "It was %#x.", query->state);
+    }
+}
+
+void check_states(const checked_trial *trial) {
+    if (!trial_called(trial, OP_GET_STATE)) {
+        return;
+    }
+    model at;
+    for (model_start(&at, trial); model_next(&at);) {
+        const record *query = at.now;
+        if (!has_succeeded(query, OP_GET_STATE) || query->subject >= THREAD_COUNT) {
+            continue;
+        }
+        bool suspended = suspended_since(&at, query->subject, query->begin);
+        if (suspended || running_since(&at, query->subject, query->begin)) {
+            judge_suspended_bit(&at, suspended);
+        }
+        // HotSpot puts the state together from several reads, so only a quiet thread is judged.
+        bool quiet = suspended || query->actor == query->subject ||
+                     at.threads[query->subject].life == LIFE_UNSTARTED;
+        if (quiet && fails(&at, INVARIANT_STATE_WELL_FORMED, is_state_well_formed(query->state))) {
+            violate(&at,
+                    (complaint){INVARIANT_STATE_WELL_FORMED,
+                                query->begin,
+                                {thread_kind(&at, query->subject)},
+                                "The state's bits go together as the specification says."},
+                    "They were %#x.", query->state);
+        }
+    }
+}
+
+static bool is_entry_method(const method_info *method) {
+    const char *name =
+        memrchr(method->name, '.', strnlen(method->name, MAX_METHOD_NAME - sizeof ".enter"));
+    return name == NULL || strcmp(name, ".run") == 0 || strcmp(name, ".enter") == 0;
+}
+
+static void judge_whole_stack(const model *at) {
+    const record *query = at->now;
+    const model_thread *thread = &at->threads[query->subject];
+    const method_info *bottom = &at->trial->evidence.methods->entries[query->state % MAX_METHODS];
+    if (thread->life == LIFE_ALIVE && thread->began_at != 0 && thread->began_at <= query->begin &&
+        fails(at, INVARIANT_STACK_WELL_FORMED, query->base != 0 && is_entry_method(bottom))) {
+        violate(
+            at,
+            (complaint){INVARIANT_STACK_WELL_FORMED,
+                        query->begin,
+                        {thread_kind(at, query->subject), query->height == 0 ? "empty" : "partial"},
+                        "The trace of a worker in its laps goes through Worker.run down to the "
+                        "thread's entry."},
+            "It had %u frames, the last of them '%.*s'.", query->height, METHOD_NAME(bottom));
+    }
+}
+
+void check_stacks(const checked_trial *trial) {
+    if (!trial_called(trial, OP_GET_STACK)) {
+        return;
+    }
+    const record *previous[MAX_WORKERS] = {0};
+    model at;
+    for (model_start(&at, trial); model_next(&at);) {
+        const record *query = at.now;
+        if (!has_succeeded(query, OP_GET_STACK) || !is_about_worker(query) ||
+            !(query->marks & MARK_YES)) {
+            continue;
+        }
+        judge_whole_stack(&at);
+        const record *before = previous[query->subject];
+        if (before != NULL && suspended_since(&at, query->subject, before->begin) &&
+            undisturbed_since(&at, query->subject, before->begin) &&
+            fails(&at, INVARIANT_SUSPEND_STABLE_STACK, before->value == query->value)) {
+            violate(&at,
+                    (complaint){INVARIANT_SUSPEND_STABLE_STACK,
+                                before->begin,
+                                {thread_kind(&at, query->subject)},
+                                "Within one suspension, the scenario's frames and their locations "
+                                "stay the same."},
+                    "The top went from %.*s:%d at height %u to %.*s:%d at height %u.",
+                    METHOD_NAME(method_at(&at, before)), before->location, before->height,
+                    METHOD_NAME(method_at(&at, query)), query->location, query->height);
+        }
+        previous[query->subject] = query;
+    }
+}
+
+void check_monitor_progress(const checked_trial *trial) {
+    if (!trial_called(trial, OP_CHECK_MONITOR)) {
+        return;
+    }
+    model at;
+    for (model_start(&at, trial); model_next(&at);) {
+        if (is_record(at.now, RECORD_NOTE, NOTE_MONITOR_PROBED) &&
+            fails(&at, INVARIANT_MONITOR_PROGRESS, !(at.now->marks & MARK_YES))) {
+            violate(
+                &at,
+                (complaint){INVARIANT_MONITOR_PROGRESS,
+                            at.now->begin,
+                            {"contender-suspended"},
+                            "A thread that is blocked on a free monitor gets it."},
+                "w%u stayed blocked and asleep while another thread entered and left the monitor "
+                "again and again.",
+                at.now->subject);
+        }
+    }
+}

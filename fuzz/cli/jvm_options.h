@@ -1,0 +1,69 @@
+// The options of every command that starts JVMs.
+#pragma once
+
+#include "fuzz/cli/cli.h"
+#include "fuzz/jvm/runner.h"
+
+// As given; NULL where they were not.
+typedef struct {
+    char **jdks;
+    char **jvm_arguments;
+    char *scenario;
+    char *pauses;
+    char *duration;
+} jvm_options;
+
+// Rows for a table of options. Paths and flags are bytes, which GLib calls file names.
+#define JVM_OPTION_ENTRIES(given, duration_help)                                                   \
+    {"jdk",                                                                                        \
+     0,                                                                                            \
+     0,                                                                                            \
+     G_OPTION_ARG_FILENAME_ARRAY,                                                                  \
+     (void *)&(given).jdks,                                                                        \
+     "The JDK; by default JAVA_HOME, then java on PATH",                                           \
+     "HOME"},                                                                                      \
+        {"duration", 0, 0, G_OPTION_ARG_STRING, (void *)&(given).duration, duration_help, "TIME"}, \
+        {"pauses",                                                                                 \
+         0,                                                                                        \
+         0,                                                                                        \
+         G_OPTION_ARG_STRING,                                                                      \
+         (void *)&(given).pauses,                                                                  \
+         "Whether to set traps inside the VM (on)",                                                \
+         "on|off"},                                                                                \
+        {"jvm-arg",                                                                                \
+         0,                                                                                        \
+         0,                                                                                        \
+         G_OPTION_ARG_FILENAME_ARRAY,                                                              \
+         (void *)&(given).jvm_arguments,                                                           \
+         "A flag for every JVM; may be repeated",                                                  \
+         "ARG"},                                                                                   \
+        {"scenario",                                                                               \
+         0,                                                                                        \
+         0,                                                                                        \
+         G_OPTION_ARG_FILENAME,                                                                    \
+         (void *)&(given).scenario,                                                                \
+         "Your own Runnable, for the workers to run",                                              \
+         "JAR:CLASS"}
+
+typedef struct {
+    GPtrArray *jdks; // at least one
+    runner_options runner;
+    int64_t duration;
+} jvm_setup;
+
+// Checks the options, opens up to `most_jdks` JDKs, and readies the process for starting JVMs.
+bool jvm_options_apply(const jvm_options *given, const char *usual_duration, unsigned most_jdks,
+                       jvm_setup *setup, GError **error);
+
+// Reads `on` or `off`; NULL is on.
+bool option_switch(const char *name, const char *value, bool *on, GError **error);
+
+// Leaves `number` as it is for NULL.
+bool option_number(const char *name, const char *value, uint64_t least, uint64_t most,
+                   uint64_t *number, GError **error);
+
+// Loads FINDING, and checks that the options give what its plan needs.
+bool option_finding(const char *argument, const jvm_setup *setup, plan *result, GError **error);
+
+// A seed for a generator that no other run shares.
+uint64_t fresh_seed(void);

@@ -1,0 +1,90 @@
+#include "fuzz/check/verdict.h"
+#include "fuzz/cli/cli.h"
+#include "fuzz/generate/targets.h"
+#include "fuzz/known/known.h"
+#include "fuzz/plan/tables.h"
+#include "fuzz/report/columns.h"
+
+static json_t *describe(const known_list *known) {
+    json_t *targets = json_array();
+    json_t *operations = json_array();
+    json_t *behaviours = json_array();
+    json_t *events = json_array();
+    json_t *invariants = json_array();
+    for (size_t i = 0; i < TARGET_COUNT; i++) {
+        json_array_append_new(targets, json_pack("{s:s,s:s}", "name", fuzz_targets[i].name,
+                                                 "description", fuzz_targets[i].summary));
+    }
+    for (size_t i = 0; i < OP_COUNT; i++) {
+        json_array_append_new(operations, json_pack("{s:s,s:s}", "name", operation_rows[i].name,
+                                                    "description", operation_rows[i].help));
+    }
+    for (size_t i = 0; i < BEHAVIOUR_COUNT; i++) {
+        json_array_append_new(behaviours, json_pack("{s:s,s:s}", "name", behaviour_rows[i].name,
+                                                    "description", behaviour_rows[i].help));
+    }
+    for (size_t i = 0; i < EVENT_COUNT; i++) {
+        json_array_append_new(
+            events, json_pack("{s:s,s:s}", "name", event_rows[i].name, "description",
+                              event_rows[i].traits & EVENT_RUNS_STEPS ? "can hold steps" : ""));
+    }
+    for (const invariant_row *row = invariant_rows; row < invariant_rows + INVARIANT_COUNT; row++) {
+        json_array_append_new(invariants,
+                              json_pack("{s:s,s:s,s:s,s:s}", "name", row->name, "level", row->level,
+                                        "section", row->section, "description", row->clause));
+    }
+    return json_pack("{s:o,s:o,s:o,s:o,s:o,s:o}", "targets", targets, "operations", operations,
+                     "behaviours", behaviours, "events", events, "invariants", invariants, "known",
+                     known_describe(known));
+}
+
+static const char *first_text(const json_t *row, const char *field, const char *other_field) {
+    const char *text = json_string_value(json_object_get(row, field));
+    return text != NULL ? text : json_string_value(json_object_get(row, other_field));
+}
+
+static void append_section(GString *text, const char *title, const json_t *rows) {
+    enum {
+        DESCRIPTION_COLUMN = 32
+    };
+    g_string_append_printf(text, "%s%c%s\n", text->len == 0 ? "" : "\n", g_ascii_toupper(*title),
+                           title + 1);
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        const json_t *row = json_array_get(rows, i);
+        const char *remark = first_text(row, "level", "versions");
+        g_autofree char *description =
+            g_strdup_printf(remark == NULL ? "%s" : "%s (%s)",
+                            json_string_value(json_object_get(row, "description")), remark);
+        g_string_append_printf(text, "  %s ", first_text(row, "name", "id"));
+        columns_append_wrapped(text, DESCRIPTION_COLUMN, description);
+    }
+}
+
+int command_list(char **argv, GError **error) {
+    char *known_given = NULL;
+    const GOptionEntry entries[] = {
+        {"known", 0, 0, G_OPTION_ARG_FILENAME, (void *)&known_given,
+         "More known bugs, or none at all", "FILE|none"},
+        G_OPTION_ENTRY_NULL,
+    };
+    command_line line;
+    known_list *known = NULL;
+    if (!cli_parse(argv, entries, 0, 0, &line, error) ||
+        (known = known_open(known_given, error)) == NULL) {
+        return STATUS_USAGE;
+    }
+    json_auto_t *sections = describe(known);
+    known_close(known);
+    if (line.json) {
+        cli_print_json(sections);
+        return STATUS_CLEAN;
+    }
+    g_autoptr(GString) text = g_string_new(NULL);
+    const char *title = NULL;
+    json_t *rows = NULL;
+    json_object_foreach(sections, title, rows) {
+        append_section(text, title, rows);
+    }
+    (void)fputs(text->str, stdout);
+    return STATUS_CLEAN;
+}

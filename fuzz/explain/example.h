@@ -1,0 +1,23 @@
+// A violation of a runner's last trial, as the store keeps it and the reports show it.
+#pragma once
+
+#include "fuzz/findings/store.h"
+#include "fuzz/jvm/runner.h"
+#include "fuzz/known/known.h"
+
+enum {
+    MAX_EXAMPLE_FILES = 5,
+};
+
+typedef struct {
+    plan plan; // with what a replay expects
+    json_t *fields;
+    store_file files[MAX_EXAMPLE_FILES];
+    size_t file_count;
+} finding_example;
+
+// `age` is how long the JVM had been running trials.
+finding_example *example_new(const runner *source, const violation *found, int64_t age,
+                             const known_list *known);
+void example_free(finding_example *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(finding_example, example_free)

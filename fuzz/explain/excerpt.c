@@ -1,0 +1,156 @@
+#include "fuzz/explain/excerpt.h"
+
+#include "fuzz/check/model.h"
+#include "fuzz/explain/narrate.h"
+
+#include <string.h>
+
+enum {
+    STEPS_BEFORE_CAUSE = 2,
+    STEPS_AFTER_CAUSE = 5,
+    STEPS_BEFORE_PROOF = 4,
+    STEPS_BEFORE_SILENCE = 10, // where the trace just ends
+    SWITCHES_SHOWN = 2,
+};
+
+typedef struct {
+    const trial_evidence *evidence;
+    uint32_t count;
+    uint8_t thread;   // that the violation is about, or THREAD_NONE
+    guint8 *returned; // for each call: whether it has a return
+    guint8 *chosen;
+    uint32_t cause;
+    uint32_t proof;
+} excerpt;
+
+static const record *entry_at(const excerpt *self, uint32_t index) {
+    return &self->evidence->trace->slots[index].entry;
+}
+
+// A call that has returned is shown by its return, which knows the result.
+static uint32_t shown_as(const excerpt *self, uint32_t index) {
+    for (uint32_t i = index; index < self->count && self->returned[index] && i < self->count; i++) {
+        if (entry_at(self, i)->kind == RECORD_RETURN && entry_at(self, i)->begin == index) {
+            return i;
+        }
+    }
+    return index;
+}
+
+static bool is_telling(const excerpt *self, uint32_t index) {
+    const record *entry = entry_at(self, index);
+    const record *proof = self->proof < self->count ? entry_at(self, self->proof) : NULL;
+    bool like_proof = proof != NULL && proof->kind == entry->kind && proof->code == entry->code;
+    bool is_noise = entry->kind == RECORD_EVENT
+                        ? event_rows[entry->code].traits & EVENT_FLOODS
+                        : self->returned[index] || is_record(entry, RECORD_RETURN, OP_GET_STACK);
+    return (like_proof || !is_noise) && !self->returned[index] &&
+           (self->thread == THREAD_NONE || entry->subject == self->thread ||
+            entry->subject > THREAD_COUNT || entry->actor == self->thread);
+}
+
+static void choose_from(excerpt *self, int64_t index, int direction, unsigned wanted) {
+    uint32_t end = MIN(self->count, MAX(self->proof, self->cause) + 1);
+    for (index += direction; index >= 0 && index < end && wanted > 0; index += direction) {
+        if (is_telling(self, (uint32_t)index)) {
+            self->chosen[index] = true;
+            wanted--;
+        }
+    }
+}
+
+static void choose_steps(excerpt *self) {
+    bool ends_in_silence = self->proof >= self->count;
+    choose_from(self, self->cause, -1, STEPS_BEFORE_CAUSE);
+    choose_from(self, self->cause, 1, STEPS_AFTER_CAUSE);
+    choose_from(self, MIN(self->proof, self->count), -1,
+                ends_in_silence ? STEPS_BEFORE_SILENCE : STEPS_BEFORE_PROOF);
+    unsigned switches = 0;
+    for (uint32_t i = self->count; i-- > 0;) {
+        const record *entry = entry_at(self, i);
+        bool enables = i < self->cause && has_succeeded(entry, OP_ENABLE) && is_telling(self, i);
+        self->chosen[i] |= i == self->cause || i == self->proof ||
+                           (enables && switches++ < SWITCHES_SHOWN) ||
+                           (ends_in_silence && entry->kind == RECORD_CALL && !self->returned[i]);
+    }
+}
+
+static double microseconds_at(const excerpt *self, uint32_t index) {
+    return (double)(int64_t)(entry_at(self, index)->time - entry_at(self, 0)->time) / 1e3;
+}
+
+static json_int_t lane_of(const excerpt *self, json_t *lanes, uint8_t actor) {
+    g_autoptr(GString) name = g_string_new(NULL);
+    narrate_actor(name, self->evidence->plan, actor);
+    size_t lane = 0;
+    while (lane < json_array_size(lanes) &&
+           !g_str_equal(json_string_value(json_array_get(lanes, lane)), name->str)) {
+        lane++;
+    }
+    if (lane == json_array_size(lanes)) {
+        json_array_append_new(lanes, json_string(name->str));
+    }
+    return (json_int_t)lane;
+}
+
+static json_t *step_at(const excerpt *self, json_t *lanes, uint32_t index) {
+    const record *entry = entry_at(self, index);
+    g_autoptr(GString) text = g_string_new(NULL);
+    narrate_record(text, self->evidence, entry);
+    g_string_append(text, entry->kind == RECORD_CALL ? " (has not returned)" : "");
+    bool is_call = entry->kind == RECORD_RETURN;
+    const char *mark = index == self->cause && index != self->proof ? "cause"
+                       : index == self->proof                       ? "violation"
+                                                                    : NULL;
+    return json_pack("{s:I,s:s,s:f,s:o*,s:s*}", "lane", lane_of(self, lanes, entry->actor), "text",
+                     text->str, "begin_us", microseconds_at(self, is_call ? entry->begin : index),
+                     "end_us", is_call ? json_real(microseconds_at(self, index)) : NULL, "mark",
+                     mark);
+}
+
+// The suspension that the record at `index` opens, if it opens one.
+static void add_suspension(const excerpt *self, json_t *suspensions, json_t *lanes,
+                           uint32_t index) {
+    const record *opener = entry_at(self, index);
+    if (opener->kind != RECORD_RETURN || opener->result != 0 || opener->actor == opener->subject ||
+        !(is_suspension(opener) || (opener->code == OP_ADOPT && (opener->marks & MARK_YES)))) {
+        return;
+    }
+    uint32_t end = index;
+    while (end < self->count && !(is_resumption(entry_at(self, end)) &&
+                                  entry_at(self, end)->subject == opener->subject)) {
+        end++;
+    }
+    json_array_append_new(
+        suspensions, json_pack("{s:I,s:f,s:o*}", "lane", lane_of(self, lanes, opener->subject),
+                               "begin_us", microseconds_at(self, index), "end_us",
+                               end < self->count ? json_real(microseconds_at(self, end)) : NULL));
+}
+
+json_t *excerpt_interleaving(const trial_evidence *evidence, uint32_t record_count,
+                             const violation *found) {
+    g_autofree guint8 *returned = g_malloc0(record_count + 1);
+    g_autofree guint8 *chosen = g_malloc0(record_count + 1);
+    excerpt self = {evidence, record_count, THREAD_NONE, returned, chosen, 0, 0};
+    for (uint32_t i = 0; i < record_count; i++) {
+        returned[entry_at(&self, i)->begin] |= entry_at(&self, i)->kind == RECORD_RETURN;
+    }
+    self.cause = shown_as(&self, MIN(found->cause, record_count));
+    self.proof = shown_as(&self, MIN(found->proof, record_count));
+    if (self.proof < record_count && entry_at(&self, self.proof)->subject < THREAD_COUNT &&
+        found->invariant != INVARIANT_MONITOR_PROGRESS) {
+        self.thread = entry_at(&self, self.proof)->subject;
+    }
+    choose_steps(&self);
+
+    json_t *lanes = json_array();
+    json_t *steps = json_array();
+    json_t *suspensions = json_array();
+    for (uint32_t i = 0; i < record_count; i++) {
+        if (chosen[i]) {
+            json_array_append_new(steps, step_at(&self, lanes, i));
+            add_suspension(&self, suspensions, lanes, i);
+        }
+    }
+    return json_pack("{s:o,s:o,s:o}", "lanes", lanes, "steps", steps, "suspensions", suspensions);
+}

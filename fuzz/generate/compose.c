@@ -1,0 +1,397 @@
+#include "fuzz/generate/compose.h"
+
+#include "fuzz/base/duration.h"
+#include "fuzz/generate/dice.h"
+#include "fuzz/plan/tables.h"
+#include "fuzz/plan/validate.h"
+
+// The behaviours that cause an event; none where all do.
+static const uint32_t event_causes[EVENT_COUNT] = {
+    [EVENT_HOOK] = DOES(HOOK),
+    [EVENT_BREAKPOINT] = DOES(DEBUGGEE),
+    [EVENT_EXCEPTION] = DOES(THROW) | DOES(FINALLY) | DOES(NATIVE),
+    [EVENT_EXCEPTION_CATCH] = DOES(THROW) | DOES(FINALLY) | DOES(NATIVE),
+    [EVENT_FIELD_MODIFICATION] = DOES(ALLOCATE),
+    [EVENT_SAMPLED_ALLOC] = DOES(ALLOCATE),
+    [EVENT_MONITOR_ENTER] = DOES(MONITOR),
+    [EVENT_MONITOR_ENTERED] = DOES(MONITOR),
+    [EVENT_MONITOR_WAIT] = DOES(WAIT),
+    [EVENT_MONITOR_WAITED] = DOES(WAIT),
+    [EVENT_VIRTUAL_MOUNT] = DOES(YIELD) | DOES(PARK),
+    [EVENT_VIRTUAL_UNMOUNT] = DOES(YIELD) | DOES(PARK),
+};
+
+static bool can(const composer *self, uint32_t capabilities) {
+    const jvm_settings *jvm = &self->plan->jvm;
+    return (capabilities & ~(jvm->capabilities | jvm->late_capabilities)) == 0;
+}
+
+static bool is_possible(const composer *self, operation_id operation) {
+    bool attaches =
+        operation == OP_ATTACH || operation == OP_ATTACH_FAILING || operation == OP_ATTACH_STATIC;
+    return can(self, operation_rows[operation].capabilities) &&
+           (!attaches || (self->plan->jvm.flags & bit(FLAG_ATTACH_LISTENER)));
+}
+
+static void weigh_operations(composer *self, const fuzz_target *target) {
+    enum {
+        RESOLUTION = 64
+    };
+    uint32_t family_totals[FAMILY_COUNT] = {0};
+    for (unsigned i = 0; i < OP_COUNT; i++) {
+        family_totals[operation_rows[i].family] += operation_rows[i].weight;
+    }
+    for (unsigned i = 0; i < OP_COUNT; i++) {
+        const operation_row *row = &operation_rows[i];
+        uint32_t weight = RESOLUTION * target->family_weights[row->family] * row->weight /
+                          family_totals[row->family];
+        // The heavier an operation, the less likely it is to be switched off.
+        bool kept =
+            random_below(self->random, RESOLUTION * 24) < weight || random_one_in(self->random, 2);
+        self->weights[i] = is_possible(self, i) && (kept || i == OP_DELAY) ? weight : 0;
+    }
+}
+
+composer composer_for(plan *subject, const fuzz_target *target, uint64_t *random) {
+    composer self = {.plan = subject, .random = random};
+    weigh_operations(&self, target);
+    uint32_t possible_events = 0;
+    for (unsigned i = 0; i < EVENT_COUNT; i++) {
+        possible_events |= can(&self, event_rows[i].capabilities) ? bit(i) : 0;
+    }
+    self.events = possible_events &
+                  (dice_subset(random, target->events, 4) |
+                   (random_one_in(random, 3) ? bit(dice_member(random, possible_events)) : 0));
+    self.behaviours =
+        dice_subset(random, target->behaviours, 2) | bit(dice_member(random, target->behaviours)) |
+        (random_one_in(random, 4) ? bit(random_below(random, BEHAVIOUR_SCENARIO)) : 0);
+    self.virtual_eighths = 4 * random_below(random, 3);
+    return self;
+}
+
+plan_worker *compose_worker(composer *self, uint32_t behaviours) {
+    if (self->plan->worker_count == MAX_WORKERS) {
+        return NULL;
+    }
+    plan_worker *worker = &self->plan->workers[self->plan->worker_count++];
+    *worker = (plan_worker){.is_virtual = random_below(self->random, 8) < self->virtual_eighths,
+                            .behaviours = behaviours,
+                            .seed = random_below(self->random, 100)};
+    for (unsigned count = behaviours == 0 ? 1 + random_below(self->random, 3) : 0; count > 0;
+         count--) {
+        worker->behaviours |= bit(dice_member(self->random, self->behaviours));
+    }
+    return worker;
+}
+
+plan_script *compose_script(composer *self, script_kind kind, event_id event) {
+    plan *subject = self->plan;
+    unsigned controllers = 0;
+    for (plan_script *script = subject->scripts; script < subject->scripts + subject->script_count;
+         script++) {
+        controllers += script->kind == SCRIPT_CONTROLLER;
+        if (kind != SCRIPT_CONTROLLER && script->kind == kind &&
+            (kind == SCRIPT_SETUP || script->event == event)) {
+            return script;
+        }
+    }
+    if (subject->script_count == MAX_SCRIPTS ||
+        (kind == SCRIPT_CONTROLLER && controllers == MAX_CONTROLLERS)) {
+        return NULL;
+    }
+    plan_script *script = &subject->scripts[subject->script_count++];
+    *script = (plan_script){
+        .kind = (uint8_t)kind, .event = kind == SCRIPT_CALLBACK ? (uint8_t)event : 0, .every = 1};
+    return script;
+}
+
+void compose_append(plan_script *script, plan_step step) {
+    if (script != NULL && script->step_count < MAX_STEPS) {
+        script->steps[script->step_count++] = step;
+    }
+}
+
+uint32_t compose_value(uint64_t *random, operation_id operation) {
+    uint32_t traits = operation_rows[operation].traits;
+    if (operation == OP_AWAIT || operation == OP_ADOPT) {
+        return dice_scale(random, 20 * MICROSECOND, MILLISECOND);
+    }
+    if (traits & TAKES_TIME) {
+        return dice_scale(random, 100, random_one_in(random, 4) ? MILLISECOND : 50 * MICROSECOND);
+    }
+    if (!(traits & TAKES_NUMBER) || !random_one_in(random, 2)) {
+        return 0;
+    }
+    return 1 + random_below(random, random_one_in(random, 4) ? 12 : 2);
+}
+
+static uint8_t any_worker(const composer *self) {
+    return (uint8_t)random_below(self->random, self->plan->worker_count);
+}
+
+static void add_to_setup(composer *self, plan_step step) {
+    plan_script *setup = compose_script(self, SCRIPT_SETUP, 0);
+    for (uint32_t i = 0; setup != NULL && i < setup->step_count; i++) {
+        const plan_step *other = &setup->steps[i];
+        if (other->operation == step.operation && other->event == step.event &&
+            (other->thread == step.thread || other->thread == THREAD_ALL)) {
+            return;
+        }
+    }
+    if (can(self, step_capabilities(&step)) &&
+        step_validate(&step, SCRIPT_SETUP, self->plan->worker_count, NULL)) {
+        compose_append(setup, step);
+    }
+}
+
+static void give_behaviour(composer *self, uint8_t thread, uint32_t choices) {
+    plan_worker *worker = &self->plan->workers[thread < FIRST_CARRIER ? thread : any_worker(self)];
+    if (choices != 0 && !(worker->behaviours & choices)) {
+        // On its own it fills the laps, and so is met far more often.
+        worker->behaviours = (random_one_in(self->random, 2) ? 0 : worker->behaviours) |
+                             bit(dice_member(self->random, choices));
+    }
+}
+
+// Makes it likely that a thread sends the event.
+static void provoke(composer *self, event_id event, uint8_t thread) {
+    give_behaviour(self, thread, event_causes[event]);
+    bool for_all = thread >= THREAD_COUNT || !(event_rows[event].traits & EVENT_PER_THREAD) ||
+                   random_one_in(self->random, 4);
+    add_to_setup(self, (plan_step){OP_ENABLE, for_all ? THREAD_ALL : thread, (uint8_t)event, 0});
+    if (event == EVENT_BREAKPOINT) {
+        add_to_setup(self, (plan_step){.operation = OP_SET_BREAKPOINT, .thread = THREAD_NONE});
+    }
+}
+
+static void gather_at_monitor(composer *self) {
+    static const uint32_t parts[] = {DOES(LONG_WAIT), DOES(LONG_WAIT), DOES(NOTIFY) | DOES(PARK)};
+    unsigned contenders = 0;
+    for (uint32_t i = 0; i < self->plan->worker_count; i++) {
+        contenders += (worker_traits(&self->plan->workers[i]) & USES_MONITOR) != 0;
+    }
+    for (unsigned i = contenders; i < G_N_ELEMENTS(parts); i++) {
+        if (random_one_in(self->random, 2) || compose_worker(self, parts[i]) == NULL) {
+            give_behaviour(self, any_worker(self),
+                           DOES(MONITOR) | DOES(WAIT) | DOES(LONG_WAIT) | DOES(NOTIFY));
+        }
+    }
+}
+
+// A controller that takes over a worker's own suspension, works on it, and ends it.
+static void compose_rescue(composer *self, uint8_t worker);
+
+// Mostly, but not always, adds what a step needs if anything is to be judged.
+static void accompany(composer *self, plan_step step, uint8_t self_worker) {
+    uint8_t thread = step.thread == THREAD_SELF ? self_worker : step.thread;
+    if (step.operation == OP_SUSPEND && step.thread == THREAD_SELF) {
+        compose_rescue(self, self_worker);
+    }
+    if (random_one_in(self->random, 12)) {
+        return;
+    }
+    switch (step.operation) {
+    case OP_NOTIFY_FRAME_POP:
+        provoke(self, EVENT_FRAME_POP, thread);
+        break;
+    case OP_STEP_GATE:
+        // The interpreter looks at a thread's setting only while some thread is stepping.
+        if (self->plan->worker_count > 1) {
+            add_to_setup(self,
+                         (plan_step){OP_ENABLE, (uint8_t)((thread + 1) % self->plan->worker_count),
+                                     EVENT_SINGLE_STEP, 0});
+        }
+        break;
+    case OP_CHECK_MONITOR:
+        gather_at_monitor(self);
+        break;
+    case OP_FOLLOW_REFERENCES:
+    case OP_ITERATE_HEAP:
+        give_behaviour(self, 0, DOES(SCALAR));
+        break;
+    case OP_TAG_OBJECT:
+        provoke(self, EVENT_OBJECT_FREE, THREAD_ALL);
+        break;
+    case OP_ENABLE:
+    case OP_SET_BREAKPOINT:
+        give_behaviour(self, thread,
+                       event_causes[step.operation == OP_ENABLE ? step.event : EVENT_BREAKPOINT]);
+        break;
+    default:
+        break;
+    }
+}
+
+static uint8_t choose_thread(const composer *self, uint32_t traits, uint8_t focus) {
+    if (!(traits & (ON_THREAD | ON_ALL))) {
+        return THREAD_NONE;
+    }
+    if ((traits & ON_ALL) && random_one_in(self->random, 4)) {
+        return THREAD_ALL;
+    }
+    if ((traits & ON_CARRIER) && self->virtual_eighths > 0 && random_one_in(self->random, 8)) {
+        return (uint8_t)(FIRST_CARRIER +
+                         random_below(self->random, MIN(self->plan->jvm.carriers, MAX_CARRIERS)));
+    }
+    return focus == THREAD_NONE || random_one_in(self->random, 10) ? any_worker(self) : focus;
+}
+
+// `focus` is the thread that is suspended or current. Returns the step, or one of OP_COUNT.
+static plan_step choose_step(const composer *self, script_kind kind, uint8_t focus) {
+    enum {
+        ATTEMPTS = 20
+    };
+    for (unsigned attempt = 0; attempt < ATTEMPTS; attempt++) {
+        operation_id operation = dice_weighted(self->random, self->weights, OP_COUNT);
+        uint32_t traits = operation == OP_COUNT ? 0 : operation_rows[operation].traits;
+        if (operation == OP_COUNT || ((traits & TAKES_EVENT) && self->events == 0) ||
+            ((traits & MAY_BLOCK) && focus < THREAD_COUNT)) {
+            continue;
+        }
+        plan_step step = {(uint8_t)operation, choose_thread(self, traits, focus),
+                          traits & TAKES_EVENT ? (uint8_t)dice_member(self->random, self->events)
+                                               : 0,
+                          compose_value(self->random, operation)};
+        if ((traits & TAKES_EVENT) && !(event_rows[step.event].traits & EVENT_PER_THREAD)) {
+            step.thread = THREAD_ALL;
+        }
+        if (step_validate(&step, kind, self->plan->worker_count, NULL)) {
+            return step;
+        }
+    }
+    return (plan_step){OP_DELAY, THREAD_NONE, 0, compose_value(self->random, OP_DELAY)};
+}
+
+static void add_step(composer *self, plan_script *script, plan_step step, uint8_t self_worker) {
+    compose_append(script, step);
+    accompany(self, step, self_worker);
+}
+
+static plan_step closing_step(plan_step opening) {
+    switch (opening.operation) {
+    case OP_SUSPEND_LIST:
+        return (plan_step){.operation = OP_RESUME_LIST, .thread = THREAD_NONE};
+    case OP_SUSPEND_VIRTUAL:
+        return (plan_step){.operation = OP_RESUME_VIRTUAL, .thread = THREAD_NONE};
+    case OP_ENABLE:
+        return (plan_step){OP_DISABLE, opening.thread, opening.event, 0};
+    case OP_DISABLE:
+        return (plan_step){OP_ENABLE, opening.thread, opening.event, 0};
+    default:
+        return (plan_step){.operation = OP_RESUME, .thread = opening.thread};
+    }
+}
+
+static plan_step step_of(const composer *self, operation_id operation, uint8_t thread) {
+    return (plan_step){(uint8_t)operation, thread, 0, compose_value(self->random, operation)};
+}
+
+// A suspension around `reason`, or with OP_COUNT around whatever comes.
+static void compose_window(composer *self, plan_script *script, plan_step opening,
+                           plan_step reason) {
+    uint8_t focus = opening.thread < THREAD_COUNT   ? opening.thread
+                    : reason.thread < FIRST_CARRIER ? reason.thread
+                                                    : any_worker(self);
+    plan_step late_closings[MAX_STEPS];
+    unsigned late_count = 0;
+    compose_append(script, opening);
+    unsigned count = random_one_in(self->random, 2) ? 1 : 1 + random_below(self->random, 4);
+    for (unsigned reason_at = random_below(self->random, count); count > 0; count--) {
+        plan_step step = reason.operation != OP_COUNT && count - 1 == reason_at
+                             ? reason
+                             : choose_step(self, SCRIPT_CONTROLLER, focus);
+        add_step(self, script, step, 0);
+        if (operation_rows[step.operation].family == FAMILY_WINDOW ||
+            (operation_rows[step.operation].traits & TAKES_EVENT)) {
+            late_closings[late_count++] = closing_step(step);
+        }
+    }
+    compose_append(script, closing_step(opening));
+    // A controller that suspends again at once would find the thread where it left it.
+    if (focus < FIRST_CARRIER && !random_one_in(self->random, 4)) {
+        compose_append(script, step_of(self, OP_AWAIT, focus));
+    }
+    while (late_count > 0) {
+        compose_append(script, late_closings[--late_count]);
+    }
+}
+
+static void compose_rescue(composer *self, uint8_t worker) {
+    plan_script *script = compose_script(self, SCRIPT_CONTROLLER, 0);
+    if (script != NULL) {
+        plan_step reason = random_one_in(self->random, 3) ? step_of(self, OP_GET_STATE, worker)
+                                                          : (plan_step){.operation = OP_COUNT};
+        compose_window(self, script, step_of(self, OP_ADOPT, worker), reason);
+    }
+}
+
+static plan_step choose_opening(const composer *self, uint8_t thread) {
+    operation_id form = random_one_in(self->random, 2) ? OP_SUSPEND_LIST : OP_SUSPEND_VIRTUAL;
+    if (self->weights[form] != 0 && thread != THREAD_NONE && random_one_in(self->random, 4)) {
+        return step_of(self, form, THREAD_NONE);
+    }
+    return step_of(self, OP_SUSPEND, thread < THREAD_COUNT ? thread : any_worker(self));
+}
+
+void compose_phrase(composer *self, plan_script *script) {
+    plan_step step = choose_step(self, script->kind,
+                                 script->kind == SCRIPT_CALLBACK ? THREAD_SELF : THREAD_NONE);
+    const operation_row *row = &operation_rows[step.operation];
+    bool wants_window = row->traits & LIKES_SUSPENDED
+                            ? !random_one_in(self->random, row->family == FAMILY_STOP ? 3 : 12)
+                            : !(row->traits & MAY_BLOCK) && random_one_in(self->random, 3);
+    if (script->kind == SCRIPT_CONTROLLER && row->family == FAMILY_WINDOW) {
+        compose_window(self, script, step, (plan_step){.operation = OP_COUNT});
+    } else if (script->kind == SCRIPT_CONTROLLER && wants_window && can(self, CAN(SUSPEND))) {
+        compose_window(self, script, choose_opening(self, step.thread), step);
+    } else {
+        add_step(self, script, step, 0);
+        if (row->traits & TAKES_EVENT) {
+            compose_append(script, step_of(self, OP_DELAY, THREAD_NONE));
+            compose_append(script, closing_step(step));
+        }
+    }
+}
+
+void compose_callback(composer *self) {
+    uint32_t events = 0;
+    for (unsigned i = 0; i < EVENT_COUNT; i++) {
+        events |= (self->events & bit(i)) && (event_rows[i].traits & EVENT_RUNS_STEPS) &&
+                          i != EVENT_VM_DEATH
+                      ? bit(i)
+                      : 0;
+    }
+    // Steps in one callback can cause the event of another.
+    if (plan_uses(self->plan, OP_NOTIFY_FRAME_POP) && can(self, CAN(FRAME_POP)) &&
+        random_one_in(self->random, 3)) {
+        events = bit(EVENT_FRAME_POP);
+    }
+    event_id event = events == 0 ? EVENT_HOOK : dice_member(self->random, events);
+    plan_script *script = compose_script(self, SCRIPT_CALLBACK, event);
+    if (script == NULL) {
+        return;
+    }
+    uint8_t worker = any_worker(self);
+    provoke(self, event, worker);
+    script->every =
+        (uint16_t)dice_scale(self->random, 1, event_rows[event].traits & EVENT_FLOODS ? 50 : 2);
+    for (unsigned count = 1 + random_below(self->random, 3); count > 0; count--) {
+        plan_step step = choose_step(self, SCRIPT_CALLBACK, THREAD_SELF);
+        // What only a callback can do is drawn more often than its weight among all steps says.
+        if (random_one_in(self->random, 3)) {
+            operation_id special[] = {OP_SUSPEND, OP_UPCALL, OP_FORCE_GC};
+            operation_id operation = special[random_below(self->random, G_N_ELEMENTS(special))];
+            step =
+                self->weights[operation] == 0
+                    ? step
+                    : step_of(self, operation, operation == OP_SUSPEND ? THREAD_SELF : THREAD_NONE);
+        }
+        add_step(self, script, step, worker);
+    }
+}
+
+void compose_initial_event(composer *self) {
+    if (self->events != 0) {
+        provoke(self, dice_member(self->random, self->events), any_worker(self));
+    }
+}

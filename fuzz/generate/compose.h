@@ -1,0 +1,37 @@
+// Adds steps to a plan, together with whatever gives them something to act on.
+#pragma once
+
+#include "fuzz/generate/targets.h"
+
+// What one plan draws from. Each plan switches operations, events and behaviours off at random, so
+// that those that are left meet often.
+typedef struct {
+    plan *plan;
+    uint64_t *random;
+    uint32_t weights[OP_COUNT];
+    uint32_t events;
+    uint32_t behaviours;
+    unsigned virtual_eighths;
+} composer;
+
+composer composer_for(plan *subject, const fuzz_target *target, uint64_t *random);
+
+// NULL if the plan is full.
+plan_worker *compose_worker(composer *self, uint32_t behaviours);
+
+// The plan's set-up, its block for this event, or a new controller. NULL if the plan is full.
+plan_script *compose_script(composer *self, script_kind kind, event_id event);
+
+// Appends a step, or a suspension with steps inside it.
+void compose_phrase(composer *self, plan_script *script);
+
+// Adds a block of steps inside some event's callback.
+void compose_callback(composer *self);
+
+// Adds a step that enables some event during the set-up.
+void compose_initial_event(composer *self);
+
+void compose_append(plan_script *script, plan_step step);
+
+// A duration or a number that suits the operation.
+uint32_t compose_value(uint64_t *random, operation_id operation);

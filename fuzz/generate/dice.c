@@ -1,0 +1,49 @@
+#include "fuzz/generate/dice.h"
+
+unsigned dice_weighted(uint64_t *random, const uint32_t *weights, unsigned count) {
+    uint32_t total = 0;
+    for (unsigned i = 0; i < count; i++) {
+        total += weights[i];
+    }
+    unsigned index = 0;
+    for (uint32_t rest = random_below(random, total); index < count && rest >= weights[index];
+         index++) {
+        rest -= weights[index];
+    }
+    return index;
+}
+
+unsigned dice_member(uint64_t *random, uint32_t set) {
+    for (uint32_t skipped = random_below(random, (uint32_t)__builtin_popcount(set)); skipped > 0;
+         skipped--) {
+        set &= set - 1;
+    }
+    return (unsigned)__builtin_ctz(set);
+}
+
+uint32_t dice_subset(uint64_t *random, uint32_t set, unsigned eighths) {
+    uint32_t subset = 0;
+    for (; set != 0; set &= set - 1) {
+        subset |= random_below(random, 8) < eighths ? set & -set : 0;
+    }
+    return subset;
+}
+
+uint32_t dice_scale(uint64_t *random, uint32_t least, uint32_t most) {
+    static const uint32_t digits[] = {1, 2, 5};
+    uint32_t chosen = least;
+    uint32_t seen = 0;
+    for (uint64_t power = 1; power <= most; power *= 10) {
+        for (size_t i = 0; i < sizeof digits / sizeof *digits; i++) {
+            uint64_t value = digits[i] * power;
+            if (value >= least && value <= most && random_one_in(random, ++seen)) {
+                chosen = (uint32_t)value;
+            }
+        }
+    }
+    return chosen;
+}
+
+bool dice_odds(uint64_t *random, uint32_t odds) {
+    return odds != 0 && random_one_in(random, odds);
+}

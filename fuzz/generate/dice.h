@@ -1,0 +1,21 @@
+// The random choices that generating and mutating share.
+#pragma once
+
+#include "fuzz/plan/random.h"
+
+#include <stddef.h>
+
+// An index, in proportion to its weight; `count` if every weight is 0.
+unsigned dice_weighted(uint64_t *random, const uint32_t *weights, unsigned count);
+
+// The position of one of the set's bits. The set is not empty.
+unsigned dice_member(uint64_t *random, uint32_t set);
+
+// Each member with a chance of `eighths` in eight.
+uint32_t dice_subset(uint64_t *random, uint32_t set, unsigned eighths);
+
+// Even on a log scale, and rounded to 1, 2 or 5 times a power of ten so that it reads well.
+uint32_t dice_scale(uint64_t *random, uint32_t least, uint32_t most);
+
+// random_one_in, for which odds of 0 are never.
+bool dice_odds(uint64_t *random, uint32_t odds);

@@ -1,0 +1,138 @@
+#include "fuzz/generate/generate.h"
+
+#include "fuzz/generate/compose.h"
+#include "fuzz/generate/dice.h"
+#include "fuzz/plan/tables.h"
+
+#include <string.h>
+
+enum {
+    ALL_CAPABILITIES = (1U << CAPABILITY_COUNT) - 1,
+    // HotSpot grants the others only to an agent that loads with it.
+    LIVE_CAPABILITIES = CAN(SUSPEND) | CAN(MONITOR_EVENTS) | CAN(ALLOCATIONS) | CAN(SIGNAL) |
+                        CAN(MONITOR_USAGE) | CAN(TAGS) | CAN(OBJECT_FREE) | CAN(VIRTUAL_THREADS),
+};
+
+static void choose_capabilities(jvm_settings *settings, const fuzz_target *target,
+                                uint64_t *random) {
+    // A capability that is merely held changes how code is compiled, so some JVMs hold no extra
+    // one.
+    static const unsigned extra_eighths[] = {0, 0, 3, 6, 8};
+    settings->capabilities =
+        target->capabilities |
+        dice_subset(random, ALL_CAPABILITIES,
+                    extra_eighths[random_below(random, G_N_ELEMENTS(extra_eighths))]);
+    if (random_one_in(random, 4)) {
+        settings->capabilities &=
+            ~(CAN(METHOD_EXIT) | CAN(METHOD_ENTRY)) | dice_subset(random, ALL_CAPABILITIES, 4);
+    }
+    if (random_one_in(random, 16)) {
+        settings->capabilities &= ~CAN(VIRTUAL_THREADS);
+    }
+    if (settings->load == LOAD_LATE) {
+        settings->capabilities &= LIVE_CAPABILITIES;
+    }
+    if (random_one_in(random, 3)) {
+        settings->late_capabilities =
+            settings->capabilities & (CAN(TAGS) | CAN(SIGNAL) | CAN(MONITOR_EVENTS));
+        settings->capabilities &= ~settings->late_capabilities;
+    }
+}
+
+jvm_settings generate_settings(const fuzz_target *target, uint64_t *random) {
+    enum {
+        FAILING_PER_LATE = 8
+    };
+    static const uint32_t collector_weights[COLLECTOR_COUNT] = {5, 1, 3, 1, 1};
+    static const uint8_t carriers[] = {1, 2, 3, USUAL_CARRIERS, USUAL_CARRIERS, 8};
+    uint32_t mode_weights[MODE_COUNT];
+    for (unsigned i = 0; i < MODE_COUNT; i++) {
+        mode_weights[i] = target->mode_weights[i];
+    }
+    jvm_settings settings = {
+        .mode = (uint8_t)dice_weighted(random, mode_weights, MODE_COUNT),
+        .collector = (uint8_t)dice_weighted(random, collector_weights, COLLECTOR_COUNT),
+        .carriers = carriers[random_below(random, G_N_ELEMENTS(carriers))],
+        .flags =
+            dice_subset(random, bit(FLAG_COUNT) - 1, 1) | dice_subset(random, target->flags, 7),
+        .reserve = dice_odds(random, target->reserve_odds) ? dice_scale(random, 500, 2000) : 0,
+    };
+    if (dice_odds(random, target->late_odds)) {
+        settings.load = random_one_in(random, FAILING_PER_LATE) ? LOAD_FAILING : LOAD_LATE;
+        settings.flags |= bit(FLAG_ATTACH_LISTENER);
+    }
+    choose_capabilities(&settings, target, random);
+    return settings;
+}
+
+// Workers that begin or end during the trial, and the steps that start them.
+static void make_fresh(composer *self, plan_script *controller) {
+    plan *subject = self->plan;
+    subject->rounds = dice_scale(self->random, 1, 5);
+    for (uint8_t i = 0; i < subject->worker_count; i++) {
+        plan_worker *worker = &subject->workers[i];
+        worker->begins = (uint8_t)random_below(self->random, BEGINS_RESERVED);
+        if (subject->jvm.reserve > 0 && !random_one_in(self->random, 4)) {
+            worker->is_virtual = true;
+            worker->begins = BEGINS_RESERVED;
+        }
+        worker->laps = random_one_in(self->random, 2) ? dice_scale(self->random, 1, 100) : 0;
+        if (worker->begins != BEGINS_RUNNING && !random_one_in(self->random, 5)) {
+            compose_append(controller, (plan_step){.operation = OP_START, .thread = i});
+        }
+    }
+    if (random_one_in(self->random, 2)) {
+        compose_append(controller, (plan_step){OP_DELAY, THREAD_NONE, 0,
+                                               compose_value(self->random, OP_AWAIT)});
+    }
+}
+
+void generate_plan(plan *result, const fuzz_target *target, const jvm_settings *settings,
+                   uint64_t *random) {
+    static const uint32_t worker_weights[MAX_WORKERS] = {32, 28, 12, 5, 1, 1, 0, 1};
+    static const uint32_t controller_weights[MAX_CONTROLLERS] = {12, 4, 1};
+    memset(result, 0, sizeof *result);
+    result->jvm = *settings;
+    result->rounds = dice_scale(random, 20, 500);
+    result->wild = dice_odds(random, target->wild_odds);
+    composer self = composer_for(result, target, random);
+    bool fresh = dice_odds(
+        random, settings->reserve > 0 || settings->load == LOAD_LATE ? 2 : target->fresh_odds);
+    for (unsigned count = dice_weighted(random, worker_weights, MAX_WORKERS) + 1 +
+                          (fresh && random_one_in(random, 2));
+         count > 0; count--) {
+        compose_worker(&self, 0);
+    }
+    compose_script(&self, SCRIPT_SETUP, 0);
+    while (random_one_in(random, settings->load == LOAD_LATE ? 2 : 4)) {
+        compose_initial_event(&self);
+    }
+    for (unsigned i = 0, last = dice_weighted(random, controller_weights, MAX_CONTROLLERS);
+         i <= last; i++) {
+        plan_script *controller = compose_script(&self, SCRIPT_CONTROLLER, 0);
+        if (fresh && i == 0) {
+            make_fresh(&self, controller);
+        }
+        for (unsigned count = 1 + random_below(random, 3); count > 0; count--) {
+            compose_phrase(&self, controller);
+        }
+    }
+    for (unsigned odds = 3; random_one_in(random, odds); odds = 2) {
+        compose_callback(&self);
+    }
+}
+
+void generate_exit(plan *subject, const fuzz_target *target, uint64_t *random) {
+    composer self = composer_for(subject, target, random);
+    subject->exits = true;
+    compose_initial_event(&self);
+    if (subject->jvm.capabilities & CAN(METHOD_ENTRY)) {
+        compose_append(compose_script(&self, SCRIPT_SETUP, 0),
+                       (plan_step){OP_ENABLE, THREAD_ALL, EVENT_METHOD_ENTRY, 0});
+    }
+    plan_script *at_death = compose_script(&self, SCRIPT_CALLBACK, EVENT_VM_DEATH);
+    compose_append(at_death, (plan_step){.operation = OP_UPCALL, .thread = THREAD_NONE});
+    if (at_death != NULL) {
+        compose_phrase(&self, at_death);
+    }
+}

@@ -1,0 +1,162 @@
+#include "fuzz/generate/targets.h"
+
+#include "fuzz/plan/random.h"
+
+_Static_assert(INVARIANT_COUNT <= 64, "a set of invariants is one word");
+
+#define ONE(ID) (UINT64_C(1) << INVARIANT_##ID)
+#define RANGE(FIRST, LAST) (2 * ONE(LAST) - ONE(FIRST))
+#define SENDS(ID) (1U << EVENT_##ID)
+
+enum {
+    CALLS = DOES(TINY) | DOES(DEEP) | DOES(THROW) | DOES(FINALLY) | DOES(NATIVE) | DOES(ALLOCATE),
+    MONITORS = DOES(MONITOR) | DOES(WAIT) | DOES(NOTIFY),
+    PAUSES = DOES(PARK) | DOES(SLEEP) | DOES(YIELD),
+    ALL_BEHAVIOURS = DOES(SCENARIO) - 1,
+    CODE_EVENTS = SENDS(SINGLE_STEP) | SENDS(BREAKPOINT) | SENDS(METHOD_ENTRY) | SENDS(METHOD_EXIT),
+    MONITOR_EVENTS =
+        SENDS(MONITOR_ENTER) | SENDS(MONITOR_ENTERED) | SENDS(MONITOR_WAIT) | SENDS(MONITOR_WAITED),
+    LIFE_EVENTS = SENDS(THREAD_START) | SENDS(THREAD_END) | SENDS(VIRTUAL_START) |
+                  SENDS(VIRTUAL_END) | SENDS(VIRTUAL_MOUNT) | SENDS(VIRTUAL_UNMOUNT),
+    BASICS = CAN(SUSPEND) | CAN(VIRTUAL_THREADS),
+};
+
+const fuzz_target fuzz_targets[TARGET_COUNT] = {
+    {
+        .name = "frame_pop",
+        .summary = "FramePop requests against suspension, returns and unwinding",
+        .family_weights = {[FAMILY_TIMING] = 12,
+                           [FAMILY_WINDOW] = 1,
+                           [FAMILY_EVENTS] = 10,
+                           [FAMILY_FRAME_POP] = 120,
+                           [FAMILY_QUERY] = 8,
+                           [FAMILY_DEBUG] = 4,
+                           [FAMILY_CHURN] = 4},
+        .mode_weights = {4, 1, 2, 2},
+        .capabilities = BASICS | CAN(FRAME_POP) | CAN(METHOD_EXIT),
+        .behaviours = CALLS | MONITORS | PAUSES | DOES(SPAWN) | DOES(HOOK),
+        .events = SENDS(FRAME_POP) | SENDS(METHOD_EXIT) | SENDS(HOOK),
+        .invariants = ALWAYS_INVARIANTS | RANGE(FRAME_POP_DELIVERED, FRAME_POP_DISABLED_CONSUMED),
+        .fresh_odds = 10,
+    },
+    {
+        .name = "suspend",
+        .summary = "every form of suspension against events, monitors and mounting",
+        .family_weights = {[FAMILY_TIMING] = 12,
+                           [FAMILY_WINDOW] = 10,
+                           [FAMILY_EVENTS] = 24,
+                           [FAMILY_SUSPEND] = 30,
+                           [FAMILY_QUERY] = 40,
+                           [FAMILY_CHURN] = 2},
+        .mode_weights = {5, 1, 1, 2},
+        .capabilities = BASICS | CAN(SINGLE_STEP) | CAN(MONITOR_EVENTS),
+        .behaviours = ALL_BEHAVIOURS & ~(DOES(SCALAR) | DOES(FINALLY) | DOES(ALLOCATE)),
+        .events = CODE_EVENTS | MONITOR_EVENTS | LIFE_EVENTS | SENDS(HOOK),
+        .invariants = ALWAYS_INVARIANTS | RANGE(SUSPEND_NO_JAVA_PROGRESS, EVENT_ON_OWN_THREAD),
+        .reserve_odds = 4,
+        .wild_odds = 16,
+        .fresh_odds = 4,
+    },
+    {
+        .name = "stop_thread",
+        .summary = "StopThread, InterruptThread, PopFrame, ForceEarlyReturn and locals",
+        .family_weights = {[FAMILY_TIMING] = 12,
+                           [FAMILY_WINDOW] = 3,
+                           [FAMILY_EVENTS] = 6,
+                           [FAMILY_FRAME_POP] = 4,
+                           [FAMILY_QUERY] = 8,
+                           [FAMILY_STOP] = 50,
+                           [FAMILY_DEBUG] = 36,
+                           [FAMILY_CHURN] = 2},
+        .mode_weights = {3, 1, 2, 2},
+        .capabilities = BASICS | CAN(SIGNAL) | CAN(POP_FRAME) | CAN(EARLY_RETURN) | CAN(LOCALS) |
+                        CAN(BREAKPOINT),
+        .behaviours = CALLS | MONITORS | PAUSES | DOES(LONG_WAIT) | DOES(HOOK) | DOES(DEBUGGEE),
+        .events = SENDS(BREAKPOINT) | SENDS(SINGLE_STEP) | SENDS(HOOK),
+        .invariants = ALWAYS_INVARIANTS | RANGE(STOP_DELIVERED, LOCAL_ROUNDTRIP),
+        .wild_odds = 60,
+        .fresh_odds = 4,
+    },
+    {
+        .name = "attach",
+        .summary = "dynamic attach, environments, unloading and the VM's exit",
+        .family_weights = {[FAMILY_TIMING] = 6,
+                           [FAMILY_WINDOW] = 2,
+                           [FAMILY_EVENTS] = 10,
+                           [FAMILY_QUERY] = 8,
+                           [FAMILY_ATTACH] = 100,
+                           [FAMILY_CHURN] = 2},
+        .mode_weights = {3, 1, 1, 2},
+        .capabilities = BASICS | CAN(METHOD_ENTRY) | CAN(MONITOR_EVENTS),
+        .behaviours = DOES(TINY) | DOES(NATIVE) | MONITORS | PAUSES | DOES(SPAWN),
+        .events = LIFE_EVENTS | SENDS(METHOD_ENTRY) | SENDS(MONITOR_WAIT) | SENDS(VM_DEATH),
+        .flags = 1U << FLAG_ATTACH_LISTENER,
+        .invariants = ALWAYS_INVARIANTS | RANGE(ONLOAD_FAILURE_EXITS, RAW_MONITOR_EXCLUSIVE),
+        .late_odds = 3,
+        .exit_odds = 2,
+        .fresh_odds = 3,
+    },
+    {
+        .name = "heap",
+        .summary = "heap walks and tags against compiled frames",
+        .family_weights = {[FAMILY_TIMING] = 12,
+                           [FAMILY_WINDOW] = 2,
+                           [FAMILY_EVENTS] = 3,
+                           [FAMILY_QUERY] = 8,
+                           [FAMILY_HEAP] = 80,
+                           [FAMILY_CHURN] = 8},
+        .mode_weights = {1, 1, 10, 2},
+        .capabilities = BASICS | CAN(TAGS) | CAN(OBJECT_FREE),
+        .behaviours =
+            DOES(SCALAR) | DOES(ALLOCATE) | DOES(YIELD) | DOES(PARK) | DOES(DEEP) | DOES(MONITOR),
+        .events = SENDS(OBJECT_FREE) | SENDS(HOOK),
+        .flags = 1U << FLAG_BATCH | 1U << FLAG_EAGER_COMPILE,
+        .invariants = ALWAYS_INVARIANTS | RANGE(HEAP_SEES_LIVE_LOCALS, OBJECT_FREE_SOUND),
+        .fresh_odds = 16,
+    },
+    {
+        .name = "mixed",
+        .summary = "everything at once",
+        .family_weights = {[FAMILY_TIMING] = 12,
+                           [FAMILY_WINDOW] = 5,
+                           [FAMILY_EVENTS] = 20,
+                           [FAMILY_FRAME_POP] = 20,
+                           [FAMILY_SUSPEND] = 8,
+                           [FAMILY_QUERY] = 24,
+                           [FAMILY_STOP] = 12,
+                           [FAMILY_DEBUG] = 24,
+                           [FAMILY_ATTACH] = 6,
+                           [FAMILY_HEAP] = 4,
+                           [FAMILY_CHURN] = 8},
+        .mode_weights = {3, 1, 2, 2},
+        .capabilities = (1U << CAPABILITY_COUNT) - 1,
+        .behaviours = ALL_BEHAVIOURS,
+        .events = (1U << EVENT_COUNT) - 1,
+        .flags = 1U << FLAG_ATTACH_LISTENER,
+        .invariants = (UINT64_C(1) << INVARIANT_COUNT) - 1,
+        .late_odds = 16,
+        .reserve_odds = 10,
+        .exit_odds = 5,
+        .wild_odds = 24,
+        .fresh_odds = 5,
+    },
+};
+
+const fuzz_target *target_find(const char *name, GError **error) {
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (size_t i = 0; i < TARGET_COUNT; i++) {
+        if (g_str_equal(name, fuzz_targets[i].name)) {
+            return &fuzz_targets[i];
+        }
+        g_string_append_printf(names, "%s%s", i == 0 ? "" : ", ", fuzz_targets[i].name);
+    }
+    fail_usage(error, "'%s' is not a target; use one of %s", name, names->str);
+    return NULL;
+}
+
+const fuzz_target *target_for_jvm(const fuzz_target *self, uint64_t *random) {
+    bool is_mixed = self == &fuzz_targets[TARGET_COUNT - 1];
+    return is_mixed && random_one_in(random, 2)
+               ? &fuzz_targets[random_below(random, TARGET_COUNT - 1)]
+               : self;
+}

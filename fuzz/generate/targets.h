@@ -1,0 +1,38 @@
+// A target is a table of weights over the one engine.
+#pragma once
+
+#include "fuzz/base/error.h"
+#include "fuzz/check/invariants.h"
+#include "fuzz/plan/plan.h"
+
+typedef struct {
+    const char *name;
+    const char *summary;
+    uint8_t family_weights[FAMILY_COUNT];
+    uint8_t mode_weights[MODE_COUNT];
+    uint32_t capabilities; // that its JVMs always have; others come at random
+    uint32_t behaviours;   // that its workers mostly do
+    uint32_t events;       // that it mostly switches and places steps in
+    uint32_t flags;        // that its JVMs mostly have
+    uint64_t invariants;   // that it aims at, and that its report therefore accounts for
+    // One in this many JVMs or plans; 0 is none.
+    uint8_t late_odds;
+    uint8_t reserve_odds;
+    uint8_t exit_odds;
+    uint8_t wild_odds;
+    uint8_t fresh_odds; // a short trial around threads that start, wake and end
+} fuzz_target;
+
+enum {
+    TARGET_COUNT = 6,
+};
+
+extern const fuzz_target fuzz_targets[TARGET_COUNT];
+
+const fuzz_target *target_find(const char *name, GError **error);
+
+// The target whose weights one JVM follows: `mixed` often borrows those of another.
+const fuzz_target *target_for_jvm(const fuzz_target *self, uint64_t *random);
+
+// The invariants that hold for every call, and so show nothing of a target's own.
+#define ALWAYS_INVARIANTS ((UINT64_C(2) << INVARIANT_STACK_WELL_FORMED) - 1)

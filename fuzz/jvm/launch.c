@@ -1,0 +1,108 @@
+#include "fuzz/jvm/launch.h"
+
+#include "agents/probe/probe.h"
+#include "fuzz/base/resources.h"
+#include "fuzz/plan/names.h"
+#include "fuzz/plan/tables.h"
+
+static const char *const mode_flags[MODE_COUNT] = {
+    "-Xint", "-XX:TieredStopAtLevel=1", "-XX:-TieredCompilation", "-XX:+TieredCompilation"};
+
+static const char *const collector_flags[COLLECTOR_COUNT] = {"-XX:+UseSerialGC",
+                                                             "-XX:+UseParallelGC", "-XX:+UseG1GC",
+                                                             "-XX:+UseZGC", "-XX:+UseShenandoahGC"};
+
+static void add(GPtrArray *words, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+static void add(GPtrArray *words, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_ptr_array_add(words, g_strdup_vprintf(format, arguments));
+    va_end(arguments);
+}
+
+// Of most flags the last one counts, but HotSpot refuses two collectors.
+static bool user_chose_collector(const launch_extras *extras) {
+    for (char **word = extras->jvm_arguments; word != NULL && *word != NULL; word++) {
+        if (g_pattern_match_simple("-XX:+Use*GC", *word)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+GPtrArray *launch_flags(const jdk *target, const jvm_settings *settings,
+                        const launch_extras *extras) {
+    enum {
+        FIRST_WITH_FINAL_VIRTUAL_THREADS = 21
+    };
+    GPtrArray *words = g_ptr_array_new_with_free_func(g_free);
+    add(words, "%s", mode_flags[settings->mode]);
+    if (!user_chose_collector(extras)) {
+        add(words, "%s", collector_flags[settings->collector]);
+    }
+    uint32_t flags =
+        settings->flags | (settings->load == LOAD_LATE ? bit(FLAG_ATTACH_LISTENER) : 0);
+    for (unsigned i = 0; i < FLAG_COUNT; i++) {
+        if (flags & bit(i)) {
+            add(words, "%s", flag_names[i]);
+        }
+    }
+    if (jdk_has_virtual_threads(target)) {
+        add(words, "-Djdk.virtualThreadScheduler.parallelism=%u", settings->carriers);
+        if (target->version.feature < FIRST_WITH_FINAL_VIRTUAL_THREADS) {
+            add(words, "--enable-preview");
+        }
+        if (flags & bit(FLAG_ATTACH_LISTENER)) {
+            add(words, "-XX:+EnableDynamicAgentLoading");
+        }
+    }
+    for (char **word = extras->jvm_arguments; word != NULL && *word != NULL; word++) {
+        add(words, "%s", *word);
+    }
+    return words;
+}
+
+GStrv launch_command(const jdk *target, const jvm_settings *settings, const launch_extras *extras,
+                     const char *error_file) {
+    g_autofree char *jar = resource_path("scenarios.jar");
+    g_autofree char *controller = resource_path("libjvmti_fuzz.so");
+    g_autofree char *probe = resource_path("libjvmti_fuzz_failing_probe.so");
+    GPtrArray *words = g_ptr_array_new_with_free_func(g_free);
+    add(words, "%s", target->java);
+    add(words, extras->scenario_jar == NULL ? "-Xmx192m" : "-Xmx512m");
+    add(words, "-XX:-UsePerfData");
+    add(words, "-XX:ErrorFile=%s", error_file);
+    if (extras->stop_on_crash) {
+        add(words, "-XX:OnError=kill -STOP %%p");
+    }
+    // On the boot class path, resolving a class runs no Java code, in which a stop could land.
+    add(words, "-Xbootclasspath/a:%s", jar);
+    if (extras->scenario_jar != NULL) {
+        add(words, "-Djava.class.path=%s", extras->scenario_jar);
+        add(words, "-Djvmtifuzz.scenario=%s", extras->scenario_class);
+    }
+    g_ptr_array_extend_and_steal(words, launch_flags(target, settings, extras));
+    if (settings->load != LOAD_LATE) {
+        add(words, "-agentpath:%s", controller);
+    }
+    if (settings->load == LOAD_FAILING) {
+        add(words, "-agentpath:%s=%d", probe, PROBE_FAILURE);
+    }
+    add(words, "jvmtifuzz.Main");
+    if (settings->load == LOAD_LATE) {
+        add(words, "%s", controller);
+    }
+    g_ptr_array_add(words, NULL);
+    return (GStrv)g_ptr_array_free(words, false);
+}
+
+GStrv launch_environment(void) {
+    static const char *const hidden[] = {"JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS",
+                                         "CLASSPATH"};
+    GStrv environment = g_get_environ();
+    for (size_t i = 0; i < G_N_ELEMENTS(hidden); i++) {
+        environment = g_environ_unsetenv(environment, hidden[i]);
+    }
+    return environment;
+}

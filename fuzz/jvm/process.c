@@ -1,0 +1,189 @@
+#include "fuzz/jvm/process.h"
+
+#include "fuzz/jvm/janitor.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum {
+    MAX_OUTPUT = 256 * 1024,
+};
+
+static void prepare_child(gpointer parent) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() != GPOINTER_TO_INT(parent)) {
+        _exit(EXIT_FAILURE);
+    }
+    // A session of its own keeps the terminal's Ctrl-C from it.
+    setsid();
+    janitor_watch_jvm(getpid());
+    // For a debugger, where Yama would allow only its ancestors.
+    prctl(PR_SET_PTRACER, PR_SET_PTRACER_ANY);
+    struct rlimit core;
+    getrlimit(RLIMIT_CORE, &core);
+    core.rlim_cur = 0;
+    setrlimit(RLIMIT_CORE, &core);
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+    (void)signal(SIGQUIT, SIG_DFL);
+}
+
+static bool open_channel(jvm_process *self, int childs_ends[2], GError **error) {
+    int sockets[2] = {-1, -1};
+    childs_ends[0] = memfd_create("jvmti-fuzz channel", MFD_CLOEXEC);
+    self->output = memfd_create("jvmti-fuzz output", MFD_CLOEXEC);
+    bool opened = childs_ends[0] >= 0 && self->output >= 0 &&
+                  ftruncate(childs_ends[0], sizeof(channel)) == 0 &&
+                  fcntl(self->output, F_SETFL, O_APPEND) == 0 &&
+                  socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) == 0;
+    self->socket = sockets[0];
+    childs_ends[1] = sockets[1];
+    void *memory =
+        opened ? mmap(NULL, sizeof(channel), PROT_READ | PROT_WRITE, MAP_SHARED, childs_ends[0], 0)
+               : MAP_FAILED;
+    self->shared = memory == MAP_FAILED ? NULL : memory;
+    return self->shared != NULL ||
+           fail_fault(error, "cannot make a channel to a JVM: %s", g_strerror(errno));
+}
+
+static bool spawn(jvm_process *self, GStrv command, const char *folder, const int childs_ends[2],
+                  GError **error) {
+    static const int numbers[] = {CHANNEL_MEMORY_FD, CHANNEL_SOCKET_FD};
+    g_auto(GStrv) environment = launch_environment();
+    return g_spawn_async_with_pipes_and_fds(
+        folder, (const char *const *)command, (const char *const *)environment,
+        G_SPAWN_DO_NOT_REAP_CHILD, prepare_child, GINT_TO_POINTER(getpid()), -1, self->output,
+        self->output, childs_ends, numbers, G_N_ELEMENTS(numbers), &self->pid, NULL, NULL, NULL,
+        error);
+}
+
+jvm_process *process_start(const jdk *target, const plan *first, const launch_extras *extras,
+                           const char *folder, GError **error) {
+    static atomic_uint serial;
+    jvm_process *self = g_new0(jvm_process, 1);
+    self->error_file = g_strdup_printf("%s/hs_err_%u.log", janitor_folder(), serial++);
+    int childs_ends[2];
+    bool started = open_channel(self, childs_ends, error);
+    if (started) {
+        self->shared->plan = *first;
+        trace_restart(&self->shared->trace);
+        g_auto(GStrv) command = launch_command(target, &first->jvm, extras, self->error_file);
+        started = spawn(self, command, folder, childs_ends, error);
+    }
+    close(childs_ends[0]);
+    close(childs_ends[1]);
+    if (!started) {
+        self->ended = true;
+        g_clear_pointer(&self, process_free);
+    }
+    return self;
+}
+
+// Until it is reaped, its id names it and its group and no other.
+static void reap(jvm_process *self) {
+    siginfo_t end = {0};
+    TEMP_FAILURE_RETRY(waitid(P_PID, (id_t)self->pid, &end, WEXITED | WNOWAIT));
+    kill(-self->pid, SIGKILL);
+    janitor_sweep_jvm(self->pid);
+    TEMP_FAILURE_RETRY(waitpid(self->pid, NULL, 0));
+    self->exit_status = end.si_code == CLD_EXITED ? end.si_status : -end.si_status;
+    self->ended = true;
+}
+
+void process_free(jvm_process *self) {
+    if (!self->ended) {
+        process_signal(self, SIGKILL);
+        reap(self);
+    }
+    if (self->shared != NULL) {
+        munmap(self->shared, sizeof(channel));
+    }
+    close(self->socket);
+    close(self->output);
+    unlink(self->error_file);
+    g_free(self->error_file);
+    g_free(self);
+}
+
+void process_give_turn(jvm_process *self) {
+    send(self->socket, "", 1, MSG_NOSIGNAL);
+}
+
+static bool has_exited(const jvm_process *self) {
+    siginfo_t end = {0};
+    return waitid(P_PID, (id_t)self->pid, &end, WEXITED | WNOWAIT | WNOHANG) == 0 &&
+           end.si_pid != 0 && end.si_code != CLD_TRAPPED;
+}
+
+jvm_news process_listen(jvm_process *self) {
+    if (self->ended) {
+        return HEARD_END;
+    }
+    struct pollfd waiting = {.fd = self->socket, .events = POLLIN};
+    char byte = 0;
+    if (TEMP_FAILURE_RETRY(poll(&waiting, 1, BEAT_MILLISECONDS)) == 0) {
+        // A child of the JVM may keep the socket open.
+        if (!has_exited(self)) {
+            return HEARD_NOTHING;
+        }
+    } else if (TEMP_FAILURE_RETRY(read(self->socket, &byte, 1)) == 1) {
+        return HEARD_TURN;
+    }
+    reap(self);
+    return HEARD_END;
+}
+
+void process_signal(const jvm_process *self, int signal_number) {
+    if (!self->ended) {
+        kill(self->pid, signal_number);
+    }
+}
+
+bool process_is_stopped(const jvm_process *self) {
+    g_autofree char *path = g_strdup_printf("/proc/%d/stat", self->pid);
+    g_autofree char *text = NULL;
+    const char *name_end = g_file_get_contents(path, &text, NULL, NULL) ? strrchr(text, ')') : NULL;
+    return name_end != NULL && g_ascii_tolower(name_end[2]) == 't';
+}
+
+off_t process_output_size(const jvm_process *self) {
+    struct stat status = {0};
+    fstat(self->output, &status);
+    return status.st_size;
+}
+
+bool process_is_crashing(jvm_process *self) {
+    off_t size = process_output_size(self);
+    if (size == self->output_seen) {
+        return false;
+    }
+    // HotSpot prints the report's header before it opens the file.
+    g_autofree char *news = process_output(self, MAX(self->output_seen - 80, 0));
+    bool crashing = strstr(news, "# A fatal error has been detected") != NULL ||
+                    g_file_test(self->error_file, G_FILE_TEST_EXISTS);
+    self->output_seen = crashing ? self->output_seen : size;
+    // A JVM that prints without end must not fill the memory.
+    if (size > MAX_OUTPUT) {
+        fallocate(self->output, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, 0, size - MAX_OUTPUT);
+    }
+    return crashing;
+}
+
+char *process_output(const jvm_process *self, off_t offset) {
+    off_t size = process_output_size(self);
+    offset = CLAMP(offset, size - MAX_OUTPUT, size);
+    g_autofree char *bytes = g_malloc((size_t)(size - offset) + 1);
+    ssize_t length = pread(self->output, bytes, (size_t)(size - offset), offset);
+    return g_utf8_make_valid(bytes, MAX(length, 0));
+}

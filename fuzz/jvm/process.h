@@ -1,0 +1,53 @@
+// One JVM process and its channel. It dies with the thread that started it.
+#pragma once
+
+#include "fuzz/jvm/launch.h"
+#include "fuzz/trace/channel.h"
+
+#include <sys/types.h>
+
+typedef struct {
+    pid_t pid;
+    bool ended;
+    int exit_status; // once it has ended: its status, or minus the signal
+    channel *shared;
+    int socket;
+    int output;
+    off_t output_seen;
+    char *error_file;
+} jvm_process;
+
+typedef enum {
+    HEARD_NOTHING, // for one beat
+    HEARD_TURN,    // it has started, or finished a trial
+    HEARD_END,
+} jvm_news;
+
+enum {
+    BEAT_MILLISECONDS = 10,
+};
+
+// The JVM takes its settings from `first`, and `folder` is its working directory.
+jvm_process *process_start(const jdk *target, const plan *first, const launch_extras *extras,
+                           const char *folder, GError **error);
+
+// Kills the JVM, and removes what it left.
+void process_free(jvm_process *self);
+
+// Has it run the plan that is in its channel.
+void process_give_turn(jvm_process *self);
+
+jvm_news process_listen(jvm_process *self);
+
+void process_signal(const jvm_process *self, int signal_number);
+
+// Whether a signal or a debugger has stopped it.
+bool process_is_stopped(const jvm_process *self);
+
+// Whether it has begun a crash report. This is cheap while it prints nothing.
+bool process_is_crashing(jvm_process *self);
+
+off_t process_output_size(const jvm_process *self);
+
+// What it has printed from `offset` on; of a flood, only the end. Free it.
+char *process_output(const jvm_process *self, off_t offset);

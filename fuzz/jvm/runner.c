@@ -1,0 +1,106 @@
+#include "fuzz/jvm/runner.h"
+
+#include "fuzz/base/duration.h"
+#include "fuzz/jvm/startup.h"
+#include "fuzz/jvm/watchdog.h"
+#include "fuzz/plan/names.h"
+#include "fuzz/plan/random.h"
+#include "fuzz/plan/tables.h"
+
+#include <string.h>
+
+runner *runner_new(jdk *target, const runner_options *options, uint64_t seed) {
+    runner *self = g_new0(runner, 1);
+    self->jdk = target;
+    self->options = *options;
+    self->random = seed;
+    return self;
+}
+
+void runner_free(runner *self) {
+    g_clear_pointer(&self->jvm, process_free);
+    g_free(self->crash_log);
+    g_free(self->stacks);
+    g_free(self);
+}
+
+void runner_retire(runner *self) {
+    self->jvm_is_spent = true;
+}
+
+int64_t runner_age(const runner *self) {
+    return self->jvm == NULL || self->jvm_is_spent ? 0 : monotonic_now() - self->ready_at;
+}
+
+const violation *runner_violation(const runner *self, const char *signature) {
+    for (uint32_t i = 0; i < self->verdict.violation_count; i++) {
+        if (*signature == '\0' || g_str_equal(signature, self->verdict.violations[i].signature)) {
+            return &self->verdict.violations[i];
+        }
+    }
+    return NULL;
+}
+
+// Symbols are read only when first needed, since a run's first finding may need none.
+static void fill_pause_table(runner *self, uint32_t watch) {
+    channel *shared = self->jvm->shared;
+    self->watched = false;
+    if (!self->options.pauses ||
+        (self->symbols == NULL && self->plan.pause_count == 0 && watch == WATCH_OFF)) {
+        return;
+    }
+    if (self->symbols == NULL) {
+        self->symbols = jdk_symbols(self->jdk, shared->libjvm);
+        symbols_prepare_table(self->symbols, &shared->pauses);
+    }
+    const char *obstacle = symbols_why_no_pauses(self->symbols);
+    if (obstacle != NULL || shared->no_pauses[0] != '\0') {
+        jdk_skip(self->jdk, "pauses, because %.127s",
+                 obstacle != NULL ? obstacle : shared->no_pauses);
+        watch = WATCH_OFF;
+    }
+    symbols_fill_table(self->symbols, &shared->pauses, self->plan.pauses, self->plan.pause_count,
+                       random_next(&self->random), watch);
+    self->watched = watch != WATCH_OFF;
+}
+
+static void note_lacking_capabilities(runner *self) {
+    // A controller that attaches late is refused much that its JDK has.
+    uint32_t lacking =
+        self->plan.jvm.load == LOAD_LATE ? 0 : self->jvm->shared->capabilities_lacking;
+    lacking &= self->plan.jvm.capabilities;
+    for (unsigned i = 0; lacking != 0 && i < CAPABILITY_COUNT; i++) {
+        if (lacking & bit(i)) {
+            jdk_skip(self->jdk, "capability %s", capability_names[i]);
+        }
+    }
+}
+
+bool runner_trial(runner *self, const plan *wanted, uint32_t watch, GError **error) {
+    jvm_settings running = self->plan.jvm;
+    self->plan = *wanted;
+    jdk_adapt_plan(self->jdk, &self->plan);
+    g_clear_pointer(&self->crash_log, g_free);
+    g_clear_pointer(&self->stacks, g_free);
+    if (self->jvm == NULL || self->jvm_is_spent ||
+        memcmp(&running, &self->plan.jvm, sizeof running) != 0) {
+        self->jvm_is_spent = false;
+        self->symbols = NULL;
+        self->watched = false;
+        if (!startup_launch(self, error)) {
+            return false;
+        }
+        if (self->jvm->ended || self->plan.jvm.load == LOAD_FAILING) {
+            return watchdog_judge_launch(self, error);
+        }
+        note_lacking_capabilities(self);
+    }
+    channel *shared = self->jvm->shared;
+    shared->plan = self->plan;
+    trace_restart(&shared->trace);
+    fill_pause_table(self, watch);
+    process_give_turn(self->jvm);
+    bool judged = watchdog_see_through(self, error);
+    self->jvm_is_spent |= shared->spent;
+    return judged;
+}

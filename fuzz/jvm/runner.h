@@ -1,0 +1,50 @@
+// Runs plans, one trial at a time, in a JVM that it keeps warm, and has each trial judged. It
+// replaces the JVM when the settings change, and after a crash, a hang or a spoilt trial.
+#pragma once
+
+#include "fuzz/check/check.h"
+#include "fuzz/jvm/process.h"
+
+typedef struct {
+    launch_extras extras;
+    bool pauses;
+    const char *folder;        // the JVMs' working directory; NULL is a temporary one
+    bool (*interrupted)(void); // cuts a long wait short
+} runner_options;
+
+// One thread creates, uses and frees a runner.
+typedef struct {
+    jdk *jdk;
+    runner_options options;
+    uint64_t random;
+    uint64_t jvms_started;
+
+    jvm_process *jvm; // stays, with its trace, until the next trial, even if it is of no more use
+    bool jvm_is_spent;
+    int64_t ready_at;
+    vm_symbols *symbols; // once this JVM's pause table has been prepared
+
+    // Of the last trial.
+    plan plan; // as adapted to the JDK
+    trial_evidence evidence;
+    verdict verdict;
+    bool watched; // the pause table holds its coverage
+    char *crash_log;
+    char *stacks;
+} runner;
+
+runner *runner_new(jdk *target, const runner_options *options, uint64_t seed);
+void runner_free(runner *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(runner, runner_free)
+
+// Fails only for the user's fault or the harness's. `watch` is as in a pause table.
+bool runner_trial(runner *self, const plan *wanted, uint32_t watch, GError **error);
+
+// The next trial gets a new JVM.
+void runner_retire(runner *self);
+
+// How long the JVM has been running trials; 0 if the next trial needs a new one.
+int64_t runner_age(const runner *self);
+
+// The violation of the last trial that has this signature, or with "" the first; or NULL.
+const violation *runner_violation(const runner *self, const char *signature);

@@ -1,0 +1,82 @@
+// A run: jobs that share one corpus and one set of findings, over one or more JDKs.
+#pragma once
+
+#include "fuzz/findings/store.h"
+#include "fuzz/generate/aim.h"
+#include "fuzz/generate/targets.h"
+#include "fuzz/known/known.h"
+#include "fuzz/search/coverage.h"
+#include "fuzz/search/steering.h"
+
+typedef struct {
+    const fuzz_target *target;
+    GPtrArray *jdks;
+    runner_options runner;
+    uint64_t seed;
+    int64_t started; // when the command did
+    int64_t duration;
+    unsigned jobs;
+    bool feedback;
+    bool fail_fast;
+    const char *until; // a bug of `catalogue`, or NULL
+    const known_list *catalogue;
+    const known_list *known;
+    GArray *corpus; // of plan; it grows
+    guint openings; // how many of its plans each JDK begins with, in order
+    store *store;
+    void (*announce)(const json_t *finding); // once it is stored; one call at a time
+} campaign_options;
+
+// What the run has learnt about one JDK.
+typedef struct {
+    jdk *jdk;
+    guint next_opening;
+    uint64_t trials;
+    int64_t spent;
+    double yield; // what its recent JVMs have added
+    uint8_t coverage[COVERAGE_SLOTS];
+    reach_counts reach;
+    steering *steering;
+    GHashTable *bugs_seen; // the known bugs that fired on it
+} territory;
+
+typedef struct {
+    uint64_t judged;
+    uint64_t violated;
+    uint64_t inconclusive;
+} invariant_total;
+
+typedef struct {
+    campaign_options options;
+    atomic_bool stopping;
+    GPtrArray *threads;
+
+    GMutex lock; // guards all below
+    GCond job_ended;
+    unsigned jobs_running;
+    GError *failure;
+    territory *territories;
+    guint plans_saved;
+    GHashTable *announced;
+    uint64_t trials;
+    uint64_t inconclusive;
+    uint64_t jvms;
+    uint64_t calls[OP_COUNT];
+    invariant_total invariants[INVARIANT_COUNT];
+    uint64_t stop_results[2][STOP_SITUATION_COUNT][RESULT_CODES];
+    json_t *history;
+    int64_t history_step;
+} campaign;
+
+campaign *campaign_start(const campaign_options *options);
+
+// Waits at most this long, and returns whether the jobs have ended.
+bool campaign_wait(campaign *self, int64_t time);
+
+// Stops the jobs. Takes the error, which may be NULL.
+void campaign_stop(campaign *self, GError *failure);
+
+// Call it once the jobs have ended.
+void campaign_free(campaign *self);
+
+bool campaign_is_over(const campaign *self);

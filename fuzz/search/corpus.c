@@ -1,0 +1,69 @@
+#include "fuzz/search/corpus.h"
+
+#include "fuzz/base/resources.h"
+#include "fuzz/generate/targets.h"
+#include "fuzz/plan/random.h"
+#include "fuzz/plan/text.h"
+
+#include <string.h>
+
+static int compare_names(gconstpointer left, gconstpointer right) {
+    return strcmp(*(char *const *)left, *(char *const *)right);
+}
+
+bool corpus_read(GArray *plans, const char *folder, GError **error) {
+    g_autoptr(GDir) directory = g_dir_open(folder, 0, NULL);
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    for (const char *name = NULL;
+         directory != NULL && (name = g_dir_read_name(directory)) != NULL;) {
+        if (g_str_has_suffix(name, ".plan")) {
+            g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
+        }
+    }
+    g_ptr_array_sort(paths, compare_names);
+    for (guint i = 0; i < paths->len && plans->len < MAX_CORPUS; i++) {
+        plan read;
+        if (!plan_read_file(paths->pdata[i], &read, error)) {
+            return false;
+        }
+        read.expect[0] = '\0';
+        g_array_append_val(plans, read);
+    }
+    return true;
+}
+
+static bool read_target(GArray *plans, const char *folder, const char *target, GError **error) {
+    g_autofree char *own = g_build_filename(folder, target, NULL);
+    g_autofree char *of_output = g_build_filename(folder, "corpus", target, NULL);
+    return corpus_read(plans, own, error) && corpus_read(plans, of_output, error);
+}
+
+GArray *corpus_open(const char *option, const char *target, GError **error) {
+    g_autoptr(GArray) plans = g_array_new(false, false, sizeof(plan));
+    if (g_strcmp0(option, "none") == 0) {
+        return g_steal_pointer(&plans);
+    }
+    g_autofree char *folder = option == NULL ? resource_path("corpus") : g_strdup(option);
+    bool read = corpus_read(plans, folder, error) && read_target(plans, folder, target, error);
+    // The last target, `mixed`, also starts from the plans of the others.
+    for (size_t i = 0;
+         read && i + 1 < TARGET_COUNT && g_str_equal(target, fuzz_targets[TARGET_COUNT - 1].name);
+         i++) {
+        read = read_target(plans, folder, fuzz_targets[i].name, error);
+    }
+    if (read && plans->len == 0 && option != NULL) {
+        read = fail_usage(error,
+                          "--corpus names '%s', which has no *.plan file for %s; give a folder "
+                          "that has, or 'none'",
+                          option, target);
+    }
+    return read ? g_steal_pointer(&plans) : NULL;
+}
+
+void corpus_add(GArray *plans, const plan *added, guint kept, uint64_t *random) {
+    if (plans->len < MAX_CORPUS) {
+        g_array_append_vals(plans, added, 1);
+    } else if (kept < MAX_CORPUS) {
+        g_array_index(plans, plan, kept + random_below(random, MAX_CORPUS - kept)) = *added;
+    }
+}

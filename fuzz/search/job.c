@@ -1,0 +1,289 @@
+#include "fuzz/search/job.h"
+
+#include "fuzz/base/duration.h"
+#include "fuzz/generate/dice.h"
+#include "fuzz/generate/generate.h"
+#include "fuzz/plan/edit.h"
+#include "fuzz/plan/text.h"
+#include "fuzz/search/corpus.h"
+#include "fuzz/search/harvest.h"
+#include "fuzz/search/totals.h"
+
+#include <string.h>
+
+// One JVM's life.
+typedef struct {
+    campaign *run;
+    uint64_t *random;
+    territory *where;
+    runner *runner;
+    const fuzz_target *target;
+    jvm_settings settings;
+    int64_t span;
+    bool has_theme; // a plan of the corpus, whose settings the JVM has
+    plan theme;
+    GArray *history;
+    aim_list aims;
+    unsigned novelty;
+    bool ended;
+    GError *failure;
+} jvm_life;
+
+static bool is_alive(const jvm_life *self) {
+    return !self->ended && runner_age(self->runner) < self->span && !campaign_is_over(self->run);
+}
+
+// The user's Runnable stands in for every behaviour. No stop may land in it.
+static void fit_to_run(const jvm_life *self, plan *subject) {
+    const runner_options *options = &self->run->options.runner;
+    bool has_scenario = options->extras.scenario_jar != NULL;
+    for (uint32_t i = 0; i < subject->worker_count; i++) {
+        uint32_t built_in = subject->workers[i].behaviours & ~DOES(SCENARIO);
+        subject->workers[i].behaviours = has_scenario    ? DOES(SCENARIO)
+                                         : built_in != 0 ? built_in
+                                                         : DOES(TINY);
+    }
+    subject->wild &= !has_scenario;
+    subject->pause_count = options->pauses ? subject->pause_count : 0;
+    subject->warmup_ms = 0;
+    plan_remove_empty_scripts(subject);
+}
+
+// Returns how much was new. The caller holds the lock.
+static unsigned learn(jvm_life *self, int64_t cost) {
+    const runner *source = self->runner;
+    totals_add(self->run, self->where, &source->verdict);
+    if (source->watched) {
+        aims_from_trial(&self->aims, source->symbols, &source->jvm->shared->pauses,
+                        &self->where->reach);
+    }
+    bool lost_jvm = source->jvm_is_spent && source->evidence.ending != ENDING_EXITED;
+    if (lost_jvm && (source->verdict.violation_count > 0 || source->verdict.inconclusive)) {
+        const violation *first = runner_violation(source, "");
+        steering_blame(self->where->steering, first == NULL ? "" : first->signature, &source->plan,
+                       cost + 2 * self->where->jdk->fastest_start);
+    }
+    unsigned added = coverage_mark(self->where->coverage, source);
+    return lost_jvm ? 0 : added;
+}
+
+static unsigned run_trial(jvm_life *self, const plan *subject, uint32_t watch) {
+    int64_t age = runner_age(self->runner);
+    int64_t start = monotonic_now();
+    if (!runner_trial(self->runner, subject, watch, &self->failure)) {
+        self->ended = true;
+        return 0;
+    }
+    g_mutex_lock(&self->run->lock);
+    unsigned added = learn(self, monotonic_now() - start);
+    g_mutex_unlock(&self->run->lock);
+    self->ended =
+        !harvest_trial(self->run, self->where, self->runner, age, self->history, &self->failure) ||
+        self->runner->jvm_is_spent;
+    return added;
+}
+
+static void add_to_corpus(jvm_life *self, const plan *subject) {
+    campaign *run = self->run;
+    g_mutex_lock(&run->lock);
+    corpus_add(run->options.corpus, subject, run->options.openings, self->random);
+    bool has_room = run->plans_saved++ < MAX_CORPUS;
+    g_mutex_unlock(&run->lock);
+    g_autofree char *text = has_room ? plan_text(subject) : NULL;
+    if (has_room && self->failure == NULL &&
+        !store_add_plan(run->options.store, run->options.target->name, text, &self->failure)) {
+        self->ended = true;
+    }
+}
+
+// A short plan is repeated, so that each gets about the same time.
+static void try_plan(jvm_life *self, plan *subject, int64_t time, bool watches) {
+    fit_to_run(self, subject);
+    g_array_append_vals(self->history, subject, 1);
+    unsigned added = run_trial(self, subject, watches ? AIM_WATCH : WATCH_OFF);
+    for (int64_t end = monotonic_now() + time; monotonic_now() < end && is_alive(self);) {
+        added += run_trial(self, subject, WATCH_OFF);
+    }
+    self->novelty += added;
+    if (added > 0 && self->run->options.feedback && !subject->exits) {
+        add_to_corpus(self, subject);
+    }
+}
+
+// False if the corpus is empty.
+static bool draw_from_corpus(jvm_life *self, plan *drawn) {
+    const campaign_options *options = &self->run->options;
+    g_mutex_lock(&self->run->lock);
+    guint range = options->openings > 0 && random_one_in(self->random, 3) ? options->openings
+                                                                          : options->corpus->len;
+    if (range > 0) {
+        *drawn = g_array_index(options->corpus, plan, random_below(self->random, range));
+    }
+    g_mutex_unlock(&self->run->lock);
+    return range > 0;
+}
+
+static void propose_plan(jvm_life *self, plan *proposed) {
+    plan other;
+    if (random_one_in(self->random, 2) || !draw_from_corpus(self, &other)) {
+        generate_plan(proposed, self->target, &self->settings, self->random);
+        return;
+    }
+    *proposed = self->has_theme && random_one_in(self->random, 2) ? self->theme : other;
+    proposed->jvm = self->settings;
+    proposed->exits = false;
+    for (plan_worker *worker = proposed->workers;
+         worker < proposed->workers + proposed->worker_count; worker++) {
+        worker->begins = worker->begins == BEGINS_RESERVED && self->settings.reserve == 0
+                             ? BEGINS_PARKED
+                             : worker->begins;
+    }
+    mutate_plan(proposed, &other, self->target, self->random);
+}
+
+static bool is_avoided(jvm_life *self, const plan *candidate) {
+    g_mutex_lock(&self->run->lock);
+    bool avoided = steering_avoids(self->where->steering, candidate, self->where->spent);
+    g_mutex_unlock(&self->run->lock);
+    return avoided;
+}
+
+static void choose_plan(jvm_life *self, plan *chosen) {
+    enum {
+        PROPOSALS = 30
+    };
+    unsigned proposals = 0;
+    do {
+        propose_plan(self, chosen);
+        jdk_adapt_plan(self->where->jdk, chosen);
+    } while (++proposals < PROPOSALS && is_avoided(self, chosen));
+}
+
+// Without feedback, nothing is known of what a plan runs.
+static void aim_blindly(jvm_life *self) {
+    const vm_symbols *symbols = jdk_symbols(self->where->jdk, self->runner->jvm->shared->libjvm);
+    aims_at_random(&self->aims, symbols, self->random);
+}
+
+static void explore(jvm_life *self) {
+    enum {
+        AIMED_ONE_IN = 6,
+        AIMED_VARIANTS = 6,
+        TIME_PER_PLAN = 2 * MILLISECOND
+    };
+    const campaign_options *options = &self->run->options;
+    plan chosen;
+    choose_plan(self, &chosen);
+    bool aims = random_one_in(self->random, AIMED_ONE_IN);
+    self->aims.count = 0;
+    try_plan(self, &chosen, TIME_PER_PLAN, aims && options->feedback);
+    if (aims && options->runner.pauses && !options->feedback && is_alive(self)) {
+        aim_blindly(self);
+    }
+    for (unsigned i = 0;
+         i < AIMED_VARIANTS && self->aims.count > 0 && options->runner.pauses && is_alive(self);
+         i++) {
+        plan variant = chosen;
+        aims_add_pauses(&self->aims, &variant, self->random);
+        try_plan(self, &variant, TIME_PER_PLAN, false);
+    }
+}
+
+// Each JDK begins with the corpus's first plans, each in a fresh JVM for its warm-up time.
+static bool play_opening(jvm_life *self) {
+    const campaign_options *options = &self->run->options;
+    for (;;) {
+        g_mutex_lock(&self->run->lock);
+        bool remains = self->where->next_opening < options->openings;
+        if (remains) {
+            self->theme = g_array_index(options->corpus, plan, self->where->next_opening++);
+        }
+        g_mutex_unlock(&self->run->lock);
+        g_autofree char *obstacle = remains ? jdk_cannot_run(self->where->jdk, &self->theme) : NULL;
+        if (!remains) {
+            return false;
+        }
+        if (obstacle == NULL) {
+            self->span = MAX(self->theme.warmup_ms, 10) * MILLISECOND;
+            try_plan(self, &self->theme, self->span, false);
+            return true;
+        }
+    }
+}
+
+static void live(jvm_life *self) {
+    self->target = target_for_jvm(self->run->options.target, self->random);
+    self->has_theme = random_one_in(self->random, 2) && draw_from_corpus(self, &self->theme);
+    self->settings =
+        self->has_theme ? self->theme.jvm : generate_settings(self->target, self->random);
+    jdk_adapt_settings(self->where->jdk, &self->settings);
+    // A late attach happens once in a JVM, so such JVMs are short-lived.
+    self->span = self->settings.load == LOAD_LATE
+                     ? 20 * MILLISECOND
+                     : dice_scale(self->random, 100, 1000) * MILLISECOND;
+    if (self->has_theme && !is_avoided(self, &self->theme)) {
+        plan unchanged = self->theme;
+        try_plan(self, &unchanged, MIN(self->span / 2, self->theme.warmup_ms * MILLISECOND), false);
+    }
+    while (is_alive(self)) {
+        explore(self);
+    }
+    if (!self->ended && !campaign_is_over(self->run) &&
+        dice_odds(self->random, self->target->exit_odds)) {
+        plan last;
+        choose_plan(self, &last);
+        generate_exit(&last, self->target, self->random);
+        try_plan(self, &last, 0, false);
+    }
+}
+
+// Each JDK gets time in proportion to what it still yields, and none gets too little.
+static territory *choose_territory(campaign *run) {
+    enum {
+        MOST_FAVOUR = 3
+    };
+    territory *best = NULL;
+    double least = 0;
+    g_mutex_lock(&run->lock);
+    for (territory *where = run->territories; where < run->territories + run->options.jdks->len;
+         where++) {
+        double due = (double)where->spent / (1 + MIN(where->yield, MOST_FAVOUR));
+        if (best == NULL || due < least) {
+            best = where;
+            least = due;
+        }
+    }
+    // So that jobs that start together spread out.
+    best->spent += MILLISECOND;
+    g_mutex_unlock(&run->lock);
+    return best;
+}
+
+bool job_run(campaign *run, uint64_t seed, GError **error) {
+    static const double memory = 0.9; // of a JDK's yield, from one JVM to the next
+    g_autofree jvm_life *life = g_new(jvm_life, 1);
+    g_autoptr(GArray) history = g_array_new(false, false, sizeof(plan));
+    do {
+        int64_t start = monotonic_now();
+        territory *where = choose_territory(run);
+        g_autoptr(runner) in = runner_new(where->jdk, &run->options.runner, random_next(&seed));
+        *life = (jvm_life){.run = run,
+                           .random = &seed,
+                           .where = where,
+                           .runner = in,
+                           .history = g_array_set_size(history, 0)};
+        if (!play_opening(life)) {
+            live(life);
+        }
+        g_mutex_lock(&run->lock);
+        run->jvms += in->jvms_started;
+        where->spent += monotonic_now() - start;
+        where->yield = memory * where->yield + (1 - memory) * life->novelty;
+        g_mutex_unlock(&run->lock);
+        if (life->failure != NULL) {
+            g_propagate_error(error, life->failure);
+            return false;
+        }
+    } while (!campaign_is_over(run));
+    return true;
+}

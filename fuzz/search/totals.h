@@ -1,0 +1,21 @@
+// A run's counts.
+#pragma once
+
+#include "fuzz/search/campaign.h"
+
+// Adds one trial. The caller holds the lock.
+void totals_add(campaign *self, territory *where, const verdict *result);
+
+typedef struct {
+    uint64_t trials;
+    uint64_t judged;
+    uint64_t judged_for_target; // leaving out the invariants that every call has
+    unsigned functions;
+    unsigned findings;
+} progress;
+
+// Also adds a point to the run's history, when one is due.
+progress totals_progress(campaign *self);
+
+// What store_checkpoint takes.
+json_t *totals_describe(campaign *self);

@@ -1,0 +1,40 @@
+// The memory that the driver and the controller share. It outlives a crash of the JVM.
+//
+// The driver writes the plan and sends a byte on the socket; the controller runs one trial and
+// sends a byte back. It also sends one when the JVM has started. In between, each side leaves the
+// memory to the other, except that the driver may read.
+#pragma once
+
+#include "fuzz/plan/plan.h"
+#include "fuzz/trace/methods.h"
+#include "fuzz/trace/pause_table.h"
+#include "fuzz/trace/trace.h"
+
+#include <limits.h>
+
+// The descriptors that the JVM inherits.
+enum {
+    CHANNEL_MEMORY_FD = 3,
+    CHANNEL_SOCKET_FD = 4,
+};
+
+typedef struct {
+    _Alignas(64) _Atomic uint32_t progress; // grows with each record
+    int32_t tid;
+} actor_status;
+
+typedef struct {
+    plan plan;
+
+    char libjvm[PATH_MAX];
+    _Atomic uint32_t capabilities_lacking; // asked for and not available
+    bool spent;                            // the JVM is unfit for another trial
+    bool failure_is_users;                 // their scenario is at fault, and not the harness
+    char failure[1024];                    // why the controller gave up and ended the JVM
+    char no_pauses[128];                   // why pauses could not be armed
+
+    actor_status actors[ACTOR_COUNT];
+    method_table methods;
+    pause_table pauses;
+    trace trace;
+} channel;

@@ -1,0 +1,22 @@
+package jvmtifuzz;
+
+/** What a worker tells the controller. A negative slot is a rehearsal, which the agent ignores. */
+final class Agent {
+    private Agent() {
+    }
+
+    /** Waits until the trial is set up. */
+    static native void began(int slot);
+
+    /** From here on a stop may land at any bytecode. */
+    static native void armed(int slot);
+
+    /** True once no stop is on its way, and none will be sent. */
+    static native boolean disarmed(int slot);
+
+    static native void stopped(int slot, int stop, boolean interrupted);
+
+    static native void finished(int slot);
+
+    static native void died(int slot);
+}

@@ -1,0 +1,12 @@
+package jvmtifuzz;
+
+/**
+ * Something that a worker does in one lap.
+ *
+ * <p>The checker relies on two rules. A method whose name ends in "Throws" always ends by an
+ * exception, and every other method always returns. A static method whose first parameter is an int
+ * does no harm whatever value a debugger puts there.
+ */
+abstract class Behaviour {
+    abstract void lap(Worker worker);
+}

@@ -1,0 +1,64 @@
+package jvmtifuzz;
+
+import java.util.concurrent.ThreadFactory;
+
+/** What the workers of a trial share. The conductor calls these methods through JNI. */
+final class Stage {
+    static volatile boolean running;
+
+    /** New for each trial, so that its inflation races too. */
+    static volatile Object monitor = new Object();
+
+    static volatile Worker[] workers = new Worker[0];
+
+    /** Set by the agent, since this code is compiled for JDK 8. */
+    static ThreadFactory virtualThreads;
+
+    static final Stop[] stops = new Stop[256];
+
+    static {
+        for (int i = 0; i < stops.length; i++) {
+            stops[i] = new Stop(i);
+        }
+        // Linking a native method runs library code, in which no worker should be stopped.
+        Agent.stopped(-1, 0, Thread.interrupted());
+    }
+
+    private Stage() {
+    }
+
+    static Thread newThread(Runnable task, boolean isVirtual) {
+        if (isVirtual) {
+            return virtualThreads.newThread(task);
+        }
+        Thread thread = new Thread(task, "worker");
+        thread.setDaemon(true);
+        return thread;
+    }
+
+    /** Loads and links what a behaviour uses, so that no worker is held up or stopped in that. */
+    static void rehearse(Behaviour behaviour) {
+        new Worker(-1, false, new Behaviour[] {behaviour}, 1, 0).run();
+    }
+
+    static void open(Worker[] cast) {
+        workers = cast;
+        monitor = new Object();
+        running = true;
+    }
+
+    static void close() {
+        running = false;
+    }
+
+    static void wakeWaiters() {
+        synchronized (monitor) {
+            monitor.notifyAll();
+        }
+    }
+
+    static Thread anyWorker(Worker asking) {
+        Worker[] cast = workers;
+        return asking.slot < 0 ? Thread.currentThread() : cast[asking.choice % cast.length].thread;
+    }
+}

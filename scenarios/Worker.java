@@ -1,0 +1,93 @@
+package jvmtifuzz;
+
+/** One thread of a trial. It runs laps, each of one behaviour, and counts them for the checker. */
+final class Worker implements Runnable, Thread.UncaughtExceptionHandler {
+    final int slot;
+    final boolean isVirtual;
+    Thread thread;
+
+    /** When this has grown, every frame that was above run() is gone. */
+    volatile int lap;
+
+    /** New in each lap, for a behaviour to choose by. Never negative. */
+    int choice;
+
+    /** Takes results, so that the compiler keeps the code that makes them. */
+    int sink;
+
+    /** The agent may watch writes to this field. */
+    Object watched;
+
+    /** What ForceEarlyReturnObject returns. */
+    Object forced;
+
+    private final Behaviour[] behaviours;
+    private final int laps;
+    private int random;
+    private Standby standby;
+
+    Worker(int slot, boolean isVirtual, Behaviour[] behaviours, int laps, int seed) {
+        this.slot = slot;
+        this.isVirtual = isVirtual;
+        this.behaviours = behaviours;
+        this.laps = laps == 0 ? Integer.MAX_VALUE : laps;
+        this.random = seed;
+    }
+
+    /** Gives the worker a thread that has not started. */
+    void prepareUnstarted() {
+        thread = Stage.newThread(this, isVirtual);
+        thread.setUncaughtExceptionHandler(this);
+    }
+
+    /** Gives the worker a thread that is parked. */
+    void prepareParked(boolean reserved) {
+        standby = reserved ? Standby.fromReserve() : Standby.parked(isVirtual);
+        thread = standby.thread;
+        thread.setUncaughtExceptionHandler(this);
+    }
+
+    void start() {
+        if (standby == null) {
+            thread.start();
+        } else {
+            standby.play(this);
+        }
+    }
+
+    boolean join() throws InterruptedException {
+        thread.join(1);
+        return !thread.isAlive();
+    }
+
+    @Override
+    public void run() {
+        Agent.began(slot);
+        boolean disarmed = false;
+        while (!disarmed) {
+            // The agent sends a stop only between armed() and disarmed(), and one at a time.
+            try {
+                Agent.armed(slot);
+                while (lap < laps && (Stage.running || slot < 0)) {
+                    lap++;
+                    random = random * 1103515245 + 12345;
+                    choice = random >>> 12;
+                    behaviours[(random >>> 24) % behaviours.length].lap(this);
+                }
+                while (!Agent.disarmed(slot)) {
+                    sink++;
+                }
+                disarmed = true;
+            } catch (Stop stop) {
+                Agent.stopped(slot, stop.id, Thread.interrupted());
+            }
+        }
+        Agent.finished(slot);
+    }
+
+    @Override
+    public void uncaughtException(Thread dying, Throwable cause) {
+        Agent.died(slot);
+        cause.printStackTrace();
+    }
+}

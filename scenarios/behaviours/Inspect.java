@@ -1,0 +1,9 @@
+package jvmtifuzz;
+
+/** Asks about another worker, which for a virtual thread takes that thread's own lock. */
+final class Inspect extends Behaviour {
+    @Override
+    void lap(Worker worker) {
+        worker.sink = Stage.anyWorker(worker).getState().ordinal();
+    }
+}

@@ -1,0 +1,15 @@
+package jvmtifuzz;
+
+/** Waits on the shared monitor until another worker, or the end of the trial, notifies it. */
+final class LongWait extends Behaviour {
+    @Override
+    void lap(Worker worker) {
+        synchronized (Stage.monitor) {
+            try {
+                Stage.monitor.wait(Stage.running ? 0 : 1);
+            } catch (InterruptedException expected) {
+                worker.sink++;
+            }
+        }
+    }
+}

@@ -1,0 +1,15 @@
+package jvmtifuzz;
+
+/** Wakes one waiter of the shared monitor, or all of them. */
+final class Notify extends Behaviour {
+    @Override
+    void lap(Worker worker) {
+        synchronized (Stage.monitor) {
+            if ((worker.choice & 3) == 0) {
+                Stage.monitor.notify();
+            } else {
+                Stage.monitor.notifyAll();
+            }
+        }
+    }
+}

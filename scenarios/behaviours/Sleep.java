@@ -1,0 +1,13 @@
+package jvmtifuzz;
+
+/** The shortest sleep. */
+final class Sleep extends Behaviour {
+    @Override
+    void lap(Worker worker) {
+        try {
+            Thread.sleep(1);
+        } catch (InterruptedException expected) {
+            worker.sink++;
+        }
+    }
+}

@@ -1,0 +1,24 @@
+package jvmtifuzz;
+
+/** Keeps threads starting and ending. */
+final class Spawn extends Behaviour {
+    private static final class Child implements Runnable {
+        @Override
+        public void run() {
+            Thread.yield();
+        }
+    }
+
+    @Override
+    void lap(Worker worker) {
+        Thread child = Stage.newThread(new Child(), worker.isVirtual);
+        child.start();
+        while (child.isAlive()) {
+            try {
+                child.join();
+            } catch (InterruptedException expected) {
+                worker.sink++;
+            }
+        }
+    }
+}

@@ -1,0 +1,9 @@
+package jvmtifuzz;
+
+/** Walks another worker's stack through the Java API. */
+final class StackTrace extends Behaviour {
+    @Override
+    void lap(Worker worker) {
+        worker.sink = Stage.anyWorker(worker).getStackTrace().length;
+    }
+}

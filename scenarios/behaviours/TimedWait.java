@@ -1,0 +1,15 @@
+package jvmtifuzz;
+
+/** Waits on the shared monitor, and re-enters it by a notification or by time. */
+final class TimedWait extends Behaviour {
+    @Override
+    void lap(Worker worker) {
+        synchronized (Stage.monitor) {
+            try {
+                Stage.monitor.wait(1);
+            } catch (InterruptedException expected) {
+                worker.sink++;
+            }
+        }
+    }
+}

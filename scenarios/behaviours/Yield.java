@@ -1,0 +1,9 @@
+package jvmtifuzz;
+
+/** A virtual thread unmounts here and mounts again at once. */
+final class Yield extends Behaviour {
+    @Override
+    void lap(Worker worker) {
+        Thread.yield();
+    }
+}
