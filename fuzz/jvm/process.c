@@ -24,8 +24,8 @@ static void prepare_child(gpointer parent) {
     if (getppid() != GPOINTER_TO_INT(parent)) {
         _exit(EXIT_FAILURE);
     }
-    // A session of its own keeps the terminal's Ctrl-C from it.
-    setsid();
+    // A group of its own keeps the terminal's Ctrl-C from it. A session would escape `nice` too.
+    setpgid(0, 0);
     janitor_watch_jvm(getpid());
     // For a debugger, where Yama would allow only its ancestors.
     prctl(PR_SET_PTRACER, PR_SET_PTRACER_ANY);
