@@ -4,6 +4,7 @@ installed_tree(
     name = "jvmti-fuzz",
     command = "//fuzz/cli",
     libraries = [
+        "//agents/amplify:libamplify.so",
         "//agents/controller:libjvmti_fuzz.so",
         "//agents/probe",
         "//scenarios",

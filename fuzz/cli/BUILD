@@ -13,6 +13,7 @@ cc_binary(
     linkopts = ["-Wl,--disable-new-dtags,-rpath,$$ORIGIN/../lib/jvmti-fuzz"],
     visibility = ["//:__pkg__"],
     deps = [
+        "//fuzz/amplify",
         "//fuzz/base",
         "//fuzz/explain",
         "//fuzz/findings",
@@ -20,6 +21,7 @@ cc_binary(
         "//fuzz/jvm",
         "//fuzz/jvm:janitor",
         "//fuzz/known",
+        "//fuzz/plan",
         "//fuzz/replay",
         "//fuzz/report",
         "//fuzz/search",

@@ -19,7 +19,7 @@ static const char *const topics[] = {
 // On topic by name, yet no part of a race: compilers, collectors, logs and set-up.
 static const char *const distractions[] = {
     "print", "verify", "jvmtiTrace", "jfr", "JVMCI", "^c2v_", "^WB_", "^jmm_", "^checked_jni", "DCmd",
-    "^G1", "^Z", "^X", "^PS", "^ParNew", "^Parallel", "^CMS", "Shenandoah", "Epsilon", "ConcurrentGC",
+    "^G1", "^Z", "^X", "^PS", "^ParNew", "^Parallel", "^CMS", "Shenandoah", "Epsilon", "ConcurrentGC", "Suspendible",
     "Monitoring", "MemoryService", "LogWriter", "Log::", "Tracing::", "Tracker::", "Serializer::",
     "Constant::", "Node::", "Stub::", "Blob::", "Assembler::", "Generator::", "Generator$",
     "^LIR", "^Graph", "^Phase", "^Compile::", "^Parse::", "^Matcher::", "^Linear", "Visitor::",

@@ -1,0 +1,30 @@
+load("//tools:cc.bzl", "jvm_test", "unit_test")
+
+cc_library(
+    name = "amplify",
+    srcs = glob(
+        ["*.c"],
+        exclude = ["*_test.c"],
+    ),
+    hdrs = glob(["*.h"]),
+    visibility = ["//fuzz/cli:__pkg__"],
+    deps = [
+        "//agents/amplify:protocol",
+        "//fuzz/base",
+        "//fuzz/jvm:janitor",
+        "//fuzz/plan",
+        "//fuzz/symbols",
+        "//fuzz/triage",
+        "@jansson",
+    ],
+)
+
+unit_test(
+    name = "amplify_test",
+    deps = [":amplify"],
+)
+
+jvm_test(
+    name = "command_test",
+    data = ["//fuzz/amplify/flaky:suite"],
+)

@@ -1,0 +1,161 @@
+// The search against simulated tests, whose chance of failing is a function of the pauses.
+#include "fuzz/amplify/amplify.h"
+
+#include "fuzz/base/duration.h"
+#include "fuzz/plan/random.h"
+#include "fuzz/testing/unit.h"
+
+enum {
+    FUNCTIONS = 300,
+    USUAL_TIME = 100 * MILLISECOND,
+    SEEDS = 20,
+};
+
+// Sets the signature, and more where it likes.
+typedef void behaviour(const pause_set *pauses, uint32_t percentile, run_result *result);
+
+typedef struct {
+    behaviour *behave;
+    uint64_t random;
+    unsigned runs_left;
+} simulation;
+
+static const char *signature(const char *text) {
+    return g_intern_static_string(text);
+}
+
+static bool pauses_in(const pause_set *set, const char *name) {
+    for (unsigned i = 0; i < set->count; i++) {
+        if (g_str_equal(set->pauses[i].symbol, name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool run(void *context, const pause_set *pauses, int64_t limit, run_result *result) {
+    (void)limit;
+    simulation *self = context;
+    if (self->runs_left == 0) {
+        return false;
+    }
+    self->runs_left--;
+    *result = (run_result){.time = USUAL_TIME};
+    for (unsigned i = 0; i < pauses->count; i++) {
+        result->hits[i] = 10;
+        result->fires[i] = 10 / pauses->pauses[i].one_in;
+        result->time += (int64_t)result->fires[i] * pauses->pauses[i].time;
+    }
+    self->behave(pauses, random_below(&self->random, 100), result);
+    return true;
+}
+
+static bool survey(void *context, int64_t limit, GArray *reached) {
+    (void)context, (void)limit;
+    while (reached->len < FUNCTIONS) {
+        g_autofree char *name = g_strdup_printf("f%u", reached->len);
+        reached_function function = {g_intern_string(name), 10};
+        g_array_append_val(reached, function);
+    }
+    return true;
+}
+
+static void say_nothing(void *context, const char *news) {
+    (void)context, (void)news;
+}
+
+static amplify_result simulate(behaviour *behave, const char *wanted, uint64_t seed,
+                               unsigned runs) {
+    simulation test = {behave, ~seed, runs};
+    return amplify_search((experiment){&test, run, survey, say_nothing}, wanted, 3600 * SECOND,
+                          seed);
+}
+
+static void one_window(const pause_set *pauses, uint32_t percentile, run_result *result) {
+    result->signature = percentile < (pauses_in(pauses, "f7") ? 95 : 2) ? signature("race") : NULL;
+}
+
+TEST(it_finds_the_one_function_within_450_runs) {
+    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+        amplify_result result = simulate(one_window, NULL, seed, 450);
+        assert_int_equal(result.outcome, AMPLIFY_RAISED);
+        assert_int_equal(result.pauses.count, 1);
+        assert_string_equal(result.pauses.pauses[0].symbol, "f7");
+        assert_true(tally_rate(result.amplified) >= 10 * tally_rate(result.baseline));
+    }
+}
+
+static void two_steps(const pause_set *pauses, uint32_t percentile, run_result *result) {
+    bool lined_up = pauses_in(pauses, "f7") && pauses_in(pauses, "f200");
+    result->signature = percentile < (lined_up ? 95 : 1) ? signature("race") : NULL;
+}
+
+TEST(it_finds_a_pair) {
+    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+        amplify_result result = simulate(two_steps, NULL, seed, 3000);
+        assert_int_equal(result.outcome, AMPLIFY_RAISED);
+        assert_true(pauses_in(&result.pauses, "f7") && pauses_in(&result.pauses, "f200"));
+        assert_true(result.pauses.count <= 4);
+    }
+}
+
+static void two_bugs(const pause_set *pauses, uint32_t percentile, run_result *result) {
+    one_window(pauses, percentile * 2 / 3, result);
+    if (pauses_in(pauses, "f1") || pauses_in(pauses, "f2") || pauses_in(pauses, "f3")) {
+        result->signature = signature("other");
+    }
+}
+
+TEST(it_raises_the_tests_own_failure_and_not_an_easier_one) {
+    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+        amplify_result result = simulate(two_bugs, NULL, seed, 2000);
+        assert_int_equal(result.outcome, AMPLIFY_RAISED);
+        assert_string_equal(result.signature, "race");
+    }
+    assert_string_equal(simulate(two_bugs, signature("other"), 0, 2000).signature, "other");
+}
+
+static void tight_deadline(const pause_set *pauses, uint32_t percentile, run_result *result) {
+    (void)pauses;
+    result->is_timeout = percentile < 2 || result->time > USUAL_TIME + MILLISECOND;
+    result->signature = result->is_timeout ? signature("timeout") : NULL;
+}
+
+static void real_hang(const pause_set *pauses, uint32_t percentile, run_result *result) {
+    one_window(pauses, percentile, result);
+    result->is_timeout = result->signature != NULL;
+    result->time += result->is_timeout ? 4 * SECOND : 0;
+}
+
+TEST(a_time_out_counts_only_where_the_pauses_do_not_explain_it) {
+    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+        amplify_result result = simulate(tight_deadline, NULL, seed, 400);
+        assert_int_equal(result.outcome, AMPLIFY_NO_EFFECT);
+        assert_true(result.slowed_runs > 100);
+        assert_int_equal(simulate(real_hang, NULL, seed, 600).outcome, AMPLIFY_RAISED);
+    }
+}
+
+static void coin(const pause_set *pauses, uint32_t percentile, run_result *result) {
+    (void)pauses;
+    result->signature = percentile < 15 ? signature("coin") : NULL;
+}
+
+TEST(luck_is_not_taken_for_an_effect) {
+    for (uint64_t seed = 0; seed < 5 * SEEDS; seed++) {
+        amplify_result result = simulate(coin, NULL, seed, 1000);
+        assert_int_equal(result.outcome, AMPLIFY_NO_EFFECT);
+        assert_int_equal(result.pauses.count, 0);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(it_finds_the_one_function_within_450_runs),
+        cmocka_unit_test(it_finds_a_pair),
+        cmocka_unit_test(it_raises_the_tests_own_failure_and_not_an_easier_one),
+        cmocka_unit_test(a_time_out_counts_only_where_the_pauses_do_not_explain_it),
+        cmocka_unit_test(luck_is_not_taken_for_an_effect),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,112 @@
+#include "fuzz/amplify/bench.h"
+
+#include "fuzz/base/duration.h"
+
+enum {
+    HUNG_AFTER_USUAL_TIMES = 10,
+    HUNG_AFTER_SECONDS = 3, // on top of that
+    WAITED_PER_HELD = 2,
+};
+
+bench bench_new(experiment command) {
+    return (bench){.command = command,
+                   .times = g_array_new(false, false, sizeof(int64_t)),
+                   .natural = g_hash_table_new(NULL, NULL),
+                   .provoked = g_hash_table_new(NULL, NULL)};
+}
+
+void bench_clear(bench *self) {
+    g_array_unref(self->times);
+    g_hash_table_unref(self->natural);
+    g_hash_table_unref(self->provoked);
+}
+
+static unsigned count_of(GHashTable *counts, const char *signature) {
+    return GPOINTER_TO_UINT(g_hash_table_lookup(counts, signature));
+}
+
+static void count(GHashTable *counts, const char *signature) {
+    if (signature != NULL) {
+        g_hash_table_insert(counts, (char *)signature,
+                            GUINT_TO_POINTER(count_of(counts, signature) + 1));
+    }
+}
+
+static bool run(bench *self, const pause_set *pauses, run_result *result) {
+    self->stopped = self->stopped || !self->command.run(self->command.context, pauses,
+                                                        bench_time_limit(self), result);
+    return !self->stopped;
+}
+
+void bench_run_plain(bench *self) {
+    static const pause_set no_pauses;
+    run_result result;
+    if (run(self, &no_pauses, &result)) {
+        unsigned place = self->times->len;
+        while (place > 0 && g_array_index(self->times, int64_t, place - 1) > result.time) {
+            place--;
+        }
+        g_array_insert_val(self->times, place, result.time);
+        count(self->natural, result.signature);
+    }
+}
+
+// A real hang makes the run longer by far more than it was held.
+static bool was_only_slowed(const bench *self, const pause_set *pauses, const run_result *result) {
+    int64_t held = 0;
+    for (unsigned i = 0; i < pauses->count; i++) {
+        held += (int64_t)result->fires[i] * pauses->pauses[i].time;
+        held += (int64_t)result->hits[i] * TRAP_COST;
+    }
+    int64_t usual = bench_usual_time(self);
+    return result->is_timeout && result->time - usual < MAX(WAITED_PER_HELD * held, usual / 2);
+}
+
+bool bench_run_paused(bench *self, const pause_set *pauses, run_result *result) {
+    if (!run(self, pauses, result)) {
+        return false;
+    }
+    if (was_only_slowed(self, pauses, result)) {
+        result->signature = NULL;
+        self->slowed_runs++;
+    }
+    self->paused_runs++;
+    count(self->provoked, result->signature);
+    return true;
+}
+
+int64_t bench_usual_time(const bench *self) {
+    unsigned runs = self->times->len;
+    return runs == 0 ? 0 : g_array_index(self->times, int64_t, (runs - 1) / 2);
+}
+
+int64_t bench_time_limit(const bench *self) {
+    int64_t usual = bench_usual_time(self);
+    return usual == 0 ? INT64_MAX
+                      : (HUNG_AFTER_USUAL_TIMES * usual) + (HUNG_AFTER_SECONDS * SECOND);
+}
+
+tally bench_baseline(const bench *self, const char *signature) {
+    return (tally){self->times->len, count_of(self->natural, signature)};
+}
+
+tally bench_provoked(const bench *self, const char *signature) {
+    return (tally){self->paused_runs, count_of(self->provoked, signature)};
+}
+
+const char *commonest_signature(GHashTable *counts) {
+    const char *commonest = NULL;
+    GHashTableIter iterator;
+    g_hash_table_iter_init(&iterator, counts);
+    for (void *signature = NULL; g_hash_table_iter_next(&iterator, &signature, NULL);) {
+        int lead = (int)count_of(counts, signature) - (int)count_of(counts, commonest);
+        if (lead > 0 || (lead == 0 && g_strcmp0(signature, commonest) < 0)) {
+            commonest = signature;
+        }
+    }
+    return commonest;
+}
+
+double tally_rate(tally counts) {
+    return counts.runs == 0 ? 0 : (double)counts.failures / counts.runs;
+}

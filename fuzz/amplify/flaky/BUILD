@@ -1,0 +1,27 @@
+# Tests of the kind that people bring to amplify. Each fails now and then on a JDK with its bug.
+
+load("//tools:cc.bzl", "agent_library")
+load("//tools:java.bzl", "java_jar")
+
+package(default_testonly = True)
+
+agent_library(
+    name = "libflaky.so",
+    srcs = ["agent.c"],
+    deps = ["@jdk//:headers"],
+)
+
+java_jar(
+    name = "flaky",
+    srcs = glob(["*.java"]),
+)
+
+filegroup(
+    name = "suite",
+    srcs = glob(["*.java"]) + [
+        "TEST.ROOT",
+        ":flaky",
+        ":libflaky.so",
+    ],
+    visibility = ["//fuzz/amplify:__pkg__"],
+)

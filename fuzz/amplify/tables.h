@@ -1,0 +1,34 @@
+// Serves pause tables to the JVMs of a run: one table for each libjvm.so that asks.
+#pragma once
+
+#include "fuzz/amplify/experiment.h"
+#include "fuzz/base/error.h"
+
+typedef struct table_server table_server;
+
+table_server *tables_open(const char *folder, GError **error);
+void tables_close(table_server *self);
+
+// Turns readable when a JVM is waiting for tables_serve.
+int tables_socket(const table_server *self);
+
+// `pauses` must last until the run has ended.
+void tables_begin_run(table_server *self, const pause_set *pauses, bool surveys);
+
+// Fails where that JVM cannot be paused as asked.
+bool tables_serve(table_server *self, GError **error);
+
+// The libjvm.so of the run's latest JVM, or NULL if it started none.
+const char *tables_libjvm(const table_server *self);
+
+// After a run: fails unless it started a JVM that can be paused.
+bool tables_check_run(const table_server *self, GError **error);
+
+// After that: fails if the function of a pause is missing or unsafe.
+bool tables_check_pauses(const table_server *self, GError **error);
+
+// Adds up the hits and fires of the run's JVMs.
+void tables_count(const table_server *self, run_result *result);
+
+// After a survey; see experiment.h.
+void tables_append_reached(const table_server *self, GArray *reached);

@@ -1,0 +1,126 @@
+#include "fuzz/amplify/warden.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/signalfd.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum {
+    CANNOT_RUN = 127, // as in a shell
+    SIGNALLED = 128,
+};
+
+static int exit_status(int wait_status) {
+    return WIFEXITED(wait_status) ? WEXITSTATUS(wait_status) : SIGNALLED + WTERMSIG(wait_status);
+}
+
+static bool is_my_child(const char *pid) {
+    g_autofree char *path = g_strdup_printf("/proc/%s/status", pid);
+    g_autofree char *parent = g_strdup_printf("\nPPid:\t%d\n", getpid());
+    g_autofree char *status = NULL;
+    return g_ascii_isdigit(*pid) && g_file_get_contents(path, &status, NULL, NULL) &&
+           strstr(status, parent) != NULL;
+}
+
+// Each orphan becomes the warden's child, whose id nobody else can get until it is reaped.
+static void end_descendants(void) {
+    for (pid_t reaped; (reaped = waitpid(-1, NULL, WNOHANG)) >= 0;) {
+        if (reaped > 0) {
+            continue;
+        }
+        g_autoptr(GDir) processes = g_dir_open("/proc", 0, NULL);
+        for (const char *pid; processes != NULL && (pid = g_dir_read_name(processes)) != NULL;) {
+            if (is_my_child(pid)) {
+                kill((pid_t)strtol(pid, NULL, 10), SIGKILL);
+            }
+        }
+        g_usleep(1000);
+    }
+}
+
+static void become_command(char **command, char **environment, int output) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    setpgid(0, 0);
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    (void)signal(SIGPIPE, SIG_DFL);
+    (void)signal(SIGXFSZ, SIG_DFL);
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+    dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+    dup2(output, STDOUT_FILENO);
+    dup2(output, STDERR_FILENO);
+    execvpe(command[0], command, environment);
+    dprintf(STDERR_FILENO, "cannot run '%s': %s\n", command[0], g_strerror(errno));
+    _exit(CANNOT_RUN);
+}
+
+static int await_command(pid_t command, int link, int deaths) {
+    for (;;) {
+        struct pollfd events[] = {{.fd = link, .events = POLLIN}, {.fd = deaths, .events = POLLIN}};
+        if (poll(events, G_N_ELEMENTS(events), -1) > 0 && events[0].revents != 0) {
+            return SIGNALLED + SIGKILL;
+        }
+        struct signalfd_siginfo death;
+        (void)!read(deaths, &death, sizeof death);
+        int status = 0;
+        for (pid_t ended; (ended = waitpid(-1, &status, WNOHANG)) > 0;) {
+            if (ended == command) {
+                return exit_status(status);
+            }
+        }
+    }
+}
+
+// It keeps the janitor's pipe open, so the scratch folder is removed only after its last user.
+static void become_warden(char **command, char **environment, int output, int link) {
+    sigset_t signals;
+    sigfillset(&signals);
+    sigprocmask(SIG_SETMASK, &signals, NULL);
+    setsid(); // out of reach of a signal to the caller's process group
+    prctl(PR_SET_NAME, "jf-warden");
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGCHLD);
+    int deaths = signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK);
+    pid_t child = deaths < 0 ? -1 : fork();
+    if (child == 0) {
+        become_command(command, environment, output);
+    }
+    int status = child < 0 ? CANNOT_RUN : await_command(child, link, deaths);
+    end_descendants();
+    _exit(status);
+}
+
+bool warden_start(warden *self, char **command, char **environment, int output, GError **error) {
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
+        return fail_fault(error, "cannot make a socket: %s", g_strerror(errno));
+    }
+    *self = (warden){.pid = fork(), .link = ends[0]};
+    if (self->pid == 0) {
+        close(ends[0]);
+        become_warden(command, environment, output, ends[1]);
+    }
+    if (self->pid < 0) {
+        fail_fault(error, "cannot start a process: %s", g_strerror(errno));
+        close(ends[0]);
+    }
+    close(ends[1]);
+    return self->pid > 0;
+}
+
+int warden_finish(warden *self) {
+    close(self->link);
+    int status = 0;
+    waitpid(self->pid, &status, 0);
+    return exit_status(status);
+}
