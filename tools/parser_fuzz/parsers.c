@@ -5,6 +5,7 @@
 #include "fuzz/plan/text.h"
 #include "fuzz/triage/advice.h"
 #include "fuzz/triage/crash.h"
+#include "tools/parser_fuzz/traces.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -99,8 +100,8 @@ static const struct {
     const char *name;
     parser_function *run;
 } parsers[] = {
-    {"known", fuzz_known}, {"hs_err", fuzz_hs_err}, {"log", fuzz_log},
-    {"plan", fuzz_plan},   {"seed", fuzz_seed},     {"values", fuzz_values},
+    {"known", fuzz_known}, {"hs_err", fuzz_hs_err}, {"log", fuzz_log},     {"plan", fuzz_plan},
+    {"seed", fuzz_seed},   {"values", fuzz_values}, {"trace", fuzz_trace},
 };
 
 static parser_function *chosen_parser(void) {
