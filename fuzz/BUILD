@@ -8,3 +8,36 @@ load(":targets.bzl", "fuzz_target")
     "heap",
     "mixed",
 ]]
+
+sh_binary(
+    name = "afl_fuzz",
+    srcs = ["//tools:afl.sh"],
+    args = [
+        "$(rootpath //:jvmti-fuzz)",
+        "$(rootpath //fuzz/afl:libmutator.so)",
+    ],
+    data = [
+        "//:jvmti-fuzz",
+        "//fuzz/afl:libmutator.so",
+    ],
+)
+
+sh_test(
+    name = "soak",
+    timeout = "eternal",
+    srcs = ["//tools:soak.sh"],
+    args = [
+        "$(rootpath //:jvmti-fuzz)",
+        "$(rootpath @jdk//:bin/java)",
+    ],
+    data = [
+        "//:jvmti-fuzz",
+        "@jdk//:bin/java",
+    ],
+    shard_count = 2,
+    tags = [
+        "cpu:2",
+        "external",  # a pass must not be cached
+        "manual",
+    ],
+)

@@ -13,6 +13,7 @@ cc_binary(
     linkopts = ["-Wl,--disable-new-dtags,-rpath,$$ORIGIN/../lib/jvmti-fuzz"],
     visibility = ["//:__pkg__"],
     deps = [
+        "//fuzz/afl",
         "//fuzz/amplify",
         "//fuzz/base",
         "//fuzz/explain",

@@ -60,7 +60,7 @@ bool cli_parse(char **argv, const GOptionEntry *options, unsigned least, unsigne
 }
 
 void cli_print_json(const json_t *value) {
-    json_dumpf(value, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(6) | JSON_ENCODE_ANY);
+    json_dumpf(value, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(12) | JSON_ENCODE_ANY);
     putchar('\n');
 }
 

@@ -4,6 +4,11 @@
 #include "fuzz/cli/cli.h"
 #include "fuzz/jvm/runner.h"
 
+enum {
+    MAX_JDKS = 64,
+    MAX_RUNS = 1000000,
+};
+
 // As given; NULL where they were not.
 typedef struct {
     char **jdks;
@@ -67,3 +72,9 @@ bool option_finding(const char *argument, const jvm_setup *setup, plan *result, 
 
 // A seed for a generator that no other run shares.
 uint64_t fresh_seed(void);
+
+// Fails, as a fault, where the JDK lacks something without which the plan proves nothing.
+bool check_can_run(jdk *target, const plan *wanted, GError **error);
+
+// The name of a folder in fuzz-out/ that does not exist yet. Free it.
+char *new_output_folder(const char *purpose);

@@ -1,9 +1,8 @@
 #include "fuzz/base/duration.h"
-#include "fuzz/base/rate.h"
 #include "fuzz/cli/jvm_options.h"
 #include "fuzz/cli/status.h"
 #include "fuzz/explain/example.h"
-#include "fuzz/replay/reproduce.h"
+#include "fuzz/replay/measure.h"
 #include "fuzz/report/terminal.h"
 #include "fuzz/report/wording.h"
 
@@ -12,12 +11,7 @@
 #include <sys/resource.h>
 
 typedef struct {
-    uint64_t runs;
-    uint64_t hits;
-    uint64_t trials;
-    uint64_t checks;
-    bool reached;
-    int64_t elapsed;
+    measurement rate;
     json_t *finding; // of the first hit
 } replay_result;
 
@@ -61,24 +55,17 @@ static void dump_core(jvm_process *jvm) {
 static bool repeat(runner *in, const plan *wanted, int64_t duration, uint64_t runs,
                    bool ends_at_hit, replay_result *total, GError **error) {
     known_list *known = known_open(NULL, error);
+    measurement *rate = &total->rate;
     bool ran = known != NULL;
-    while (ran && total->runs < runs && !(total->runs > 0 && cli_interrupted()) &&
-           !(ends_at_hit && total->hits > 0)) {
-        attempt one;
-        ran = reproduce(in, wanted, (attempt_options){duration, true}, &one, error);
-        if (ran && one.found != NULL && total->finding == NULL) {
-            g_autoptr(finding_example) example = example_new(in, one.found, one.age, known);
+    while (ran && rate->runs < runs && !cli_interrupted() && !(ends_at_hit && rate->hits > 0)) {
+        status_show("replay: run %" PRIu64 " of %" PRIu64 ", %" PRIu64 " came back", rate->runs + 1,
+                    runs, rate->hits);
+        attempt last;
+        ran = measure_once(in, wanted, (attempt_options){duration, true}, rate, &last, error);
+        if (ran && last.found != NULL && total->finding == NULL) {
+            g_autoptr(finding_example) example = example_new(in, last.found, last.age, known);
             total->finding = json_incref(example->fields);
         }
-        // A run that was cut short says nothing about the rate.
-        total->runs += one.found != NULL || !cli_interrupted() || total->runs == 0;
-        total->hits += one.found != NULL;
-        total->trials += one.trials;
-        total->checks += one.checks;
-        total->reached |= one.reached;
-        total->elapsed += one.elapsed;
-        status_show("replay: %" PRIu64 " of %" PRIu64 " runs, %" PRIu64 " came back", total->runs,
-                    runs, total->hits);
     }
     status_clear();
     g_clear_pointer(&known, known_close);
@@ -93,40 +80,29 @@ static void print_text(const replay_result *total, const jdk *target) {
     }
     g_string_append_printf(
         text, "%s on JDK %s: %s and %s in %s.\n",
-        total->hits > 0  ? "It came back"
-        : total->reached ? "It did not come back"
-                         : "The plan never reached its check, so this proves nothing",
-        target->version_text, wording_counted((int64_t)total->trials, "trial").text,
-        wording_counted((int64_t)total->checks, "check").text,
-        wording_seconds((double)total->elapsed / SECOND).text);
-    if (total->runs > 1) {
-        rate_interval rate = rate_interval_of(total->hits, total->runs);
-        g_string_append_printf(
-            text,
-            "Hit rate: %" PRIu64 " of %" PRIu64 " runs, %.0f%% (95%% interval %.1f%% to %.1f%%).\n",
-            total->hits, total->runs, 100.0 * (double)total->hits / (double)total->runs,
-            100 * rate.low, 100 * rate.high);
+        total->rate.hits > 0  ? "It came back"
+        : total->rate.reached ? "It did not come back"
+                              : "The plan never reached its check, so this proves nothing",
+        target->version_text, wording_counted((int64_t)total->rate.trials, "trial").text,
+        wording_counted((int64_t)total->rate.checks, "check").text,
+        wording_seconds((double)total->rate.elapsed / SECOND).text);
+    if (total->rate.runs > 1) {
+        g_autofree char *rate = measurement_text(&total->rate);
+        g_string_append_printf(text, "Hit rate: %s.\n", rate);
     }
     status_print(stdout, text->str);
 }
 
 static void print_json(const replay_result *total, const jdk *target) {
-    rate_interval rate = rate_interval_of(total->hits, total->runs);
-    json_auto_t *value =
-        json_pack("{s:s,s:b,s:b,s:I,s:I,s:f,s:[f,f],s:I,s:I,s:f,s:O?}", "jdk", target->version_text,
-                  "reproduced", total->hits > 0, "reached", total->reached, "runs",
-                  (json_int_t)total->runs, "hits", (json_int_t)total->hits, "rate",
-                  (double)total->hits / (double)total->runs, "interval", rate.low, rate.high,
-                  "trials", (json_int_t)total->trials, "checks", (json_int_t)total->checks,
-                  "elapsed_s", (double)total->elapsed / SECOND, "finding", total->finding);
+    json_auto_t *value = json_pack("{s:s,s:b,s:b}", "jdk", target->version_text, "reproduced",
+                                   total->rate.hits > 0, "reached", total->rate.reached);
+    json_object_update_new(value, measurement_describe(&total->rate));
+    json_object_set(value, "finding", total->finding == NULL ? json_null() : total->finding);
     cli_print_json(value);
     (void)fflush(stdout);
 }
 
 int command_replay(char **argv, GError **error) {
-    enum {
-        MAX_RUNS = 1000000
-    };
     jvm_options given = {0};
     char *runs_given = NULL;
     gboolean hold = false;
@@ -150,11 +126,8 @@ int command_replay(char **argv, GError **error) {
         return STATUS_USAGE;
     }
     jdk *target = setup.jdks->pdata[0];
-    g_autofree char *obstacle = jdk_cannot_run(target, &wanted);
-    if (obstacle != NULL) {
-        return fail_fault(error,
-                          "the plan cannot reach its check here, because %s; give --jdk another",
-                          obstacle);
+    if (!check_can_run(target, &wanted, error)) {
+        return STATUS_FAULT;
     }
     setup.runner.extras.stop_on_crash = hold || core;
     setup.runner.folder = core ? "." : NULL;
@@ -165,11 +138,11 @@ int command_replay(char **argv, GError **error) {
     }
     (line.json ? print_json : print_text)(&total, target);
     json_decref(total.finding);
-    if (total.hits > 0 && hold) {
+    if (total.rate.hits > 0 && hold) {
         hold_jvm(in->jvm);
     }
-    if (total.hits > 0 && core) {
+    if (total.rate.hits > 0 && core) {
         dump_core(in->jvm);
     }
-    return total.hits > 0 ? STATUS_FOUND : total.reached ? STATUS_CLEAN : STATUS_FAULT;
+    return total.rate.hits > 0 ? STATUS_FOUND : total.rate.reached ? STATUS_CLEAN : STATUS_FAULT;
 }

@@ -1,3 +1,4 @@
+#include "fuzz/afl/proxy.h"
 #include "fuzz/base/duration.h"
 #include "fuzz/cli/jvm_options.h"
 #include "fuzz/cli/status.h"
@@ -7,13 +8,13 @@
 #include "fuzz/report/wording.h"
 #include "fuzz/search/capacity.h"
 #include "fuzz/search/corpus.h"
+#include "fuzz/search/job.h"
 #include "fuzz/search/totals.h"
 
 #include <inttypes.h>
 #include <unistd.h>
 
 enum {
-    MAX_JDKS = 64,
     MAX_JOBS = 1024,
     MAX_SHARDS = 1000000,
 };
@@ -98,12 +99,6 @@ static bool open_known_lists(const run_options *given, campaign_options *options
                       given->until);
 }
 
-static char *new_output_folder(const char *target) {
-    g_autoptr(GDateTime) now = g_date_time_new_now_local();
-    g_autofree char *time = g_date_time_format(now, "%Y%m%d-%H%M%S");
-    return g_strdup_printf("fuzz-out/%s-%s-%04x", target, time, g_random_int() & 0xFFFF);
-}
-
 static bool prepare(run_options *given, campaign_options *options, GError **error) {
     enum {
         MOST_OPENINGS = 64
@@ -122,7 +117,8 @@ static bool prepare(run_options *given, campaign_options *options, GError **erro
     options->jdks = setup.jdks;
     options->runner = setup.runner;
     options->duration = setup.duration;
-    options->jobs = (unsigned)jobs;
+    options->job = afl_is_driving() ? afl_job : job_run;
+    options->jobs = afl_is_driving() ? 1 : (unsigned)jobs;
     options->fail_fast = given->fail_fast;
     options->until = given->until;
     options->openings = MIN(options->corpus->len, MOST_OPENINGS);

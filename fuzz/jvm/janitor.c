@@ -107,7 +107,9 @@ bool janitor_start(GError **error) {
     close(orders[0]);
     close(reply[1]);
     // A child writes to it before it execs, so it must not have a number that a child is given.
-    enum { ABOVE_INHERITED = 16 };
+    enum {
+        ABOVE_INHERITED = 16
+    };
     janitor.pipe = fcntl(orders[1], F_DUPFD_CLOEXEC, ABOVE_INHERITED);
     close(orders[1]);
     (void)atexit(dismiss);

@@ -28,6 +28,10 @@ void runner_retire(runner *self) {
     self->jvm_is_spent = true;
 }
 
+void runner_release(runner *self) {
+    g_clear_pointer(&self->jvm, process_free);
+}
+
 int64_t runner_age(const runner *self) {
     return self->jvm == NULL || self->jvm_is_spent ? 0 : monotonic_now() - self->ready_at;
 }

@@ -43,6 +43,9 @@ bool runner_trial(runner *self, const plan *wanted, uint32_t watch, GError **err
 // The next trial gets a new JVM.
 void runner_retire(runner *self);
 
+// The same, and the present one ends now, with its trace.
+void runner_release(runner *self);
+
 // How long the JVM has been running trials; 0 if the next trial needs a new one.
 int64_t runner_age(const runner *self);
 

@@ -13,5 +13,6 @@ cc_library(
         "//fuzz/generate",
         "//fuzz/jvm",
         "//fuzz/plan",
+        "@jansson",
     ],
 )

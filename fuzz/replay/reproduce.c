@@ -26,6 +26,11 @@ static void account(attempt *result, const runner *in, const plan *wanted) {
     }
     result->trials++;
     result->found = runner_violation(in, wanted->expect);
+    for (uint32_t i = 0; result->found == NULL && i < in->verdict.violation_count; i++) {
+        if (in->verdict.violations[i].invariant <= INVARIANT_VM_HANG) {
+            g_strlcpy(result->other, in->verdict.violations[i].signature, sizeof result->other);
+        }
+    }
 }
 
 // Some bugs need a young JVM and some an old one, so lives vary around the age at which it was

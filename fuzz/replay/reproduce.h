@@ -14,7 +14,8 @@ typedef struct {
     uint64_t trials;
     uint64_t checks; // judgements of the expected invariant
     int64_t elapsed;
-    int64_t age; // of the last JVM, before its last trial
+    char other[MAX_SIGNATURE]; // a crash or a hang that came instead, if any did
+    int64_t age;               // of the last JVM, before its last trial
 } attempt;
 
 // Ends early when the runner's options say that it is interrupted.

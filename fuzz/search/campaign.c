@@ -2,7 +2,6 @@
 
 #include "fuzz/base/duration.h"
 #include "fuzz/plan/random.h"
-#include "fuzz/search/job.h"
 
 typedef struct {
     campaign *run;
@@ -13,7 +12,7 @@ static gpointer run_job(gpointer argument) {
     g_autofree job_order *order = argument;
     campaign *self = order->run;
     GError *failure = NULL;
-    if (!job_run(self, order->seed, &failure)) {
+    if (!self->options.job(self, order->seed, &failure)) {
         campaign_stop(self, failure);
     }
     g_mutex_lock(&self->lock);

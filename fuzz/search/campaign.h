@@ -8,7 +8,13 @@
 #include "fuzz/search/coverage.h"
 #include "fuzz/search/steering.h"
 
+typedef struct campaign campaign;
+
+// Chooses and runs plans until the run is over.
+typedef bool job_function(campaign *run, uint64_t seed, GError **error);
+
 typedef struct {
+    job_function *job;
     const fuzz_target *target;
     GPtrArray *jdks;
     runner_options runner;
@@ -46,7 +52,7 @@ typedef struct {
     uint64_t inconclusive;
 } invariant_total;
 
-typedef struct {
+struct campaign {
     campaign_options options;
     atomic_bool stopping;
     GPtrArray *threads;
@@ -66,7 +72,7 @@ typedef struct {
     uint64_t stop_results[2][STOP_SITUATION_COUNT][RESULT_CODES];
     json_t *history;
     int64_t history_step;
-} campaign;
+};
 
 campaign *campaign_start(const campaign_options *options);
 

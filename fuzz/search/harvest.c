@@ -71,8 +71,10 @@ static bool ends_run(const campaign_options *options, const char *signature, con
            (options->until != NULL && known_bug_has(options->catalogue, options->until, signature));
 }
 
-bool harvest_trial(campaign *run, territory *where, runner *source, int64_t age,
-                   const GArray *history, GError **error) {
+bool harvest_trial(const workbench *bench, GError **error) {
+    campaign *run = bench->run;
+    territory *where = bench->where;
+    runner *source = bench->runner;
     const campaign_options *options = &run->options;
     g_autoptr(GPtrArray) examples = g_ptr_array_new_with_free_func((GDestroyNotify)example_free);
     for (uint32_t i = 0; i < source->verdict.violation_count; i++) {
@@ -85,7 +87,7 @@ bool harvest_trial(campaign *run, territory *where, runner *source, int64_t age,
         }
         if (store_count(options->store, found->signature, where->jdk->version_text, label,
                         found->count)) {
-            finding_example *example = example_new(source, found, age, options->known);
+            finding_example *example = example_new(source, found, bench->age, options->known);
             json_object_set_new(example->fields, "target", json_string(options->target->name));
             json_object_set_new(example->fields, "first_s",
                                 json_real((double)(monotonic_now() - options->started) / SECOND));
@@ -96,7 +98,7 @@ bool harvest_trial(campaign *run, territory *where, runner *source, int64_t age,
         }
     }
     for (guint i = 0; i < examples->len; i++) {
-        if (!keep(run, source, examples->pdata[i], history, error)) {
+        if (!keep(run, source, examples->pdata[i], bench->history, error)) {
             return false;
         }
     }

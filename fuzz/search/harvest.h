@@ -1,10 +1,8 @@
 // Turns the violations of a trial into stored findings.
 #pragma once
 
-#include "fuzz/search/campaign.h"
+#include "fuzz/search/workbench.h"
 
-// Counts each violation of the runner's last trial, and stores, confirms and announces those that
-// the store wants. Confirming replaces the runner's JVM. `age` is that JVM's before the trial, and
-// `history` holds the plans that it has run.
-bool harvest_trial(campaign *run, territory *where, runner *source, int64_t age,
-                   const GArray *history, GError **error);
+// Counts each violation of the last trial, and stores, confirms and announces those that the store
+// wants. Confirming uses the JVM up.
+bool harvest_trial(const workbench *bench, GError **error);

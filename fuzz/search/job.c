@@ -3,88 +3,35 @@
 #include "fuzz/base/duration.h"
 #include "fuzz/generate/dice.h"
 #include "fuzz/generate/generate.h"
-#include "fuzz/plan/edit.h"
 #include "fuzz/plan/text.h"
 #include "fuzz/search/corpus.h"
 #include "fuzz/search/harvest.h"
-#include "fuzz/search/totals.h"
-
-#include <string.h>
 
 // One JVM's life.
 typedef struct {
-    campaign *run;
+    workbench bench;
     uint64_t *random;
-    territory *where;
-    runner *runner;
     const fuzz_target *target;
     jvm_settings settings;
     int64_t span;
     bool has_theme; // a plan of the corpus, whose settings the JVM has
     plan theme;
-    GArray *history;
-    aim_list aims;
-    unsigned novelty;
     bool ended;
     GError *failure;
 } jvm_life;
 
 static bool is_alive(const jvm_life *self) {
-    return !self->ended && runner_age(self->runner) < self->span && !campaign_is_over(self->run);
+    return !self->ended && runner_age(self->bench.runner) < self->span &&
+           !campaign_is_over(self->bench.run);
 }
 
-// The user's Runnable stands in for every behaviour. No stop may land in it.
-static void fit_to_run(const jvm_life *self, plan *subject) {
-    const runner_options *options = &self->run->options.runner;
-    bool has_scenario = options->extras.scenario_jar != NULL;
-    for (uint32_t i = 0; i < subject->worker_count; i++) {
-        uint32_t built_in = subject->workers[i].behaviours & ~DOES(SCENARIO);
-        subject->workers[i].behaviours = has_scenario    ? DOES(SCENARIO)
-                                         : built_in != 0 ? built_in
-                                                         : DOES(TINY);
-    }
-    subject->wild &= !has_scenario;
-    subject->pause_count = options->pauses ? subject->pause_count : 0;
-    subject->warmup_ms = 0;
-    plan_remove_empty_scripts(subject);
-}
-
-// Returns how much was new. The caller holds the lock.
-static unsigned learn(jvm_life *self, int64_t cost) {
-    const runner *source = self->runner;
-    totals_add(self->run, self->where, &source->verdict);
-    if (source->watched) {
-        aims_from_trial(&self->aims, source->symbols, &source->jvm->shared->pauses,
-                        &self->where->reach);
-    }
-    bool lost_jvm = source->jvm_is_spent && source->evidence.ending != ENDING_EXITED;
-    if (lost_jvm && (source->verdict.violation_count > 0 || source->verdict.inconclusive)) {
-        const violation *first = runner_violation(source, "");
-        steering_blame(self->where->steering, first == NULL ? "" : first->signature, &source->plan,
-                       cost + 2 * self->where->jdk->fastest_start);
-    }
-    unsigned added = coverage_mark(self->where->coverage, source);
-    return lost_jvm ? 0 : added;
-}
-
-static unsigned run_trial(jvm_life *self, const plan *subject, uint32_t watch) {
-    int64_t age = runner_age(self->runner);
-    int64_t start = monotonic_now();
-    if (!runner_trial(self->runner, subject, watch, &self->failure)) {
-        self->ended = true;
-        return 0;
-    }
-    g_mutex_lock(&self->run->lock);
-    unsigned added = learn(self, monotonic_now() - start);
-    g_mutex_unlock(&self->run->lock);
-    self->ended =
-        !harvest_trial(self->run, self->where, self->runner, age, self->history, &self->failure) ||
-        self->runner->jvm_is_spent;
-    return added;
+static void run_trial(jvm_life *self, const plan *subject, uint32_t watch) {
+    self->ended = !workbench_trial(&self->bench, subject, watch, &self->failure) ||
+                  !harvest_trial(&self->bench, &self->failure) || self->bench.runner->jvm_is_spent;
 }
 
 static void add_to_corpus(jvm_life *self, const plan *subject) {
-    campaign *run = self->run;
+    campaign *run = self->bench.run;
     g_mutex_lock(&run->lock);
     corpus_add(run->options.corpus, subject, run->options.openings, self->random);
     bool has_room = run->plans_saved++ < MAX_CORPUS;
@@ -98,28 +45,27 @@ static void add_to_corpus(jvm_life *self, const plan *subject) {
 
 // A short plan is repeated, so that each gets about the same time.
 static void try_plan(jvm_life *self, plan *subject, int64_t time, bool watches) {
-    fit_to_run(self, subject);
-    g_array_append_vals(self->history, subject, 1);
-    unsigned added = run_trial(self, subject, watches ? AIM_WATCH : WATCH_OFF);
+    workbench_take_plan(&self->bench, subject);
+    unsigned novelty = self->bench.novelty;
+    run_trial(self, subject, watches ? AIM_WATCH : WATCH_OFF);
     for (int64_t end = monotonic_now() + time; monotonic_now() < end && is_alive(self);) {
-        added += run_trial(self, subject, WATCH_OFF);
+        run_trial(self, subject, WATCH_OFF);
     }
-    self->novelty += added;
-    if (added > 0 && self->run->options.feedback && !subject->exits) {
+    if (self->bench.novelty > novelty && self->bench.run->options.feedback && !subject->exits) {
         add_to_corpus(self, subject);
     }
 }
 
 // False if the corpus is empty.
 static bool draw_from_corpus(jvm_life *self, plan *drawn) {
-    const campaign_options *options = &self->run->options;
-    g_mutex_lock(&self->run->lock);
+    const campaign_options *options = &self->bench.run->options;
+    g_mutex_lock(&self->bench.run->lock);
     guint range = options->openings > 0 && random_one_in(self->random, 3) ? options->openings
                                                                           : options->corpus->len;
     if (range > 0) {
         *drawn = g_array_index(options->corpus, plan, random_below(self->random, range));
     }
-    g_mutex_unlock(&self->run->lock);
+    g_mutex_unlock(&self->bench.run->lock);
     return range > 0;
 }
 
@@ -142,9 +88,10 @@ static void propose_plan(jvm_life *self, plan *proposed) {
 }
 
 static bool is_avoided(jvm_life *self, const plan *candidate) {
-    g_mutex_lock(&self->run->lock);
-    bool avoided = steering_avoids(self->where->steering, candidate, self->where->spent);
-    g_mutex_unlock(&self->run->lock);
+    g_mutex_lock(&self->bench.run->lock);
+    bool avoided =
+        steering_avoids(self->bench.where->steering, candidate, self->bench.where->spent);
+    g_mutex_unlock(&self->bench.run->lock);
     return avoided;
 }
 
@@ -155,14 +102,15 @@ static void choose_plan(jvm_life *self, plan *chosen) {
     unsigned proposals = 0;
     do {
         propose_plan(self, chosen);
-        jdk_adapt_plan(self->where->jdk, chosen);
+        jdk_adapt_plan(self->bench.where->jdk, chosen);
     } while (++proposals < PROPOSALS && is_avoided(self, chosen));
 }
 
 // Without feedback, nothing is known of what a plan runs.
 static void aim_blindly(jvm_life *self) {
-    const vm_symbols *symbols = jdk_symbols(self->where->jdk, self->runner->jvm->shared->libjvm);
-    aims_at_random(&self->aims, symbols, self->random);
+    const vm_symbols *symbols =
+        jdk_symbols(self->bench.where->jdk, self->bench.runner->jvm->shared->libjvm);
+    aims_at_random(&self->bench.aims, symbols, self->random);
 }
 
 static void explore(jvm_life *self) {
@@ -171,35 +119,36 @@ static void explore(jvm_life *self) {
         AIMED_VARIANTS = 6,
         TIME_PER_PLAN = 2 * MILLISECOND
     };
-    const campaign_options *options = &self->run->options;
+    const campaign_options *options = &self->bench.run->options;
     plan chosen;
     choose_plan(self, &chosen);
     bool aims = random_one_in(self->random, AIMED_ONE_IN);
-    self->aims.count = 0;
+    self->bench.aims.count = 0;
     try_plan(self, &chosen, TIME_PER_PLAN, aims && options->feedback);
     if (aims && options->runner.pauses && !options->feedback && is_alive(self)) {
         aim_blindly(self);
     }
-    for (unsigned i = 0;
-         i < AIMED_VARIANTS && self->aims.count > 0 && options->runner.pauses && is_alive(self);
+    for (unsigned i = 0; i < AIMED_VARIANTS && self->bench.aims.count > 0 &&
+                         options->runner.pauses && is_alive(self);
          i++) {
         plan variant = chosen;
-        aims_add_pauses(&self->aims, &variant, self->random);
+        aims_add_pauses(&self->bench.aims, &variant, self->random);
         try_plan(self, &variant, TIME_PER_PLAN, false);
     }
 }
 
 // Each JDK begins with the corpus's first plans, each in a fresh JVM for its warm-up time.
 static bool play_opening(jvm_life *self) {
-    const campaign_options *options = &self->run->options;
+    const campaign_options *options = &self->bench.run->options;
     for (;;) {
-        g_mutex_lock(&self->run->lock);
-        bool remains = self->where->next_opening < options->openings;
+        g_mutex_lock(&self->bench.run->lock);
+        bool remains = self->bench.where->next_opening < options->openings;
         if (remains) {
-            self->theme = g_array_index(options->corpus, plan, self->where->next_opening++);
+            self->theme = g_array_index(options->corpus, plan, self->bench.where->next_opening++);
         }
-        g_mutex_unlock(&self->run->lock);
-        g_autofree char *obstacle = remains ? jdk_cannot_run(self->where->jdk, &self->theme) : NULL;
+        g_mutex_unlock(&self->bench.run->lock);
+        g_autofree char *obstacle =
+            remains ? jdk_cannot_run(self->bench.where->jdk, &self->theme) : NULL;
         if (!remains) {
             return false;
         }
@@ -212,11 +161,11 @@ static bool play_opening(jvm_life *self) {
 }
 
 static void live(jvm_life *self) {
-    self->target = target_for_jvm(self->run->options.target, self->random);
+    self->target = target_for_jvm(self->bench.run->options.target, self->random);
     self->has_theme = random_one_in(self->random, 2) && draw_from_corpus(self, &self->theme);
     self->settings =
         self->has_theme ? self->theme.jvm : generate_settings(self->target, self->random);
-    jdk_adapt_settings(self->where->jdk, &self->settings);
+    jdk_adapt_settings(self->bench.where->jdk, &self->settings);
     // A late attach happens once in a JVM, so such JVMs are short-lived.
     self->span = self->settings.load == LOAD_LATE
                      ? 20 * MILLISECOND
@@ -228,7 +177,7 @@ static void live(jvm_life *self) {
     while (is_alive(self)) {
         explore(self);
     }
-    if (!self->ended && !campaign_is_over(self->run) &&
+    if (!self->ended && !campaign_is_over(self->bench.run) &&
         dice_odds(self->random, self->target->exit_odds)) {
         plan last;
         choose_plan(self, &last);
@@ -264,21 +213,18 @@ bool job_run(campaign *run, uint64_t seed, GError **error) {
     g_autofree jvm_life *life = g_new(jvm_life, 1);
     g_autoptr(GArray) history = g_array_new(false, false, sizeof(plan));
     do {
-        int64_t start = monotonic_now();
         territory *where = choose_territory(run);
         g_autoptr(runner) in = runner_new(where->jdk, &run->options.runner, random_next(&seed));
-        *life = (jvm_life){.run = run,
-                           .random = &seed,
-                           .where = where,
-                           .runner = in,
-                           .history = g_array_set_size(history, 0)};
+        *life = (jvm_life){.bench = {.run = run,
+                                     .where = where,
+                                     .runner = in,
+                                     .history = g_array_set_size(history, 0)},
+                           .random = &seed};
         if (!play_opening(life)) {
             live(life);
         }
         g_mutex_lock(&run->lock);
-        run->jvms += in->jvms_started;
-        where->spent += monotonic_now() - start;
-        where->yield = memory * where->yield + (1 - memory) * life->novelty;
+        where->yield = memory * where->yield + (1 - memory) * life->bench.novelty;
         g_mutex_unlock(&run->lock);
         if (life->failure != NULL) {
             g_propagate_error(error, life->failure);

@@ -3,5 +3,4 @@
 
 #include "fuzz/search/campaign.h"
 
-// Returns when the run is over.
-bool job_run(campaign *run, uint64_t seed, GError **error);
+job_function job_run;

@@ -1,0 +1,27 @@
+package(default_visibility = ["//fuzz:__subpackages__"])
+
+cc_library(
+    name = "afl",
+    srcs = [
+        "proxy.c",
+        "variables.h",
+    ],
+    hdrs = ["proxy.h"],
+    deps = [
+        "//fuzz/plan",
+        "//fuzz/search",
+    ],
+)
+
+cc_binary(
+    name = "libmutator.so",
+    srcs = [
+        "mutator.c",
+        "variables.h",
+    ],
+    linkshared = True,
+    deps = [
+        "//fuzz/generate",
+        "//fuzz/plan",
+    ],
+)

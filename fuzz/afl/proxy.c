@@ -1,0 +1,119 @@
+#include "fuzz/afl/proxy.h"
+
+#include "fuzz/afl/variables.h"
+#include "fuzz/base/duration.h"
+#include "fuzz/plan/text.h"
+#include "fuzz/search/harvest.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+#include <sys/shm.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum {
+    ORDERS_FD = 198,
+    REPLIES_FD = 199,
+    AFL_MAP_SIZE = 1 << 16,
+};
+
+_Static_assert((int)COVERAGE_SLOTS <= (int)AFL_MAP_SIZE, "the coverage fits AFL++'s usual map");
+
+static const char map_variable[] = "__AFL_SHM_ID";
+
+bool afl_is_driving(void) {
+    return g_getenv(map_variable) != NULL && g_getenv(TARGET_VARIABLE) != NULL;
+}
+
+static bool reply(int32_t word) {
+    return write(REPLIES_FD, &word, sizeof word) == sizeof word;
+}
+
+// afl-fuzz wants a process that it can kill when a trial takes too long. This one only waits for
+// that.
+static pid_t stand_in(pid_t previous) {
+    if (previous > 0 && waitpid(previous, NULL, WNOHANG) == 0) {
+        return previous;
+    }
+    pid_t child = fork();
+    if (child == 0) {
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
+        closefrom(0);
+        for (;;) {
+            pause();
+        }
+    }
+    return child;
+}
+
+static bool read_plan(plan *result) {
+    g_autofree char *text = g_malloc0(MAX_PLAN_TEXT + 1);
+    return pread(STDIN_FILENO, text, MAX_PLAN_TEXT, 0) > 0 && plan_parse(text, result, NULL);
+}
+
+static void publish_aims(workbench *bench) {
+    plan scratch = {0};
+    aims_add_pauses(&bench->aims, &scratch, &bench->runner->random);
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (uint32_t i = 0; i < scratch.pause_count; i++) {
+        pause_append(text, &scratch.pauses[i]);
+        g_string_append_c(text, '\n');
+    }
+    g_file_set_contents_full(g_getenv(AIMS_FILE_VARIABLE), text->str, -1, G_FILE_SET_CONTENTS_NONE,
+                             0666, NULL);
+}
+
+// `status` becomes what wait would give: a finding that is not known looks like an abort.
+static bool run_input(workbench *bench, uint8_t *map, int32_t *status, GError **error) {
+    plan subject;
+    *status = 0;
+    if (!read_plan(&subject)) {
+        return true;
+    }
+    if (runner_age(bench->runner) > 2 * SECOND) {
+        runner_retire(bench->runner);
+    }
+    workbench_take_plan(bench, &subject);
+    if (!workbench_trial(bench, &subject, AIM_WATCH, error)) {
+        return false;
+    }
+    coverage_mark(map, bench->runner);
+    publish_aims(bench);
+    const verdict *result = &bench->runner->verdict;
+    for (uint32_t i = 0; i < result->violation_count; i++) {
+        if (known_label(bench->run->options.known, result->violations[i].signature,
+                        bench->where->jdk->version) == NULL) {
+            *status = SIGABRT;
+        }
+    }
+    return harvest_trial(bench, error);
+}
+
+bool afl_job(campaign *run, uint64_t seed, GError **error) {
+    uint8_t *map = shmat((int)g_ascii_strtoll(g_getenv(map_variable), NULL, 10), NULL, 0);
+    if ((intptr_t)map == -1 || !reply(0)) {
+        return fail_usage(error, "cannot reach afl-fuzz: %s; start it with //fuzz:afl_fuzz",
+                          g_strerror(errno));
+    }
+    g_autoptr(runner) in = runner_new(run->territories->jdk, &run->options.runner, seed);
+    g_autoptr(GArray) history = g_array_new(false, false, sizeof(plan));
+    g_autofree workbench *bench = g_memdup2(
+        &(workbench){.run = run, .where = run->territories, .runner = in, .history = history},
+        sizeof *bench);
+    pid_t child = 0;
+    int32_t word = 0;
+    while (!campaign_is_over(run) &&
+           TEMP_FAILURE_RETRY(read(ORDERS_FD, &word, sizeof word)) == sizeof word) {
+        child = stand_in(child);
+        if (child < 0 || !reply(child)) {
+            break;
+        }
+        if (!run_input(bench, map, &word, error)) {
+            return false;
+        }
+        reply(word);
+    }
+    return true;
+}
