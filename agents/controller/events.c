@@ -67,7 +67,6 @@ static void disable_enabled(actor *self, uint8_t thread, uint32_t traits) {
     for (unsigned event = 0; event < EVENT_COUNT; event++) {
         if ((events_enabled[thread] & bit(event)) &&
             (event_rows[event].traits & traits) == traits) {
-            events_enabled[thread] &= ~bit(event);
             op_disable(self, (plan_step){OP_DISABLE, thread, (uint8_t)event, 0});
         }
     }
@@ -81,5 +80,8 @@ void events_reset(actor *conductor) {
     disable_enabled(conductor, THREAD_ALL, 0);
     for (unsigned carrier = FIRST_CARRIER; carrier < THREAD_COUNT; carrier++) {
         disable_enabled(conductor, (uint8_t)carrier, 0);
+    }
+    for (unsigned i = 0; i <= THREAD_ALL; i++) {
+        events_enabled[i] = 0;
     }
 }

@@ -149,6 +149,10 @@ static void apply_life(model_thread *thread, const record *entry, uint32_t index
 
 static void apply_record(model *self) {
     const record *entry = self->now;
+    if (self->first_thread_switch == 0 && entry->subject < THREAD_COUNT &&
+        (is_record(entry, RECORD_CALL, OP_ENABLE) || is_record(entry, RECORD_CALL, OP_STEP_GATE))) {
+        self->first_thread_switch = self->index + 1;
+    }
     if (entry->kind <= RECORD_RETURN && (entry->code == OP_ENABLE || entry->code == OP_DISABLE)) {
         apply_to_switch(&self->events[entry->subject][entry->value], self, entry->code == OP_ENABLE,
                         entry->result == JVMTI_ERROR_NONE);
@@ -199,6 +203,14 @@ bool switch_on_since(const model_switch *setting, uint32_t index) {
 bool enabled_since(const model *self, uint8_t thread, event_id event, uint32_t index) {
     return switch_on_since(&self->events[thread][event], index) ||
            switch_on_since(&self->events[THREAD_ALL][event], index);
+}
+
+const char *how_enabled(const model *self, uint8_t thread, event_id event) {
+    if (self->events[thread][event].position == SWITCH_ON) {
+        return "enabled-for-thread";
+    }
+    bool after_one = self->first_thread_switch != 0 && self->first_thread_switch <= self->events[THREAD_ALL][event].since;
+    return after_one ? "enabled-for-all-after-one" : "enabled-for-all";
 }
 
 bool runs_on_virtual(const model *self, uint8_t thread) {

@@ -76,6 +76,7 @@ typedef struct {
     model_thread threads[THREAD_COUNT];
     model_switch events[THREAD_ALL + 1][EVENT_COUNT];
     model_switch breakpoint;
+    uint32_t first_thread_switch; // the index after the first call that enabled an event for one thread
 } model;
 
 // Over the trusted records.
@@ -119,6 +120,9 @@ bool undisturbed_since(const model *self, uint8_t thread, uint32_t index);
 bool switch_on_since(const model_switch *setting, uint32_t index);
 
 bool enabled_since(const model *self, uint8_t thread, event_id event, uint32_t index);
+
+// For a signature: how an event that is enabled for the thread came to be so.
+const char *how_enabled(const model *self, uint8_t thread, event_id event);
 
 bool runs_on_virtual(const model *self, uint8_t thread);
 

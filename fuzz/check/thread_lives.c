@@ -11,12 +11,12 @@ typedef struct {
 } thread_history;
 
 static void complain_of_life(const model *at, invariant_id invariant, uint32_t cause,
-                             const char *fault) {
+                             const char *fault, const char *detail) {
     violate(at,
             (complaint){
                 invariant,
                 cause,
-                {thread_kind(at, at->now->subject), fault},
+                {thread_kind(at, at->now->subject), fault, detail},
                 "While the events are enabled, a thread sends the start event of its kind before "
                 "it runs, and the end event after, each once."},
             "For w%u: %s.", at->now->subject, fault);
@@ -36,7 +36,7 @@ static void judge_life_event(const model *at, thread_history *history, invariant
         fault = is_start ? "late-start" : "early-end";
     }
     if (fails(at, invariant, fault == NULL)) {
-        complain_of_life(at, invariant, at->index, fault);
+        complain_of_life(at, invariant, at->index, fault, NULL);
     }
 }
 
@@ -74,7 +74,7 @@ static void follow_life(const model *at, thread_history *history) {
                enabled_since(at, worker, is_virtual ? EVENT_VIRTUAL_START : EVENT_THREAD_START,
                              history->started_at) &&
                fails(at, invariant, history->starts > 0)) {
-        complain_of_life(at, invariant, history->started_at, "no-start");
+        complain_of_life(at, invariant, history->started_at, "no-start", NULL);
     } else if (is_record(entry, RECORD_NOTE, NOTE_FINISHED)) {
         history->finished_at = at->index;
     } else if (is_record(entry, RECORD_NOTE, NOTE_JOINED) && history->finished_at != 0 &&
@@ -82,7 +82,7 @@ static void follow_life(const model *at, thread_history *history) {
                              history->finished_at)) {
         invariant = history->older_than_agent ? INVARIANT_ATTACH_SEES_EXISTING : invariant;
         if (fails(at, invariant, history->ends > 0)) {
-            complain_of_life(at, invariant, history->finished_at, "no-end");
+            complain_of_life(at, invariant, history->finished_at, "no-end", how_enabled(at, worker, is_virtual ? EVENT_VIRTUAL_END : EVENT_THREAD_END));
         }
     }
 }

@@ -9,7 +9,7 @@
 
 // Who made a record. Workers and carriers keep their numbers from the plan.
 enum {
-    FIRST_CONTROLLER = THREAD_COUNT,
+    FIRST_CONTROLLER = THREAD_NONE + 1, // so that no actor equals a subject that it is not
     ACTOR_CONDUCTOR = FIRST_CONTROLLER + MAX_CONTROLLERS, // sets a trial up and cleans it up
     ACTOR_OTHER,                                          // a thread of the JVM's own
     ACTOR_COUNT,
