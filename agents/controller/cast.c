@@ -23,12 +23,13 @@ static struct {
     bool is_up;
 } curtain = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, false};
 
+static bool virtual_threads_prepared;
+
 static void prepare_virtual_threads(JNIEnv *jni) {
-    static bool prepared;
-    if (prepared) {
+    if (virtual_threads_prepared) {
         return;
     }
-    prepared = true;
+    virtual_threads_prepared = true;
     jobject builder = java_call_static(jni, JNI(jni, FindClass, "java/lang/Thread"), "ofVirtual",
                                        "()Ljava/lang/Thread$Builder$OfVirtual;")
                           .l;
@@ -147,7 +148,17 @@ static void find_carriers(JNIEnv *jni) {
     JVMTI(Deallocate, (uint8_t *)threads);
 }
 
+static void describe_scheduler(JNIEnv *jni) {
+    static bool described;
+    if (virtual_threads_prepared && !described && (agent.capabilities & CAN(FRAME_POP))) {
+        described = true;
+        methods_learn(jni, JNI(jni, FindClass, "java/lang/VirtualThread"), METHOD_SCHEDULER);
+        methods_learn(jni, JNI(jni, FindClass, "jdk/internal/vm/Continuation"), METHOD_SCHEDULER);
+    }
+}
+
 void cast_introduce(actor *conductor) {
+    describe_scheduler(conductor->jni);
     for (unsigned id = 0; id < BEHAVIOUR_COUNT; id++) {
         if (repertoire[id].instance != NULL && !repertoire[id].described) {
             repertoire[id].described = true;

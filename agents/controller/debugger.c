@@ -21,13 +21,14 @@ static bool prepare_frame_call(actor *self, plan_step step, stack *frames, recor
     return true;
 }
 
-// A frame may be cut short if it is a behaviour's and leaves no lock behind, and no stop is on its
-// way. A call that will be refused is always safe.
+// A frame may be cut short if it is a behaviour's and leaves no lock behind, if no stop is on its
+// way, and if no upcall's frame could take the pending cut. A call that will be refused is always
+// safe.
 static bool may_cut_short(plan_step step, const stack *frames) {
     return frames->count == 0 || frames->frames[0].location < 0 ||
            ((stack_traits(frames, 0) & METHOD_SCENARIO) &&
             !(agent.plan->workers[step.thread].behaviours & DOES(LOCK)) &&
-            agent.threads[step.thread].stop_state == ARMED);
+            !plan_uses(agent.plan, OP_UPCALL) && agent.threads[step.thread].stop_state == ARMED);
 }
 
 static void end_cutting_short(actor *self, record *call, jvmtiError result) {

@@ -73,7 +73,7 @@ static void copy_bytecodes(jmethodID method, method_info *info) {
 static uint16_t traits_from(const char *name, const char *descriptor, jint modifiers,
                             uint16_t traits) {
     if (modifiers & JVM_ACC_NATIVE) {
-        return METHOD_NATIVE;
+        return METHOD_NATIVE | (traits & METHOD_SCHEDULER);
     }
     if (strstr(name, "Throws") != NULL && (traits & METHOD_SCENARIO)) {
         traits |= METHOD_THROWS;

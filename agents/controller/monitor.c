@@ -9,6 +9,7 @@
 #include "agents/controller/operations.h"
 #include "agents/controller/record.h"
 #include "agents/controller/timing.h"
+#include "agents/controller/visits.h"
 
 #include <fcntl.h>
 #include <stdio.h>
@@ -79,7 +80,8 @@ static uint64_t contenders_asleep(const actor *self) {
             continue;
         }
         struct timespec used;
-        if (is_virtual(i) || !slot->began || !is_asleep(i) ||
+        // A thread shows as blocked already in MonitorContendedEnter, where its steps may sleep.
+        if (is_virtual(i) || !slot->began || !is_asleep(i) || is_in_callback(i) ||
             clock_gettime(slot->cpu_clock, &used) != 0) {
             return 0;
         }

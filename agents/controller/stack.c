@@ -21,6 +21,10 @@ void stack_describe(const stack *frames, jint depth, record *call) {
     if (depth == 0 || (stack_traits(frames, depth - 1) & METHOD_UPCALL)) {
         call->marks |= MARK_TOP_FRAME;
     }
+    for (jint caller = depth;
+         caller < frames->count && !(stack_traits(frames, caller) & METHOD_LAPS); caller++) {
+        call->marks |= stack_traits(frames, caller) & METHOD_SCHEDULER ? MARK_SCHEDULER : 0;
+    }
 }
 
 // The record's value is a digest of the scenario's frames, and its state is the bottom method.

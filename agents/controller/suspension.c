@@ -18,7 +18,10 @@ static void suspend_self(actor *self, plan_step step) {
     slot->suspending_itself = true;
     if (!agent.closing) {
         record call = call_step(self, step);
-        call_end(self, &call, JVMTI(SuspendThread, slot->thread));
+        jvmtiError result = JVMTI(SuspendThread, slot->thread);
+        // Old releases return at once, and stop the thread when it next enters the VM.
+        JNI(self->jni, IsSameObject, slot->thread, slot->worker);
+        call_end(self, &call, result);
     }
     slot->suspending_itself = false;
     int owner = self->index;
@@ -205,9 +208,16 @@ void suspension_drain(actor *conductor) {
         // Unrecorded polling, so that a thread that never comes back shows as a hang.
         for (patience wait = patience_of(UINT64_MAX); slot->suspending_itself;
              patience_left(&wait)) {
-            if ((agent.plan->wild || slot->owner == i) && shows_suspended(slot->thread)) {
+            if (!shows_suspended(slot->thread)) {
+                continue;
+            }
+            if (agent.plan->wild || slot->owner == i) {
                 op_adopt(conductor, (plan_step){.operation = OP_ADOPT, .thread = i});
                 suspension_release_all(conductor);
+            } else {
+                // Its resumption was lost. The record of its state proves that.
+                op_get_state(conductor, (plan_step){.operation = OP_GET_STATE, .thread = i});
+                op_resume(conductor, (plan_step){.operation = OP_RESUME, .thread = i});
             }
         }
     }

@@ -46,6 +46,10 @@ void visit_end(actor *self) {
     visitors[self->index].count--;
 }
 
+bool is_in_callback(uint8_t worker) {
+    return visitors[worker].count > 0;
+}
+
 void visits_close(void) {
     agent.open = false;
     for (unsigned i = 0; i < ACTOR_COUNT; i++) {

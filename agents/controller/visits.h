@@ -12,5 +12,7 @@ actor *visit_anonymously(void);
 
 void visit_end(actor *self);
 
+bool is_in_callback(uint8_t worker);
+
 // Makes later visits fail, and waits for those under way.
 void visits_close(void);

@@ -240,7 +240,7 @@ void check_shutdown(const checked_trial *trial) {
         follow_shutdown(&at, &end);
     }
     // A thread that the exit caught in the middle of a record hides the records after it.
-    if (!load_fails && end.exiting != NULL && at.index == evidence->trace->cursor) {
+    if (!load_fails && end.exiting != NULL && trial->is_whole && at.index == trial->count) {
         judge_orderly_exit(&at, &end);
     }
     if (load_fails && at.index > 0 &&

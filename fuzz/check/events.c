@@ -49,7 +49,7 @@ void check_exit_events(const checked_trial *trial) {
 static void judge_step(const model *at) {
     const record *step = at->now;
     const method_info *method = method_at(at, step);
-    bool inside = (uint32_t)step->location < method->code_length;
+    bool inside = (uint32_t)step->location < method->code_length || method->code_length == 0;
     if (fails(at, INVARIANT_STEP_VALID, inside && !(step->marks & MARK_NOT_ON_TOP))) {
         violate(at,
                 (complaint){INVARIANT_STEP_VALID,

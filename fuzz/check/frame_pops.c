@@ -8,7 +8,6 @@
 
 #include <classfile_constants.h>
 #include <jvmti.h>
-#include <string.h>
 
 enum {
     MAX_HEIGHT = 256,
@@ -32,7 +31,7 @@ typedef struct {
 } frame_request;
 
 typedef struct {
-    bool blind; // a request was accepted for a frame that could not be told
+    bool blind; // its heights can no longer be told
     uint16_t highest;
     frame_request heights[MAX_HEIGHT];
 } thread_requests;
@@ -55,11 +54,6 @@ static int opcode_at(const model *at, const record *call) {
                : JVM_OPC_nop;
 }
 
-static bool is_scheduler_frame(const method_info *method) {
-    return strncmp(method->name, "VirtualThread", strlen("VirtualThread")) == 0 ||
-           strncmp(method->name, "Continuation.", strlen("Continuation.")) == 0;
-}
-
 static void complain_of_miss(const model *at, const record *call) {
     const method_info *method = method_at(at, call);
     int opcode = opcode_at(at, call);
@@ -73,7 +67,7 @@ static void complain_of_miss(const model *at, const record *call) {
         "NotifyFramePop accepted the request and the event stayed enabled, so FramePop "
         "comes when the frame ends."};
     const char *ending = "ended";
-    if (is_scheduler_frame(method)) {
+    if (call->marks & MARK_SCHEDULER) {
         miss.facts[0] = "scheduler-frame";
     } else if (on_top && opcode >= JVM_OPC_ireturn && opcode <= JVM_OPC_return) {
         miss.facts[1] = "left-by-return";
@@ -99,7 +93,7 @@ static void judge_frame_gone(const model *at, frame_request *request) {
     } else if (enabled_since(at, call->subject, EVENT_FRAME_POP, call->begin)) {
         fails(at, INVARIANT_FRAME_POP_DELIVERED, false);
         complain_of_miss(at, call);
-    } else if (!may_be_exiting && !is_scheduler_frame(method_at(at, call))) {
+    } else if (!may_be_exiting && !(call->marks & MARK_SCHEDULER)) {
         request->state = REQUEST_LAPSED;
     }
 }
@@ -201,8 +195,13 @@ static void follow_requests(const model *at, thread_requests *thread) {
     const record *entry = at->now;
     bool is_request = has_succeeded(entry, OP_NOTIFY_FRAME_POP);
     bool is_event = is_own_event(entry, EVENT_FRAME_POP);
-    if ((is_request || is_event) &&
-        (entry->height == 0 || entry->height >= MAX_HEIGHT || entry->method == 0)) {
+    // A frame that was already exiting when it was cut short may be reported as leaving twice.
+    bool cut_anywhere =
+        (has_succeeded(entry, OP_POP_FRAME) || has_succeeded(entry, OP_EARLY_RETURN)) &&
+        !(entry->marks & MARK_AT_BREAKPOINT);
+    if (cut_anywhere ||
+        ((is_request || is_event) &&
+         (entry->height == 0 || entry->height >= MAX_HEIGHT || entry->method == 0))) {
         thread->blind = true;
         tally_of(at, INVARIANT_FRAME_POP_DELIVERED)->inconclusive++;
         return;

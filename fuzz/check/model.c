@@ -19,6 +19,7 @@ bool trial_admit(checked_trial *trial, const trial_evidence *evidence, verdict *
     memset(result, 0, sizeof *result);
     *trial = (checked_trial){.evidence = *evidence, .trusted = UINT32_MAX, .verdict = result};
     uint32_t appended = evidence->trace->cursor;
+    bool died = false;
     result->inconclusive = appended > TRACE_CAPACITY;
     for (uint32_t i = 0; i < appended && i < TRACE_CAPACITY; i++, trial->count++) {
         const trace_slot *slot = &evidence->trace->slots[i];
@@ -32,11 +33,14 @@ bool trial_admit(checked_trial *trial, const trial_evidence *evidence, verdict *
             trial->events |= bit(entry->code);
         } else if (is_record(entry, RECORD_NOTE, NOTE_TAINTED) && entry->begin < trial->trusted) {
             trial->trusted = entry->begin + 1;
-        } else if (is_record(entry, RECORD_NOTE, NOTE_DIED) && i < trial->trusted) {
-            trial->trusted = i;
+        } else {
+            died |= is_record(entry, RECORD_NOTE, NOTE_DIED);
         }
     }
+    // A worker says that it has died only once its frames are gone, so nobody knows since when.
+    result->inconclusive |= died && trial->trusted == UINT32_MAX && !evidence->plan->wild;
     result->record_count = trial->count;
+    trial->is_whole = trial->count == appended;
     if (evidence->plan->wild || result->inconclusive) {
         trial->trusted = 0;
     } else if (trial->trusted > trial->count) {
@@ -95,6 +99,7 @@ static void apply_suspension(model_thread *thread, const record *entry, uint32_t
     bool adopts = has_succeeded(entry, OP_ADOPT) && (entry->marks & MARK_YES);
     if (is_suspension(entry) && entry->actor == entry->subject) {
         thread->suspending_itself = begins;
+        thread->own_suspension_ended = index;
     } else if (is_resumption(entry)) {
         thread->switching = begins;
         thread->held &= begins;
@@ -209,7 +214,8 @@ const char *how_enabled(const model *self, uint8_t thread, event_id event) {
     if (self->events[thread][event].position == SWITCH_ON) {
         return "enabled-for-thread";
     }
-    bool after_one = self->first_thread_switch != 0 && self->first_thread_switch <= self->events[THREAD_ALL][event].since;
+    bool after_one = self->first_thread_switch != 0 &&
+                     self->first_thread_switch <= self->events[THREAD_ALL][event].since;
     return after_one ? "enabled-for-all-after-one" : "enabled-for-all";
 }
 

@@ -10,6 +10,7 @@ typedef struct {
     trial_evidence evidence;
     uint32_t count;   // of records that are committed and well-formed
     uint32_t trusted; // later records may come from corrupted Java state, or from a wild plan
+    bool is_whole;    // no record is missing from the end
     uint32_t events;  // a bit for each event that was recorded
     verdict *verdict;
 } checked_trial;
@@ -56,6 +57,7 @@ typedef struct {
     bool held;      // a controller's suspension has returned, and its resumption has not
     bool switching; // a controller's suspension or resumption is under way
     bool suspending_itself;
+    uint32_t own_suspension_ended;
     uint32_t held_by; // the record that opened the suspension
     uint32_t steady_since;
 
@@ -76,7 +78,8 @@ typedef struct {
     model_thread threads[THREAD_COUNT];
     model_switch events[THREAD_ALL + 1][EVENT_COUNT];
     model_switch breakpoint;
-    uint32_t first_thread_switch; // the index after the first call that enabled an event for one thread
+    uint32_t
+        first_thread_switch; // the index after the first call that enabled an event for one thread
 } model;
 
 // Over the trusted records.

@@ -149,8 +149,11 @@ static situation situation_of(const model *at, const record *call) {
         return SITUATION_CURRENT;
     }
     // Its own call is the only one that can be changing the thread's state.
-    if (is_suspension(call) || is_resumption(call)) {
-        return thread->held ? SITUATION_SUSPENDED : SITUATION_RUNNING;
+    if ((is_suspension(call) || is_resumption(call)) &&
+        (thread->held || !thread->suspending_itself)) {
+        return thread->held                                  ? SITUATION_SUSPENDED
+               : thread->own_suspension_ended <= call->begin ? SITUATION_RUNNING
+                                                             : SITUATION_UNKNOWN;
     }
     if (suspended_since(at, call->subject, call->begin)) {
         return SITUATION_SUSPENDED;
@@ -199,6 +202,8 @@ static void judge_result(const model *at, situation where) {
     for (unsigned i = 0; i < SITUATION_UNKNOWN; i++) {
         set |= where == i || where == SITUATION_UNKNOWN ? allowed.in[i] : 0;
     }
+    // A carrier that has been idle for long ends.
+    set |= call->subject >= FIRST_CARRIER && call->subject < THREAD_COUNT ? NOT_ALIVE : 0;
     // The list forms give each thread the result of the single form.
     operation_id operation = call->code == OP_SUSPEND_LIST  ? OP_SUSPEND
                              : call->code == OP_RESUME_LIST ? OP_RESUME

@@ -12,9 +12,38 @@ enum {
 typedef struct {
     int64_t open_calls[ACTOR_COUNT];
     int64_t last_resumptions[MAX_WORKERS];
+    int64_t
+        resumed_own_suspension[MAX_WORKERS]; // when that last resumption began, if it was of one
     int64_t stuck_notes[MAX_WORKERS];
     int64_t exiting;
 } standstill;
+
+// The thread's own suspension has been ended, nobody has made another, and yet it is suspended.
+static void judge_lost_resumption(const model *at, standstill *still) {
+    const record *entry = at->now;
+    const model_thread *thread = &at->threads[entry->subject];
+    int64_t resumption = still->last_resumptions[entry->subject];
+    bool shows_suspended =
+        (has_succeeded(entry, OP_GET_STATE) && (entry->state & JVMTI_THREAD_STATE_SUSPENDED)) ||
+        has_succeeded(entry, OP_RESUME);
+    if (shows_suspended && at->index < at->trial->trusted && thread->suspending_itself &&
+        !thread->held &&
+        still->resumed_own_suspension[entry->subject] > still->open_calls[entry->subject] &&
+        resumption != NO_RECORD && resumption < entry->begin &&
+        record_at(at->trial, (uint32_t)resumption)->result == JVMTI_ERROR_NONE &&
+        (entry->code == OP_RESUME || !thread->switching)) {
+        tally_of(at, INVARIANT_RESUME_PROGRESS)->judged++;
+        violate(
+            at,
+            (complaint){
+                INVARIANT_RESUME_PROGRESS,
+                (uint32_t)resumption,
+                {thread_kind(at, entry->subject), "suspended-itself"},
+                "A thread that suspended itself, and shows SUSPENDED, runs on once it is resumed."},
+            "ResumeThread succeeded, but w%u stayed suspended.", entry->subject);
+        still->last_resumptions[entry->subject] = NO_RECORD;
+    }
+}
 
 static void follow_to_end(model *at, standstill *still) {
     memset(still, NO_RECORD, sizeof *still);
@@ -24,8 +53,16 @@ static void follow_to_end(model *at, standstill *still) {
             still->open_calls[entry->actor] =
                 entry->kind == RECORD_CALL ? (int64_t)at->index : NO_RECORD;
         }
-        if (is_resumption(entry) && entry->kind == RECORD_RETURN && is_about_worker(entry)) {
+        if (is_about_worker(entry)) {
+            judge_lost_resumption(at, still);
+        }
+        if (is_resumption(entry) && entry->kind == RECORD_RETURN && is_about_worker(entry) &&
+            at->threads[entry->subject].held) {
             still->last_resumptions[entry->subject] = at->index;
+            still->resumed_own_suspension[entry->subject] =
+                record_at(at->trial, at->threads[entry->subject].held_by)->code == OP_ADOPT
+                    ? (int64_t)entry->begin
+                    : NO_RECORD;
         } else if (is_record(entry, RECORD_NOTE, NOTE_STUCK) && is_about_worker(entry)) {
             still->stuck_notes[entry->subject] = at->index;
         } else if (is_record(entry, RECORD_NOTE, NOTE_EXITING)) {
@@ -141,8 +178,11 @@ void check_survival(const checked_trial *trial) {
                             "The VM survives every sequence of legal calls."},
                 "%s", evidence->crash_summary);
     }
-    if (fails(&at, INVARIANT_VM_HANG, evidence->ending != ENDING_HUNG) &&
-        !judge_open_calls(&at, &still) && may_demand_progress(&at)) {
+    // Where records are missing, a call that seems open may have returned.
+    bool hung = evidence->ending == ENDING_HUNG;
+    if (!hung || (trial->is_whole && judge_open_calls(&at, &still))) {
+        tally_of(&at, INVARIANT_VM_HANG)->judged++;
+    } else if (trial->is_whole && may_demand_progress(&at)) {
         judge_stuck_workers(&at, &still);
     }
 }

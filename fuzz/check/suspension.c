@@ -130,7 +130,10 @@ void check_states(const checked_trial *trial) {
             continue;
         }
         bool suspended = suspended_since(&at, query->subject, query->begin);
-        if (suspended || running_since(&at, query->subject, query->begin)) {
+        bool is_retired_carrier =
+            !is_about_worker(query) && !(query->state & JVMTI_THREAD_STATE_ALIVE);
+        if (!is_retired_carrier &&
+            (suspended || running_since(&at, query->subject, query->begin))) {
             judge_suspended_bit(&at, suspended);
         }
         // HotSpot puts the state together from several reads, so only a quiet thread is judged.

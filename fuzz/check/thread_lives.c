@@ -61,6 +61,14 @@ static void follow_life(const model *at, thread_history *history) {
     uint8_t worker = entry->subject;
     bool is_virtual = runs_on_virtual(at, worker);
     invariant_id invariant = is_virtual ? INVARIANT_VIRTUAL_START_END : INVARIANT_THREAD_START_END;
+    // The previews sent the platform's events to an agent that did not know of virtual threads.
+    enum {
+        FIRST_FINAL_RELEASE = 21
+    };
+    if (is_virtual && at->trial->evidence.release < FIRST_FINAL_RELEASE &&
+        !(at->plan->jvm.capabilities & CAN(VIRTUAL_THREADS))) {
+        return;
+    }
     if (is_own_event(entry, EVENT_THREAD_START) || is_own_event(entry, EVENT_THREAD_END) ||
         is_own_event(entry, EVENT_VIRTUAL_START) || is_own_event(entry, EVENT_VIRTUAL_END)) {
         judge_life_event(at, history, invariant);
@@ -82,7 +90,9 @@ static void follow_life(const model *at, thread_history *history) {
                              history->finished_at)) {
         invariant = history->older_than_agent ? INVARIANT_ATTACH_SEES_EXISTING : invariant;
         if (fails(at, invariant, history->ends > 0)) {
-            complain_of_life(at, invariant, history->finished_at, "no-end", how_enabled(at, worker, is_virtual ? EVENT_VIRTUAL_END : EVENT_THREAD_END));
+            complain_of_life(
+                at, invariant, history->finished_at, "no-end",
+                how_enabled(at, worker, is_virtual ? EVENT_VIRTUAL_END : EVENT_THREAD_END));
         }
     }
 }

@@ -18,6 +18,7 @@ enum {
     METHOD_NATIVE = 1 << 5,
     METHOD_TAKES_INT = 1 << 6, // slot 0 is an int
     METHOD_HAS_THIS = 1 << 7,
+    METHOD_SCHEDULER = 1 << 8, // of VirtualThread, around which HotSpot hides frames and events
 };
 
 typedef struct {

@@ -72,6 +72,7 @@ enum {
     MARK_CYCLED = 1 << 9,        // of an environment of cycle_env, whose address is `value`
     MARK_MAY_BLOCK = 1 << 10,    // the call may wait for a suspended thread
     MARK_COMPILED = 1 << 11,     // the frame was compiled code
+    MARK_SCHEDULER = 1 << 13,    // the frame is VirtualThread's, or was called from there
     MARK_YES = 1 << 12,          // the answer to the one question that the record asks
 };
 
