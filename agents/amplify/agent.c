@@ -105,7 +105,7 @@ static void arm(int folder, int driver, const void *in_libjvm) {
     struct sockaddr_un address = amplify_socket_address(folder);
     Dl_info libjvm;
     char name[NAME_MAX + 1] = "";
-    if (dladdr(in_libjvm, &libjvm) == 0 ||
+    if (folder < 0 || driver < 0 || dladdr(in_libjvm, &libjvm) == 0 ||
         connect(driver, (struct sockaddr *)&address, sizeof address) != 0 ||
         !say(driver, libjvm.dli_fname) || recv(driver, name, NAME_MAX, 0) <= 0) {
         return;

@@ -126,7 +126,7 @@ static void compare(const cs_insn *instruction, bool is_relative_branch, pause_s
             expected.registers[REG_RAX] = now.registers[REG_RAX];
             expected.registers[REG_RDX] = now.registers[REG_RDX];
         }
-        // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): execute zeroes the padding
+        // NOLINTNEXTLINE(*-memory-comparison,cert-exp42-c,cert-flp37-c): the padding is zeroed
         if (table.counts[0].hits != 1 || memcmp(&expected, &now, sizeof now) != 0) {
             fail_msg("'%s %s' differs under a trap", instruction->mnemonic, instruction->op_str);
         }
@@ -199,7 +199,8 @@ TEST(forms_that_other_compilers_may_choose_work) {
         {0x0F, 0x1F, 0x44, 0, 0x00}, // a long nop
     };
     g_autoptr(GArray) offsets = g_array_new(false, false, sizeof(size_t));
-    for (size_t offset = 0; offset < sizeof code; offset += sizeof *code) {
+    for (size_t i = 0; i < G_N_ELEMENTS(code); i++) {
+        size_t offset = i * sizeof *code;
         g_array_append_val(offsets, offset);
     }
     check_entries((const uint8_t *)code, sizeof code, offsets);

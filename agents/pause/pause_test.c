@@ -207,7 +207,7 @@ TEST(an_operation_or_disarming_releases_a_thread) {
 TEST(watching_once_records_the_first_hit) {
     table.watch = WATCH_ONCE;
     pause_arm();
-    g_usleep(2 * PAUSE_JUST_ENDED / MICROSECOND);
+    g_usleep(1 + (PAUSE_JUST_ENDED / MICROSECOND));
     call_both(5);
     assert_int_equal(table.watch_hits[0], 1);
     assert_int_equal(table.seen[0], SEEN_TARGET_APART);

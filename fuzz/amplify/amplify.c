@@ -170,6 +170,7 @@ static unsigned look_for_pauses(study *self, uint64_t seed) {
 }
 
 static void add_asides(const bench *books, amplify_result *result) {
+    result->runs = books->times->len + books->paused_runs;
     result->slowed_runs = books->slowed_runs;
     GHashTableIter iterator;
     g_hash_table_iter_init(&iterator, books->provoked);

@@ -16,6 +16,7 @@ typedef struct {
     tally baseline;
     tally amplified; // fresh runs with `pauses`; with no effect, all runs of the search
     pause_set pauses;
+    unsigned runs;           // of the command in all, surveys aside
     unsigned functions;      // that the test reaches and that may be paused
     unsigned other_failures; // under pauses, with another signature
     unsigned slowed_runs;

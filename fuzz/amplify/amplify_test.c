@@ -142,7 +142,7 @@ static void coin(const pause_set *pauses, uint32_t percentile, run_result *resul
 }
 
 TEST(luck_is_not_taken_for_an_effect) {
-    for (uint64_t seed = 0; seed < 5 * SEEDS; seed++) {
+    for (uint64_t seed = 0; seed < 100; seed++) {
         amplify_result result = simulate(coin, NULL, seed, 1000);
         assert_int_equal(result.outcome, AMPLIFY_NO_EFFECT);
         assert_int_equal(result.pauses.count, 0);

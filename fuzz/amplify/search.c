@@ -105,6 +105,9 @@ static int race(search *self, const group *rivals, unsigned count, unsigned fail
                 unsigned rounds) {
     unsigned scores[MOST_RIVALS] = {0};
     for (unsigned left = rounds; left > 0; left--) {
+        if (count > 1 && monotonic_now() >= self->refine_until) {
+            break;
+        }
         for (unsigned i = 0; i < count; i++) {
             if (scores[i] + left >= failures && run_group(self, &rivals[i]) == self->signature &&
                 ++scores[i] == failures) {
@@ -128,7 +131,7 @@ static group without_part(const group *whole, unsigned part, unsigned parts) {
 
 // Where neither half works alone, two functions are needed, so it leaves out less at a time.
 static void shrink(search *self, group *best) {
-    for (unsigned parts = 2; best->count > 1 && monotonic_now() < self->refine_until;) {
+    for (unsigned parts = 2; best->count > 1;) {
         group rivals[MOST_PARTS];
         for (unsigned i = 0; i < parts; i++) {
             rivals[i] = without_part(best, i, parts);

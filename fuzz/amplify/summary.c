@@ -59,16 +59,16 @@ json_t *summary_json(const amplify_summary *summary) {
                                                 "pause", text_or_null(text)));
     }
     g_autofree char *rerun = rerun_command(summary);
-    return json_pack("{s:s, s:o, s:o, s:o, s:o, s:o, s:o, s:i, s:i, s:i, s:f}", //
-                     "outcome", outcome_names[result->outcome],                 //
-                     "signature", text_or_null(result->signature),              //
-                     "baseline", tally_json(result->baseline),                  //
-                     "amplified", tally_json(result->amplified),                //
-                     "pauses", pauses, "rerun", text_or_null(rerun),            //
-                     "log", text_or_null(summary->log),                         //
-                     "functions", result->functions,                            //
-                     "other_failures", result->other_failures,                  //
-                     "slowed_runs", result->slowed_runs,                        //
+    return json_pack("{s:s, s:o, s:o, s:o, s:o, s:o, s:o, s:i, s:i, s:i, s:i, s:f}", //
+                     "outcome", outcome_names[result->outcome],                      //
+                     "signature", text_or_null(result->signature),                   //
+                     "baseline", tally_json(result->baseline),                       //
+                     "amplified", tally_json(result->amplified),                     //
+                     "pauses", pauses, "rerun", text_or_null(rerun),                 //
+                     "log", text_or_null(summary->log),                              //
+                     "runs", result->runs, "functions", result->functions,           //
+                     "other_failures", result->other_failures,                       //
+                     "slowed_runs", result->slowed_runs,                             //
                      "elapsed_s", (double)summary->elapsed / SECOND);
 }
 

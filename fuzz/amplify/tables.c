@@ -45,7 +45,7 @@ table_server *tables_open(const char *folder, GError **error) {
     self->folder = open(folder, O_PATH | O_CLOEXEC);
     self->socket = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
     struct sockaddr_un address = amplify_socket_address(self->folder);
-    if (bind(self->socket, (struct sockaddr *)&address, sizeof address) != 0 ||
+    if (self->socket < 0 || bind(self->socket, (struct sockaddr *)&address, sizeof address) != 0 ||
         listen(self->socket, SOMAXCONN) != 0) {
         fail_usage(error, "cannot make a socket in '%s': %s; set TMPDIR to a local folder", folder,
                    g_strerror(errno));

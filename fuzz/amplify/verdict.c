@@ -16,17 +16,19 @@ enum {
 static char *read_tail(const char *path) {
     char *tail = g_malloc0(TAIL_SIZE + 1);
     int file = open(path, O_RDONLY | O_CLOEXEC);
-    off_t size = lseek(file, 0, SEEK_END);
-    (void)!pread(file, tail, TAIL_SIZE, MAX(size - TAIL_SIZE, 0));
-    close(file);
+    if (file >= 0) {
+        off_t size = lseek(file, 0, SEEK_END);
+        (void)!pread(file, tail, TAIL_SIZE, MAX(size - TAIL_SIZE, 0));
+        close(file);
+    }
     return g_strchomp(tail);
 }
 
 static void append_file(const char *log, const char *path) {
     int from = open(path, O_RDONLY | O_CLOEXEC);
     int to = open(log, O_WRONLY | O_CLOEXEC);
-    lseek(to, 0, SEEK_END);
-    while (sendfile(to, from, NULL, INT32_MAX) > 0) {
+    bool ready = from >= 0 && to >= 0 && lseek(to, 0, SEEK_END) >= 0;
+    while (ready && sendfile(to, from, NULL, INT32_MAX) > 0) {
     }
     close(to);
     close(from);

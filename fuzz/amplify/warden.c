@@ -55,7 +55,8 @@ static void become_command(char **command, char **environment, int output) {
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
-    dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+    close(STDIN_FILENO);
+    (void)open("/dev/null", O_RDONLY); // takes the lowest free number
     dup2(output, STDOUT_FILENO);
     dup2(output, STDERR_FILENO);
     execvpe(command[0], command, environment);

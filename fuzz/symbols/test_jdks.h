@@ -5,7 +5,7 @@
 
 // A test that takes a version as its state, once for each release.
 #define ON_JDK(test, version)                                                                      \
-    {.name = #test " " version, .test_func = test, .initial_state = version}
+    {.name = #test " " version, .test_func = (test), .initial_state = (version)}
 #define ON_EACH_JDK(test)                                                                          \
     ON_JDK(test, "8"), ON_JDK(test, "11"), ON_JDK(test, "17"), ON_JDK(test, "20"),                 \
         ON_JDK(test, "21.0.0"), ON_JDK(test, "21.0.2"), ON_JDK(test, "21.0.10"),                   \
