@@ -48,7 +48,7 @@ static void handle_event(JNIEnv *jni, jthread thread, jmethodID method, record e
         return;
     }
     if (may_flood(self)) {
-        event.subject = self->index;
+        event.subject = subject_of(self);
         if (event.code == EVENT_SINGLE_STEP && self->floods % VERIFIED_ONE_IN == 0) {
             event.marks |= verify_position(self, thread, method);
         }
@@ -62,7 +62,7 @@ static void handle_event(JNIEnv *jni, jthread thread, jmethodID method, record e
 static void handle_life_event(JNIEnv *jni, jthread thread, event_id code) {
     actor *self = visit_begin(jni, thread);
     if (self != NULL) {
-        record event = {.code = (uint8_t)code, .subject = self->index};
+        record event = {.code = (uint8_t)code, .subject = subject_of(self)};
         record_event(self, event);
         run_steps_at(self, event);
         visit_end(self);
@@ -81,7 +81,7 @@ static void JNICALL on_frame_pop(jvmtiEnv *env, JNIEnv *jni, jthread thread, jme
     jint height = 0;
     (*env)->GetFrameCount(env, thread, &height);
     record event = {.code = EVENT_FRAME_POP,
-                    .subject = self->index,
+                    .subject = subject_of(self),
                     .method = method_number(method),
                     .height = (uint16_t)height,
                     .lap = self->index < MAX_WORKERS ? lap_of(self, self->index) : 0,

@@ -19,7 +19,7 @@ static jvmtiEnv *new_environment(uint32_t capabilities, const jvmtiEventCallback
 static void record_foreign_event(JNIEnv *jni, jthread thread, record event) {
     actor *self = visit_begin(jni, thread);
     if (self != NULL) {
-        event.subject = self->index;
+        event.subject = subject_of(self);
         if (may_flood(self)) {
             record_event(self, event);
         }

@@ -41,7 +41,7 @@ bool may_flood(actor *self) {
         FLOOD_RECORDS = 4096
     };
     if (self->floods == FLOOD_RECORDS) {
-        record_note(self, (record){.code = NOTE_MUTED, .subject = self->index});
+        record_note(self, (record){.code = NOTE_MUTED, .subject = subject_of(self)});
     }
     self->floods += self->floods <= FLOOD_RECORDS;
     return self->floods <= FLOOD_RECORDS;

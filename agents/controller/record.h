@@ -3,6 +3,11 @@
 
 #include "agents/controller/agent.h"
 
+// The subject of a record that an actor makes about its own thread.
+static inline uint8_t subject_of(const actor *self) {
+    return self->index < THREAD_COUNT ? self->index : THREAD_NONE;
+}
+
 // `call` needs its `code` and `subject`. Fields may be added before it goes to call_end.
 void call_begin(actor *self, record *call);
 

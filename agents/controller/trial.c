@@ -42,12 +42,16 @@ static void run_rounds(actor *self, uint32_t script, uint32_t rounds) {
 static void *run_controller(void *argument) {
     controller_thread *thread = argument;
     JNIEnv *jni = native_thread_attach("controller");
-    for (sem_post(thread->done);; sem_post(thread->done)) {
+    do {
+        sem_post(thread->done);
         semaphore_take(&thread->go);
         thread->self->jni = jni;
         agent.shared->actors[thread->self->index].tid = gettid();
         run_rounds(thread->self, thread->script, agent.plan->rounds);
-    }
+    } while (!agent.plan->exits);
+    // HotSpot delays its exit by 300 ms for an attached thread that stays in native code.
+    (*agent.vm)->DetachCurrentThread(agent.vm);
+    sem_post(thread->done);
     return NULL;
 }
 
@@ -150,6 +154,10 @@ static void set_up(actor *conductor) {
 }
 
 static void clean_up(actor *conductor) {
+    // No operation is left for a pause to race with.
+    for (uint32_t i = 0; i < agent.shared->pauses.rule_count; i++) {
+        agent.shared->pauses.rules[i].time = 0;
+    }
     events_calm(conductor);
     cast_dismiss(conductor);
     // Workers may still run in a tainted JVM, which is therefore given up as it is.

@@ -4,6 +4,7 @@ package(default_visibility = [
     "//:__pkg__",
     "//agents:__subpackages__",
     "//fuzz:__subpackages__",
+    "//tools/bench:__pkg__",
 ])
 
 cc_library(

@@ -1,4 +1,7 @@
-package(default_visibility = ["//fuzz:__subpackages__"])
+package(default_visibility = [
+    "//fuzz:__subpackages__",
+    "//tools/bench:__pkg__",
+])
 
 cc_library(
     name = "afl",

@@ -24,6 +24,14 @@ uint64_t fresh_seed(void) {
     return (uint64_t)g_random_int() << 31 ^ g_random_int();
 }
 
+static bool apply_pauses(const char *option, runner_options *options, GError **error) {
+    options->pauses = option == NULL || g_str_equal(option, "on");
+    options->watches_all = g_strcmp0(option, "all") == 0;
+    options->watches = options->pauses || options->watches_all || g_str_equal(option, "watch");
+    return options->watches || g_str_equal(option, "off") ||
+           fail_usage(error, "--pauses is '%s'; give on, off, watch or all", option);
+}
+
 static bool apply_scenario(const char *option, launch_extras *extras, GError **error) {
     const char *colon = strrchr(option, ':');
     if (colon == NULL || colon == option || colon[1] == '\0') {
@@ -82,7 +90,7 @@ bool jvm_options_apply(const jvm_options *given, const char *usual_duration, uns
     cli_catch_interrupts();
     return (setup->duration > 0 ||
             fail_usage(error, "--duration is '%s'; give a longer one", given->duration)) &&
-           option_switch("--pauses", given->pauses, &setup->runner.pauses, error) &&
+           apply_pauses(given->pauses, &setup->runner, error) &&
            (given->scenario == NULL ||
             apply_scenario(given->scenario, &setup->runner.extras, error)) &&
            open_jdks(given->jdks, most_jdks, setup->jdks, error) && janitor_start(error);

@@ -33,7 +33,8 @@ typedef struct {
          0,                                                                                        \
          G_OPTION_ARG_STRING,                                                                      \
          (void *)&(given).pauses,                                                                  \
-         "Whether to set traps inside the VM (on)",                                                \
+         "Whether traps in the VM hold threads (on), only record coverage (watch), do so "         \
+         "everywhere (all), or are not set (off)",                                                 \
          "on|off"},                                                                                \
         {"jvm-arg",                                                                                \
          0,                                                                                        \

@@ -2,7 +2,10 @@ cc_library(
     name = "janitor",
     srcs = ["janitor.c"],
     hdrs = ["janitor.h"],
-    visibility = ["//fuzz:__subpackages__"],
+    visibility = [
+        "//fuzz:__subpackages__",
+        "//tools/bench:__pkg__",
+    ],
     deps = ["//fuzz/base"],
 )
 

@@ -49,8 +49,9 @@ const violation *runner_violation(const runner *self, const char *signature) {
 static void fill_pause_table(runner *self, uint32_t watch) {
     channel *shared = self->jvm->shared;
     self->watched = false;
-    if (!self->options.pauses ||
-        (self->symbols == NULL && self->plan.pause_count == 0 && watch == WATCH_OFF)) {
+    uint32_t pause_count = self->options.pauses ? self->plan.pause_count : 0;
+    watch = self->options.watches_all ? WATCH_ALWAYS : self->options.watches ? watch : WATCH_OFF;
+    if (self->symbols == NULL && pause_count == 0 && watch == WATCH_OFF) {
         return;
     }
     if (self->symbols == NULL) {
@@ -63,7 +64,7 @@ static void fill_pause_table(runner *self, uint32_t watch) {
                  obstacle != NULL ? obstacle : shared->no_pauses);
         watch = WATCH_OFF;
     }
-    symbols_fill_table(self->symbols, &shared->pauses, self->plan.pauses, self->plan.pause_count,
+    symbols_fill_table(self->symbols, &shared->pauses, self->plan.pauses, pause_count,
                        random_next(&self->random), watch);
     self->watched = watch != WATCH_OFF;
 }

@@ -7,8 +7,10 @@
 
 typedef struct {
     launch_extras extras;
-    bool pauses;
-    const char *folder;        // the JVMs' working directory; NULL is a temporary one
+    bool pauses;        // a plan's pauses hold threads
+    bool watches;       // traps may record which VM functions run
+    bool watches_all;   // and stay on every candidate in every trial, to show that they do no harm
+    const char *folder; // the JVMs' working directory; NULL is a temporary one
     bool (*interrupted)(void); // cuts a long wait short
 } runner_options;
 

@@ -58,7 +58,7 @@ enum {
     X(MONITOR_ENTERED, MonitorContendedEntered, CAN(MONITOR_EVENTS), EVENT_OF_THREAD)              \
     X(MONITOR_WAIT, MonitorWait, CAN(MONITOR_EVENTS), EVENT_OF_THREAD)                             \
     X(MONITOR_WAITED, MonitorWaited, CAN(MONITOR_EVENTS), EVENT_OF_THREAD)                         \
-    X(SAMPLED_ALLOC, SampledObjectAlloc, CAN(ALLOCATIONS), EVENT_OF_THREAD)                        \
+    X(SAMPLED_ALLOC, SampledObjectAlloc, CAN(ALLOCATIONS), EVENT_RUNS_STEPS)                       \
     X(THREAD_START, ThreadStart, 0, EVENT_RUNS_STEPS)                                              \
     X(THREAD_END, ThreadEnd, 0, EVENT_OF_THREAD)                                                   \
     X(VIRTUAL_START, VirtualThreadStart, CAN(VIRTUAL_THREADS), EVENT_RUNS_STEPS)                   \

@@ -124,7 +124,7 @@ static void explore(jvm_life *self) {
     choose_plan(self, &chosen);
     bool aims = random_one_in(self->random, AIMED_ONE_IN);
     self->bench.aims.count = 0;
-    try_plan(self, &chosen, TIME_PER_PLAN, aims && options->feedback);
+    try_plan(self, &chosen, TIME_PER_PLAN, aims);
     if (aims && options->runner.pauses && !options->feedback && is_alive(self)) {
         aim_blindly(self);
     }

@@ -1,0 +1,160 @@
+// The benchmark. It prints Markdown tables, keeps each measurement as it is made, and goes on from
+// there when it is started again on the same folder.
+#include "tools/bench/bench.h"
+
+#include "fuzz/jvm/janitor.h"
+
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static const struct {
+    const char *name;
+    void (*run)(bench *);
+} parts[] = {
+    {"first", bench_first_finding}, {"throughput", bench_throughput}, {"commands", bench_commands},
+    {"bugs", bench_bugs},           {"cold", bench_cold_bugs},        {"search", bench_search},
+};
+
+static void give_up(const char *format, ...) G_GNUC_PRINTF(1, 2) G_GNUC_NORETURN;
+
+static void give_up(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_printerr("bench: %s\n", g_strdup_vprintf(format, arguments));
+    va_end(arguments);
+    exit(2);
+}
+
+void ran_clear(ran *self) {
+    g_free(self->out);
+    json_decref(self->json);
+}
+
+ran bench_run(const bench *self, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *line = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *work = g_build_filename(self->out, "work", NULL);
+    g_autofree char *complaint = NULL;
+    g_auto(GStrv) argv = NULL;
+    g_autoptr(GError) error = NULL;
+    ran result = {0};
+    gint64 start = g_get_monotonic_time();
+    if (!g_shell_parse_argv(line, NULL, &argv, &error) ||
+        !g_spawn_sync(work, argv, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &result.out, &complaint,
+                      &result.status, &error)) {
+        give_up("%s: %s", line, error->message);
+    }
+    result.seconds = (double)(g_get_monotonic_time() - start) / G_TIME_SPAN_SECOND;
+    if (!WIFEXITED(result.status) || WEXITSTATUS(result.status) >= 2) {
+        give_up("%s failed:\n%s", line, complaint);
+    }
+    result.status = WEXITSTATUS(result.status);
+    result.json = json_loads(result.out, JSON_DECODE_ANY, NULL);
+    return result;
+}
+
+void bench_tidy(const bench *self) {
+    g_autofree char *work = g_build_filename(self->out, "work", NULL);
+    remove_tree(work);
+    if (g_mkdir_with_parents(work, 0777) != 0) {
+        give_up("cannot make '%s'; give --out another folder", work);
+    }
+}
+
+char *bench_jdk(const bench *self, const char *version) {
+    g_autofree char *home = g_build_filename(self->jdks, version, NULL);
+    if (!g_file_test(home, G_FILE_TEST_IS_DIR)) {
+        give_up("'%s' is missing; './bazelw test //...' brings the JDKs", home);
+    }
+    return g_shell_quote(home);
+}
+
+static char *results_path(const bench *self) {
+    return g_build_filename(self->out, "results.json", NULL);
+}
+
+const json_t *bench_result(bench *self, measuring *measure, const void *subject,
+                           const char *key_format, ...) {
+    va_list arguments;
+    va_start(arguments, key_format);
+    g_autofree char *key = g_strdup_vprintf(key_format, arguments);
+    va_end(arguments);
+    if (json_object_get(self->results, key) == NULL && g_get_monotonic_time() < self->deadline) {
+        g_printerr("measuring %s\n", key);
+        bench_tidy(self);
+        json_object_set_new(self->results, key, measure(self, subject));
+        g_autofree char *path = results_path(self);
+        g_autofree char *text = json_dumps(self->results, JSON_INDENT(1));
+        g_file_set_contents(path, text, -1, NULL);
+    }
+    const json_t *result = json_object_get(self->results, key);
+    self->unfinished |= result == NULL;
+    return result;
+}
+
+double number_of(const json_t *object, const char *field) {
+    return json_number_value(json_object_get(object, field));
+}
+
+static int by_value(const void *left, const void *right) {
+    return (*(const double *)left > *(const double *)right) -
+           (*(const double *)left < *(const double *)right);
+}
+
+double median_of(double *values, unsigned count) {
+    qsort(values, count, sizeof *values, by_value);
+    return (values[(count - 1) / 2] + values[count / 2]) / 2;
+}
+
+int main(int argc, char **argv) {
+    enum {
+        MINUTES = 38
+    }; // the longest measurement, five minutes, may begin just before the end
+    int seeds = 5;
+    char *out = "fuzz-out/bench";
+    const GOptionEntry entries[] = {
+        {"out", 0, 0, G_OPTION_ARG_FILENAME, (void *)&out,
+         "Where results are kept (fuzz-out/bench)", "DIR"},
+        {"seeds", 0, 0, G_OPTION_ARG_INT, &seeds, "Runs behind each median (5)", "N"},
+        G_OPTION_ENTRY_NULL,
+    };
+    g_autoptr(GOptionContext) context =
+        g_option_context_new("[first|throughput|commands|bugs|cold|search]...");
+    g_option_context_add_main_entries(context, entries, NULL);
+    g_autoptr(GError) error = NULL;
+    if (!g_option_context_parse(context, &argc, &argv, &error) || seeds < 1 || seeds > MAX_SEEDS ||
+        g_getenv("JVMTI_FUZZ_TEST_JDKS") == NULL || g_getenv("JVMTI_FUZZ") == NULL) {
+        give_up("%s", error != NULL
+                          ? error->message
+                          : "run it as './bazelw run //tools/bench', with --seeds from 1 to 99");
+    }
+    g_autofree char *command = g_canonicalize_filename(g_getenv("JVMTI_FUZZ"), NULL);
+    bench self = {.command = g_shell_quote(command),
+                  .root = g_get_current_dir(),
+                  .jdks = g_strdup(g_getenv("JVMTI_FUZZ_TEST_JDKS")),
+                  .out = g_canonicalize_filename(out, g_getenv("BUILD_WORKING_DIRECTORY")),
+                  .seeds = (unsigned)seeds,
+                  .deadline = g_get_monotonic_time() + (MINUTES * G_TIME_SPAN_MINUTE)};
+    g_unsetenv("BUILD_WORKING_DIRECTORY");
+    g_autofree char *path = results_path(&self);
+    self.results = json_load_file(path, 0, NULL);
+    self.results = self.results == NULL ? json_object() : self.results;
+    int named = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
+        if (argc == 1 || g_strv_contains((const char *const *)argv, parts[i].name)) {
+            parts[i].run(&self);
+            named++;
+        }
+    }
+    bench_tidy(&self);
+    if (named < argc - 1) {
+        give_up("one of the parts is unknown; see --help");
+    }
+    if (self.unfinished) {
+        g_print("The time for one sitting is up. Run the same command again to go on.\n");
+    }
+    return 0;
+}

@@ -1,0 +1,58 @@
+// What the parts of the benchmark share.
+#pragma once
+
+#include <glib.h>
+#include <jansson.h>
+#include <stdbool.h>
+
+enum {
+    MAX_SEEDS = 99,
+};
+
+typedef struct {
+    char *command; // jvmti-fuzz
+    char *root;    // holds the benchmark's own files, as the repository lays them out
+    char *jdks;    // a folder with a JDK in each sub-folder
+    char *out;
+    unsigned seeds;
+    gint64 deadline;
+    bool unfinished; // a measurement was left for a later start
+    json_t *results; // by key; kept in OUT/results.json
+} bench;
+
+typedef struct {
+    int status;
+    double seconds;
+    char *out;
+    json_t *json; // standard output, where it is JSON
+} ran;
+
+void ran_clear(ran *self);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ran, ran_clear)
+
+// Runs a shell-quoted command line in OUT/work, and ends the benchmark if it exits with 2 or more.
+ran bench_run(const bench *self, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+// Empties OUT/work.
+void bench_tidy(const bench *self);
+
+// The quoted home of the JDK whose folder is named by this version.
+char *bench_jdk(const bench *self, const char *version);
+
+typedef json_t *measuring(const bench *self, const void *subject);
+
+// The stored result of this key, measured now if there is none. NULL once the time is up.
+const json_t *bench_result(bench *self, measuring *measure, const void *subject,
+                           const char *key_format, ...) G_GNUC_PRINTF(4, 5);
+
+double number_of(const json_t *object, const char *field);
+
+// Sorts the values.
+double median_of(double *values, unsigned count);
+
+void bench_bugs(bench *self);
+void bench_cold_bugs(bench *self);
+void bench_search(bench *self);
+void bench_first_finding(bench *self);
+void bench_throughput(bench *self);
+void bench_commands(bench *self);
