@@ -39,7 +39,7 @@ static struct {
 static SIGNAL_SAFE_THREAD_LOCAL struct {
     bool is_controller;
     uint32_t trial;
-    uint64_t rules_hit; // in that trial
+    uint64_t rules_due; // those whose `after` has been hit since their own last hit, in that trial
 } pause_thread;
 
 static int64_t pause_now(void) {
@@ -73,10 +73,17 @@ static void pause_sleep_while(pause_counter *counter, uint32_t value, uint32_t t
     syscall(SYS_prctl, PR_SET_TIMERSLACK, slack, 0L, 0L, 0L);
 }
 
-static bool pause_applies_here(const plan_pause *rule, uint64_t rules_hit) {
+static bool pause_applies_here(const plan_pause *rule, bool is_due) {
     pause_role role = pause_thread.is_controller ? ROLE_CONTROLLER : ROLE_TARGET;
-    return (rule->role == ROLE_ANY || rule->role == role) &&
-           (rule->after == 0 || (rules_hit >> ((rule->after - 1U) % PAUSE_MAX_RULES) & 1) != 0);
+    return (rule->role == ROLE_ANY || rule->role == role) && (rule->after == 0 || is_due);
+}
+
+static void pause_note_hit(const pause_table *table, unsigned index) {
+    pause_thread.rules_due &= ~(UINT64_C(1) << index);
+    for (unsigned later = index + 1; later < table->rule_count && later < PAUSE_MAX_RULES;
+         later++) {
+        pause_thread.rules_due |= (uint64_t)(table->rules[later].after == index + 1) << later;
+    }
 }
 
 // Chance depends only on the seed, the rule and the number of the hit.
@@ -94,16 +101,16 @@ static void pause_follow_rules(const trap *hit) {
 
     if (pause_thread.trial != trial) {
         pause_thread.trial = trial;
-        pause_thread.rules_hit = 0;
+        pause_thread.rules_due = 0;
     }
     pause_table *table = pause_state.table;
-    for (uint64_t hit_before = pause_thread.rules_hit; rules != 0; rules &= rules - 1) {
+    for (uint64_t due = pause_thread.rules_due; rules != 0; rules &= rules - 1) {
         unsigned index = (unsigned)__builtin_ctzll(rules);
         const plan_pause *rule = &table->rules[index];
-        if (!pause_applies_here(rule, hit_before)) {
+        if (!pause_applies_here(rule, due >> index & 1)) {
             continue;
         }
-        pause_thread.rules_hit |= UINT64_C(1) << index;
+        pause_note_hit(table, index);
         if (!pause_fires(table, index, ++table->counts[index].hits)) {
             continue;
         }

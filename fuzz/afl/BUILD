@@ -1,3 +1,5 @@
+load("//tools:cc.bzl", "jvm_test")
+
 package(default_visibility = [
     "//fuzz:__subpackages__",
     "//tools/bench:__pkg__",
@@ -26,5 +28,13 @@ cc_binary(
     deps = [
         "//fuzz/generate",
         "//fuzz/plan",
+    ],
+)
+
+jvm_test(
+    name = "afl_test",
+    data = [
+        ":libmutator.so",
+        "//tools:afl.sh",
     ],
 )

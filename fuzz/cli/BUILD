@@ -35,3 +35,21 @@ jvm_test(
     name = "report_test",
     deps = ["//fuzz/findings:sample"],
 )
+
+jvm_test(
+    name = "bugs_test",
+    timeout = "long",
+    data = ["//corpus"],
+)
+
+jvm_test(
+    name = "replay_test",
+    timeout = "long",
+    data = ["//tools/bench:crowded.plan"],
+)
+
+jvm_test(
+    name = "run_test",
+    timeout = "long",
+    data = ["//scenarios/examples"],
+)

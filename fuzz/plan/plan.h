@@ -82,7 +82,7 @@ typedef struct {
     uint32_t one_in;         // fires on this share of hits, at random; 1 is on all
     uint32_t nth;            // fires only on this hit of the trial; 0 is on any
     uint8_t role;
-    uint8_t after;        // fires only once pause number `after` (from 1) was hit in this thread
+    uint8_t after; // fires only on this thread's next hit after one of that pause, counted from 1
     bool until_operation; // ends when a controller's next operation has begun
 } plan_pause;
 

@@ -1,6 +1,8 @@
 load("//tools:cc.bzl", "agent_library")
 load("//tools:java.bzl", "java_jar")
 
+exports_files(["crowded.plan"])
+
 agent_library(
     name = "libbare_loop.so",
     srcs = ["bare_loop.c"],
