@@ -9,7 +9,10 @@ installed_tree(
         "//agents/probe",
         "//scenarios",
     ],
-    sources = ["//corpus"],
+    sources = [
+        "//corpus",
+        "//fuzz/export:sources",
+    ],
     visibility = ["//visibility:public"],
 )
 

@@ -5,6 +5,7 @@ package(default_visibility = ["//:__pkg__"])
 filegroup(
     name = "sources",
     srcs = glob(["**/*.java"]),
+    visibility = ["//fuzz/export:__pkg__"],
 )
 
 java_jar(

@@ -8,6 +8,7 @@ filegroup(
         "*.c",
         "*.h",
     ]),
+    visibility = ["//fuzz/export:__pkg__"],
 )
 
 agent_library(
@@ -23,4 +24,10 @@ agent_library(
         "//fuzz/trace",
         "@jdk//:headers",
     ],
+)
+
+filegroup(
+    name = "headers",
+    srcs = glob(["*.h"]),
+    visibility = ["//agents/standalone:__pkg__"],
 )

@@ -32,3 +32,12 @@ filegroup(
     name = "probe",
     srcs = LIBRARIES,
 )
+
+filegroup(
+    name = "sources",
+    srcs = [
+        "probe.c",
+        "probe.h",
+    ],
+    visibility = ["//fuzz/export:__pkg__"],
+)

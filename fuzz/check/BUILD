@@ -10,6 +10,7 @@ cc_library(
     hdrs = glob(["*.h"]),
     visibility = [
         "//agents/shim:__pkg__",  # its tests
+        "//agents/standalone:__pkg__",
         "//fuzz:__subpackages__",
         "//tools:__subpackages__",
     ],
@@ -18,4 +19,13 @@ cc_library(
         "//fuzz/trace",
         "@jdk//:headers",
     ],
+)
+
+filegroup(
+    name = "sources",
+    srcs = SOURCES + glob(
+        ["*.h"],
+        exclude = ["*_test.h"],
+    ),
+    visibility = ["//fuzz/export:__pkg__"],
 )

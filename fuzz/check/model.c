@@ -214,8 +214,7 @@ const char *how_enabled(const model *self, uint8_t thread, event_id event) {
     if (self->events[thread][event].position == SWITCH_ON) {
         return "enabled-for-thread";
     }
-    bool after_one = self->first_thread_switch != 0 &&
-                     self->first_thread_switch <= self->events[THREAD_ALL][event].since;
+    bool after_one = self->first_thread_switch != 0 && self->first_thread_switch <= self->events[THREAD_ALL][event].since;
     return after_one ? "enabled-for-all-after-one" : "enabled-for-all";
 }
 

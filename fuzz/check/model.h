@@ -78,8 +78,7 @@ typedef struct {
     model_thread threads[THREAD_COUNT];
     model_switch events[THREAD_ALL + 1][EVENT_COUNT];
     model_switch breakpoint;
-    uint32_t
-        first_thread_switch; // the index after the first call that enabled an event for one thread
+    uint32_t first_thread_switch; // the index after the first call that enabled an event for one thread
 } model;
 
 // Over the trusted records.

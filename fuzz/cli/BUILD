@@ -17,6 +17,7 @@ cc_binary(
         "//fuzz/amplify",
         "//fuzz/base",
         "//fuzz/explain",
+        "//fuzz/export",
         "//fuzz/findings",
         "//fuzz/generate",
         "//fuzz/jvm",

@@ -38,3 +38,15 @@ cc_library(
         "@zlib",
     ],
 )
+
+filegroup(
+    name = "sources",
+    srcs = [
+        "plan.h",
+        "random.h",
+        "tables.c",
+        "tables.h",
+        "vocabulary.h",
+    ],
+    visibility = ["//fuzz/export:__pkg__"],
+)

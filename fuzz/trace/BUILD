@@ -18,3 +18,9 @@ cc_library(
         "//fuzz/plan:data",
     ],
 )
+
+filegroup(
+    name = "sources",
+    srcs = glob(["*.h"]),
+    visibility = ["//fuzz/export:__pkg__"],
+)

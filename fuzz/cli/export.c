@@ -1,0 +1,131 @@
+#include "fuzz/export/export.h"
+#include "fuzz/cli/jvm_options.h"
+#include "fuzz/cli/status.h"
+#include "fuzz/export/evidence.h"
+#include "fuzz/export/sheet.h"
+#include "fuzz/report/columns.h"
+#include "fuzz/report/wording.h"
+#include "fuzz/symbols/policy.h"
+
+#include <inttypes.h>
+
+static void show_progress(const export_evidence *so_far) {
+    status_show("export: replaying for the sheet of facts, %" PRIu64 " of %" PRIu64 " came back",
+                so_far->replays.hits, so_far->replays.runs);
+}
+
+// The harness never pauses where that would mislead, and a reproducer has no such policy of its
+// own.
+static void drop_unusable_pauses(plan *wanted, bool pauses) {
+    wanted->pause_count = pauses ? wanted->pause_count : 0;
+    for (uint32_t i = 0; i < wanted->pause_count; i++) {
+        if (policy_safety(wanted->pauses[i].symbol) != FUNCTION_PAUSABLE) {
+            g_strlcpy(wanted->pauses[i].symbol, "unpausable", sizeof wanted->pauses[i].symbol);
+        }
+    }
+}
+
+static bool uses_scenario(const plan *wanted) {
+    uint32_t behaviours = 0;
+    for (uint32_t i = 0; i < wanted->worker_count; i++) {
+        behaviours |= wanted->workers[i].behaviours;
+    }
+    return behaviours & DOES(SCENARIO);
+}
+
+static void print_text(const export_request *request, const char *folder) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_autofree char *rate = sheet_rate(&request->evidence);
+    columns_append_wrapped(text, 0, rate);
+    g_autofree char *place = wording_printable(folder);
+    g_string_append_printf(text,
+                           "\n  %s/reproducer.c   the plan as C\n"
+                           "  %s/facts.txt      what it shows\n"
+                           "  %s/run.sh JDK_HOME exits 1 when the bug shows, and 0 when not\n",
+                           place, place, place);
+    if (request->extras.scenario_jar != NULL) {
+        g_string_append(text, "\nThe folder holds a copy of your scenario's jar.\n");
+    }
+    status_print(stdout, text->str);
+}
+
+static void print_json(const export_request *request, const char *folder, GStrv paths) {
+    const export_evidence *seen = &request->evidence;
+    json_t *files = json_array();
+    for (char **path = paths; *path != NULL; path++) {
+        json_array_append_new(files, json_string(*path));
+    }
+    g_autofree char *out = g_utf8_make_valid(folder, -1);
+    json_auto_t *value = json_pack(
+        "{s:s,s:o,s:s?,s:s?,s:b,s:o?,s:O?}", "out", out, "files", files, "signature",
+        request->plan.expect[0] == '\0' ? NULL : request->plan.expect, "jdk",
+        seen->jdk == NULL ? NULL : seen->jdk->version_text, "reproduced", seen->finding != NULL,
+        "replays", seen->replays.runs == 0 ? NULL : measurement_describe(&seen->replays), "finding",
+        seen->finding);
+    cli_print_json(value);
+}
+
+static bool export_finding(export_request *request, const jvm_setup *setup, uint64_t runs,
+                           const char *folder, bool as_json, GError **error) {
+    known_list *known = known_open(NULL, error);
+    if (known == NULL) {
+        return false;
+    }
+    jdk *target = setup->jdks->pdata[0];
+    g_autofree char *obstacle = runs == 0 ? NULL : jdk_cannot_run(target, &request->plan);
+    request->evidence.obstacle = obstacle;
+    bool done = true;
+    if (runs > 0 && obstacle == NULL) {
+        g_autoptr(runner) in = runner_new(target, &setup->runner, fresh_seed());
+        done = evidence_gather(in, (evidence_options){runs, setup->duration, known, show_progress},
+                               request, error);
+        status_clear();
+    }
+    known_match match = {0};
+    request->known_bug = known_find(known, request->plan.expect, NULL, &match) ? match.bug : NULL;
+    g_auto(GStrv) paths = NULL;
+    done = done && export_write(request, folder, &paths, error);
+    if (done && as_json) {
+        print_json(request, folder, paths);
+    } else if (done) {
+        print_text(request, folder);
+    }
+    json_decref(request->evidence.finding);
+    known_close(known);
+    return done;
+}
+
+int command_export(char **argv, GError **error) {
+    enum {
+        USUAL_RUNS = 10,
+        MAX_RUNS = 1000
+    };
+    jvm_options given = {0};
+    char *folder = NULL;
+    char *runs_given = NULL;
+    const GOptionEntry entries[] = {
+        {"out", 0, 0, G_OPTION_ARG_FILENAME, (void *)&folder, "The folder to write", "DIR"},
+        {"runs", 0, 0, G_OPTION_ARG_STRING, (void *)&runs_given,
+         "Replay at most this often, for the sheet of facts (10)", "N"},
+        JVM_OPTION_ENTRIES(given, "How long each replay may try (5s)"),
+        G_OPTION_ENTRY_NULL,
+    };
+    command_line line;
+    jvm_setup setup;
+    export_request request = {0};
+    uint64_t runs = USUAL_RUNS;
+    if (!cli_parse(argv, entries, 1, 1, &line, error) ||
+        !((folder != NULL && *folder != '\0') ||
+          fail_usage(error, "--out is missing; name a new folder for the reproducer")) ||
+        !export_check_folder(folder, error) ||
+        !option_number("--runs", runs_given, 0, MAX_RUNS, &runs, error) ||
+        !jvm_options_apply(&given, "5s", 1, &setup, error) ||
+        !option_finding(line.arguments[0], &setup, &request.plan, error)) {
+        return STATUS_USAGE;
+    }
+    drop_unusable_pauses(&request.plan, setup.runner.pauses);
+    request.extras = setup.runner.extras;
+    request.extras.scenario_jar = uses_scenario(&request.plan) ? request.extras.scenario_jar : NULL;
+    return export_finding(&request, &setup, runs, folder, line.json, error) ? STATUS_CLEAN
+                                                                            : STATUS_FAULT;
+}

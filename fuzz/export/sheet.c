@@ -1,0 +1,102 @@
+#include "fuzz/export/sheet.h"
+
+#include "fuzz/base/duration.h"
+#include "fuzz/export/support.h"
+#include "fuzz/replay/reproduce.h"
+#include "fuzz/report/columns.h"
+#include "fuzz/report/terminal.h"
+#include "fuzz/report/wording.h"
+
+char *sheet_rate(const export_evidence *evidence) {
+    if (evidence->obstacle != NULL) {
+        return g_strdup_printf("The plan was not replayed, because %s.", evidence->obstacle);
+    }
+    if (evidence->replays.runs == 0) {
+        return g_strdup("The plan was not replayed, so its rate is not known.");
+    }
+    const char *version = evidence->jdk->version_text;
+    phrase limit = wording_seconds((double)evidence->run_limit / SECOND);
+    phrase runs = wording_counted((int64_t)evidence->replays.runs, "run");
+    if (evidence->replays.hits == 0 && evidence->finding != NULL) {
+        return g_strdup_printf("On JDK %s it showed once, but in none of %s of %s that were "
+                               "counted, so it is rare: give run.sh a long --duration.",
+                               version, runs.text, limit.text);
+    }
+    if (evidence->replays.hits == 0) {
+        return g_strdup_printf("It did not show on JDK %s, in %s of %s%s. For the interleaving and "
+                               "the rate, export it "
+                               "again with the --jdk on which it was found.",
+                               version, runs.text, limit.text,
+                               evidence->replays.reached ? "" : " that never reached the check");
+    }
+    g_autofree char *rate = measurement_text(&evidence->replays);
+    return g_strdup_printf(
+        "On JDK %s it came back in %s. A run could take %s, and a hit took %s.%s", version, rate,
+        limit.text,
+        wording_seconds((double)measurement_time_per_hit(&evidence->replays) / SECOND).text,
+        evidence->added_pauses ? " It needed pauses, which were added to the plan." : "");
+}
+
+static void append_paragraph(GString *text, const char *paragraph) {
+    columns_append_wrapped(text, 0, paragraph);
+    g_string_append_c(text, '\n');
+}
+
+// What is known of a finding that did not show.
+static void append_expectation(GString *text, const export_request *request) {
+    invariant_id invariant = signature_invariant(request->plan.expect);
+    if (invariant == INVARIANT_COUNT) {
+        append_paragraph(text, "The plan expects no one signature, so any violation counts.");
+        return;
+    }
+    const invariant_row *row = &invariant_rows[invariant];
+    json_auto_t *finding = json_pack("{s:s,s:s,s:s}", "level", row->level, "section", row->section,
+                                     "clause", row->clause);
+    g_autofree char *clause = wording_clause(finding);
+    g_autofree char *paragraph = g_strdup_printf(
+        "The plan expects %s. %s: %s", request->plan.expect, wording_clause_label(finding), clause);
+    append_paragraph(text, paragraph);
+}
+
+char *sheet_text(const export_request *request) {
+    GString *text = g_string_new("What it shows\n=============\n\n");
+    if (request->evidence.finding != NULL) {
+        terminal_append_finding(text, request->evidence.finding);
+        g_string_append_c(text, '\n');
+    } else {
+        append_expectation(text, request);
+    }
+    g_autofree char *rate = sheet_rate(&request->evidence);
+    append_paragraph(text, rate);
+    g_string_append(
+        text,
+        "These facts come from jvmti-fuzz replaying plan.txt, with the code that is copied here.\n"
+        "\n"
+        "Running it\n"
+        "==========\n"
+        "\n"
+        "  ./run.sh JDK_HOME [--duration SECONDS] [JVM_FLAG]...\n"
+        "  jtreg -jdk:JDK_HOME run.sh\n"
+        "\n"
+        "It needs Linux, a C compiler and the JDK. It exits 1 when the bug shows, 0 when it does "
+        "not,\n"
+        "2 when the build or the set-up fails, and 3 when nothing was judged.\n"
+        "\n"
+        "  reproducer.c      the plan: start here\n"
+        "  run.sh            the JVM's flags\n"
+        "  plan.txt          the same plan, for jvmti-fuzz\n"
+        "  support/agent.c   the JVMTI calls and callbacks, and the set-up of a trial\n"
+        "  support/*.java    the workers\n"
+        "  support/check.c   the check\n"
+        "  support/driver.c  starts JVMs, and watches them for crashes and hangs\n"
+        "\n");
+    if (request->extras.scenario_jar != NULL) {
+        append_paragraph(text, "support/" SCENARIO_JAR " is a copy of the finder's own code. Check "
+                               "that it may be shared before passing this folder on.");
+    }
+    g_string_append(
+        text,
+        "A tool wrote this folder, to help a person study the bug. It is not a contribution to\n"
+        "OpenJDK, which has a policy on generated content: https://openjdk.org/legal/ai\n");
+    return g_string_free(text, false);
+}
