@@ -63,3 +63,5 @@ sh_test(
         "//tools:install.sh",
     ],
 )
+
+exports_files(["docs/invariants.md"])

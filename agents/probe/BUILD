@@ -1,4 +1,4 @@
-load("//tools:cc.bzl", "agent_library")
+load("//tools:cc.bzl", "agent_library", "jvm_test")
 
 package(default_visibility = [
     "//:__pkg__",
@@ -40,4 +40,12 @@ filegroup(
         "probe.h",
     ],
     visibility = ["//fuzz/export:__pkg__"],
+)
+
+jvm_test(
+    name = "probe_test",
+    data = [":libjvmti_fuzz_failing_probe.so"],
+    deps = [
+        ":header",
+    ],
 )

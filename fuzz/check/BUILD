@@ -1,3 +1,5 @@
+load("//tools:cc.bzl", "unit_test")
+
 SOURCES = glob(
     ["*.c"],
     exclude = ["*_test.c"],
@@ -28,4 +30,31 @@ filegroup(
         exclude = ["*_test.h"],
     ),
     visibility = ["//fuzz/export:__pkg__"],
+)
+
+cc_library(
+    name = "sketch",
+    testonly = True,
+    srcs = ["testing/sketch.c"],
+    hdrs = ["testing/sketch.h"],
+    deps = [":check"],
+)
+
+unit_test(
+    name = "traps_test",
+    deps = [":sketch"],
+)
+
+unit_test(
+    name = "histories_test",
+    deps = [":sketch"],
+)
+
+unit_test(
+    name = "docs_test",
+    data = ["//:docs/invariants.md"],
+    deps = [
+        ":check",
+        "@glib",
+    ],
 )

@@ -1,3 +1,5 @@
+load("//tools:cc.bzl", "unit_test")
+
 cc_library(
     name = "generate",
     srcs = glob(
@@ -14,4 +16,9 @@ cc_library(
         "//fuzz/plan",
         "//fuzz/symbols",
     ],
+)
+
+unit_test(
+    name = "generate_test",
+    deps = [":generate"],
 )

@@ -1,3 +1,5 @@
+load("//tools:cc.bzl", "unit_test")
+
 # What the agents share with the driver. It needs only libc.
 cc_library(
     name = "data",
@@ -29,6 +31,7 @@ cc_library(
         "validate.h",
     ],
     visibility = [
+        "//agents/shim:__pkg__",  # its tests
         "//fuzz:__subpackages__",
         "//tools:__subpackages__",
     ],
@@ -50,3 +53,13 @@ filegroup(
     ],
     visibility = ["//fuzz/export:__pkg__"],
 )
+
+[unit_test(
+    name = name,
+    srcs = ["sample_test.h"],
+    deps = [":plan"],
+) for name in [
+    "edit_test",
+    "seed_test",
+    "text_test",
+]]

@@ -1,3 +1,5 @@
+load("//tools:cc.bzl", "unit_test")
+
 cc_library(
     name = "search",
     srcs = glob(
@@ -17,4 +19,9 @@ cc_library(
         "//fuzz/known",
         "//fuzz/replay",
     ],
+)
+
+unit_test(
+    name = "search_test",
+    deps = [":search"],
 )

@@ -1,0 +1,102 @@
+#include "fuzz/generate/generate.h"
+
+#include "fuzz/plan/seed.h"
+#include "fuzz/plan/tables.h"
+#include "fuzz/plan/text.h"
+#include "fuzz/testing/unit.h"
+
+enum {
+    PLANS_PER_TARGET = 200,
+    MUTATIONS = 8,
+};
+
+static plan generated(const fuzz_target *target, uint64_t *random) {
+    target = target_for_jvm(target, random);
+    jvm_settings settings = generate_settings(target, random);
+    plan result;
+    generate_plan(&result, target, &settings, random);
+    return result;
+}
+
+// Field by field, since a field that the text left out would not show in the text.
+static void assert_same_scripts(const plan *left, const plan *right) {
+    assert_int_equal(left->script_count, right->script_count);
+    for (uint32_t i = 0; i < left->script_count; i++) {
+        assert_int_equal(left->scripts[i].step_count, right->scripts[i].step_count);
+        for (uint32_t j = 0; j < left->scripts[i].step_count; j++) {
+            const plan_step *step = &left->scripts[i].steps[j];
+            const plan_step *other = &right->scripts[i].steps[j];
+            assert_int_equal(step->operation, other->operation);
+            assert_int_equal(step->thread, other->thread);
+            assert_int_equal(step->value, other->value);
+        }
+    }
+}
+
+// Parsing validates too.
+static void assert_survives_text(const plan *original) {
+    g_autofree char *text = plan_text(original);
+    g_autoptr(GError) error = NULL;
+    plan again;
+    if (!plan_parse(text, &again, &error)) {
+        fail_msg("%s in:\n%s", error->message, text);
+    }
+    g_autofree char *text_again = plan_text(&again);
+    assert_string_equal(text, text_again);
+    assert_memory_equal(&original->jvm, &again.jvm, sizeof again.jvm);
+    assert_same_scripts(original, &again);
+}
+
+TEST(generated_and_mutated_plans_are_valid_and_survive_their_text) {
+    uint64_t random = 1;
+    plan other = generated(&fuzz_targets[0], &random);
+    for (unsigned i = 0; i < TARGET_COUNT * PLANS_PER_TARGET; i++) {
+        const fuzz_target *target = &fuzz_targets[i % TARGET_COUNT];
+        plan subject = generated(target, &random);
+        assert_survives_text(&subject);
+        jvm_settings settings = subject.jvm;
+        subject.pauses[subject.pause_count++] = (plan_pause){"JavaThread::exit", .one_in = 1};
+        for (unsigned j = 0; j < MUTATIONS; j++) {
+            mutate_plan(&subject, &other, target, &random);
+            assert_survives_text(&subject);
+        }
+        assert_memory_equal(&subject.jvm, &settings, sizeof settings);
+        generate_exit(&subject, target, &random);
+        assert_survives_text(&subject);
+        other = subject;
+    }
+}
+
+TEST(one_state_gives_one_plan_and_so_does_its_seed) {
+    for (uint64_t i = 0; i < PLANS_PER_TARGET; i++) {
+        plan first = generated(&fuzz_targets[i % TARGET_COUNT], &(uint64_t){i});
+        plan second = generated(&fuzz_targets[i % TARGET_COUNT], &(uint64_t){i});
+        g_autofree char *seed = seed_encode(&second);
+        assert_true(seed_decode(seed, &second, NULL));
+        g_autofree char *first_text = plan_text(&first);
+        g_autofree char *second_text = plan_text(&second);
+        assert_string_equal(first_text, second_text);
+    }
+}
+
+TEST(mixed_makes_every_operation) {
+    uint64_t random = 2;
+    for (unsigned operation = 0; operation < OP_COUNT; operation++) {
+        plan subject = {0};
+        for (unsigned tries = 0; !plan_uses(&subject, operation); tries++) {
+            if (tries == 100 * PLANS_PER_TARGET) {
+                fail_msg("no plan has %s", operation_rows[operation].name);
+            }
+            subject = generated(target_find("mixed", NULL), &random);
+        }
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(generated_and_mutated_plans_are_valid_and_survive_their_text),
+        cmocka_unit_test(one_state_gives_one_plan_and_so_does_its_seed),
+        cmocka_unit_test(mixed_makes_every_operation),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
