@@ -8,6 +8,9 @@ final class Agent {
     /** Waits until the trial is set up. */
     static native void began(int slot);
 
+    /** Offers the core to other threads, and returns the number of laps until the next offer. */
+    static native int breathe(int slot, int laps);
+
     /** From here on a stop may land at any bytecode. */
     static native void armed(int slot);
 

@@ -64,6 +64,8 @@ final class Worker implements Runnable, Thread.UncaughtExceptionHandler {
     public void run() {
         Agent.began(slot);
         boolean disarmed = false;
+        int stride = 16;
+        int nextBreath = stride;
         while (!disarmed) {
             // The agent sends a stop only between armed() and disarmed(), and one at a time.
             try {
@@ -73,6 +75,11 @@ final class Worker implements Runnable, Thread.UncaughtExceptionHandler {
                     random = random * 1103515245 + 12345;
                     choice = random >>> 12;
                     behaviours[(random >>> 24) % behaviours.length].lap(this);
+                    // Not a countdown: C2 leaves the safepoint out of a counted loop.
+                    if (lap >= nextBreath) {
+                        stride = Agent.breathe(slot, stride);
+                        nextBreath = lap + stride;
+                    }
                 }
                 while (!Agent.disarmed(slot)) {
                     sink++;

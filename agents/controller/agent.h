@@ -47,6 +47,7 @@ typedef struct {
     atomic_uint box_lap;
     atomic_uintptr_t box_holder; // the code that holds it
     clockid_t cpu_clock;         // of a platform worker that has begun
+    uint64_t breathed;           // when it last offered its core to others
 } thread_slot;
 
 // A thread that runs steps or makes records. Only that thread touches it during a trial.
@@ -84,6 +85,7 @@ typedef struct {
     atomic_uint probes_attached; // in this JVM's life
     atomic_uint stops_sent;
     atomic_bool breakpoint_touched;
+    atomic_int spotlight; // the worker that the first controller last acted on
     // Thread.tid of each actor whose events are recorded. Reading it does not enter the VM.
     _Atomic jlong followed_ids[ACTOR_COUNT];
     thread_slot threads[THREAD_COUNT];

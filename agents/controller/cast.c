@@ -1,5 +1,6 @@
 #include "agents/controller/cast.h"
 
+#include "agents/controller/cores.h"
 #include "agents/controller/java.h"
 #include "agents/controller/methods.h"
 #include "agents/controller/native_threads.h"
@@ -246,6 +247,7 @@ JNIEXPORT void JNICALL Java_jvmtifuzz_Agent_began(JNIEnv *jni, jclass type, jint
     }
     agent.shared->actors[worker].tid = gettid();
     pthread_getcpuclockid(pthread_self(), &agent.threads[worker].cpu_clock);
+    cores_seat_worker();
     pthread_mutex_lock(&curtain.lock);
     while (!curtain.is_up) {
         pthread_cond_wait(&curtain.raised, &curtain.lock);

@@ -7,6 +7,7 @@
 
 #include "agents/controller/java.h"
 #include "agents/controller/record.h"
+#include "agents/controller/stack.h"
 #include "agents/controller/timing.h"
 
 static bool change_stop_state(thread_slot *slot, int from, int to) {
@@ -19,6 +20,17 @@ static bool can_take_stop(uint8_t worker) {
     uint32_t unsafe = USES_LIBRARY | (is_virtual(worker) ? USES_SCHEDULER : 0);
     return !(worker_traits(&agent.plan->workers[worker]) & unsafe) &&
            !plan_uses(agent.plan, OP_UPCALL);
+}
+
+// Object.wait runs library code on a virtual thread, on either side of the wait itself.
+static bool is_around_wait(actor *self, uint8_t worker, uint32_t state) {
+    stack frames;
+    return is_virtual(worker) && is_still(self, worker) &&
+           (agent.plan->workers[worker].behaviours & (DOES(WAIT) | DOES(LONG_WAIT))) &&
+           !(state &
+             (JVMTI_THREAD_STATE_IN_OBJECT_WAIT | JVMTI_THREAD_STATE_BLOCKED_ON_MONITOR_ENTER)) &&
+           !(stack_read(self, worker, &frames) &&
+             (stack_traits(&frames, 0) & (METHOD_SCENARIO | METHOD_LAPS)));
 }
 
 static bool expects_refusal(const actor *self, uint8_t worker, uint32_t state) {
@@ -43,7 +55,8 @@ void op_stop(actor *self, plan_step step) {
         return;
     }
     JVMTI(GetThreadState, slot->thread, (jint *)&call.state);
-    bool armed = can_take_stop(step.thread) && change_stop_state(slot, ARMED, SENDING);
+    bool armed = can_take_stop(step.thread) && !is_around_wait(self, step.thread, call.state) &&
+                 change_stop_state(slot, ARMED, SENDING);
     if (!armed && !agent.plan->wild && !expects_refusal(self, step.thread, call.state)) {
         return;
     }

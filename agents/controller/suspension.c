@@ -5,6 +5,11 @@
 #include "agents/controller/record.h"
 #include "agents/controller/timing.h"
 
+// A worker that suspends itself leaves an offer in its owner's place, a different one each time.
+static bool is_offer(int owner) {
+    return owner >= ACTOR_COUNT;
+}
+
 // The call returns only when a controller has adopted the suspension and ended it.
 static void suspend_self(actor *self, plan_step step) {
     thread_slot *slot = &agent.threads[step.thread];
@@ -14,6 +19,8 @@ static void suspend_self(actor *self, plan_step step) {
         return;
     }
     slot->event_marks = self->event_marks;
+    int offer = ACTOR_COUNT + (int)self->calls;
+    slot->owner = offer;
     // The conductor sets `closing` and then reads this flag, so one of the two sees the other.
     slot->suspending_itself = true;
     if (!agent.closing) {
@@ -24,8 +31,7 @@ static void suspend_self(actor *self, plan_step step) {
         call_end(self, &call, result);
     }
     slot->suspending_itself = false;
-    int owner = self->index;
-    atomic_compare_exchange_strong(&slot->owner, &owner, NOBODY);
+    atomic_compare_exchange_strong(&slot->owner, &offer, NOBODY);
 }
 
 static void end_suspend(actor *self, record *call, jvmtiError result) {
@@ -71,26 +77,27 @@ static bool shows_suspended(jthread thread) {
     return (state & JVMTI_THREAD_STATE_SUSPENDED) != 0;
 }
 
+static bool is_offered(const thread_slot *slot) {
+    return agent.plan->wild ? slot->suspending_itself : is_offer(slot->owner);
+}
+
 void op_adopt(actor *self, plan_step step) {
     thread_slot *slot = &agent.threads[step.thread];
     patience wait = patience_of(step.value);
-    while (!slot->suspending_itself && !holds(self, step.thread) && patience_left(&wait)) {
+    while (!is_offered(slot) && !holds(self, step.thread) && patience_left(&wait)) {
     }
-    if (!slot->suspending_itself || holds(self, step.thread)) {
+    if (!is_offered(slot) || holds(self, step.thread)) {
         return;
     }
     record call = call_step(self, step);
     bool adopted = false;
     do {
-        // Owning it first, so that the state is not that of a suspension that another has ended.
-        int owner = step.thread;
-        if (agent.plan->wild || atomic_compare_exchange_strong(&slot->owner, &owner, self->index)) {
-            adopted = shows_suspended(slot->thread);
-            if (!adopted) {
-                slot->owner = slot->suspending_itself ? step.thread : NOBODY;
-            }
-        }
-    } while (!adopted && slot->suspending_itself && patience_left(&wait));
+        // If the offer still stands afterwards, the state was that of this very suspension.
+        int offer = slot->owner;
+        adopted = shows_suspended(slot->thread) &&
+                  (agent.plan->wild || (is_offer(offer) && atomic_compare_exchange_strong(
+                                                               &slot->owner, &offer, self->index)));
+    } while (!adopted && is_offered(slot) && patience_left(&wait));
     if (adopted) {
         self->held |= bit(step.thread);
         call.marks |= MARK_YES | slot->event_marks;
@@ -211,7 +218,7 @@ void suspension_drain(actor *conductor) {
             if (!shows_suspended(slot->thread)) {
                 continue;
             }
-            if (agent.plan->wild || slot->owner == i) {
+            if (is_offered(slot)) {
                 op_adopt(conductor, (plan_step){.operation = OP_ADOPT, .thread = i});
                 suspension_release_all(conductor);
             } else {

@@ -10,6 +10,7 @@
 enum {
     NANOS_PER_SECOND = 1000 * 1000 * 1000,
     LONGEST_SPIN = 15 * 1000,
+    LONGEST_POLL = 300 * 1000,
 };
 
 uint64_t clock_now(void) {
@@ -33,6 +34,33 @@ void dwell(uint64_t time) {
     }
 }
 
+// A busy process that is given the core keeps it for milliseconds. When that happens again and
+// again, nobody gives way for a while.
+bool timing_give_way(void) {
+    enum {
+        LONG_ABSENCE = 1000 * 1000,
+        DEBT_OF_ONE = 16,
+        MOST_DEBT = 3 * DEBT_OF_ONE,
+        REST_PER_ABSENCE = 16,
+    };
+    static _Thread_local unsigned debt;
+    static _Atomic uint64_t not_before;
+    uint64_t start = clock_now();
+    if (start < not_before) {
+        return false;
+    }
+    sched_yield();
+    uint64_t absence = clock_now() - start;
+    if (absence < LONG_ABSENCE) {
+        debt -= debt > 0;
+    } else if (debt < MOST_DEBT) {
+        debt += DEBT_OF_ONE;
+    } else {
+        not_before = start + (REST_PER_ABSENCE * absence);
+    }
+    return true;
+}
+
 patience patience_of(uint64_t limit) {
     return (patience){clock_now(), limit};
 }
@@ -42,7 +70,7 @@ bool patience_left(const patience *wait) {
     if (waited >= wait->limit) {
         return false;
     }
-    if (waited > LONGEST_SPIN) {
+    if (waited > LONGEST_SPIN && (waited > LONGEST_POLL || !timing_give_way())) {
         sleep_for(waited / 4);
     }
     return true;

@@ -9,6 +9,9 @@ uint64_t clock_now(void);
 // Spins for a short time and sleeps for a long one.
 void dwell(uint64_t time);
 
+// Offers the core to another thread. False where that has lately cost too much.
+bool timing_give_way(void);
+
 typedef struct {
     uint64_t start;
     uint64_t limit;

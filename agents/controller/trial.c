@@ -2,6 +2,7 @@
 
 #include "agents/controller/attach.h"
 #include "agents/controller/cast.h"
+#include "agents/controller/cores.h"
 #include "agents/controller/events.h"
 #include "agents/controller/java.h"
 #include "agents/controller/methods.h"
@@ -47,6 +48,9 @@ static void *run_controller(void *argument) {
         semaphore_take(&thread->go);
         thread->self->jni = jni;
         agent.shared->actors[thread->self->index].tid = gettid();
+        if (thread->self->index == FIRST_CONTROLLER) {
+            cores_seat_controller();
+        }
         run_rounds(thread->self, thread->script, agent.plan->rounds);
     } while (!agent.plan->exits);
     // HotSpot delays its exit by 300 ms for an attached thread that stays in native code.
@@ -80,7 +84,7 @@ static void run_controllers(void) {
     }
     cast_let_run();
     for (unsigned i = 0; i < count; i++) {
-        semaphore_take(&done);
+        cores_wait_awake(&done);
     }
 }
 
@@ -140,6 +144,7 @@ static void set_up(actor *conductor) {
     agent.stops_sent = 0;
     agent.closing = false;
     agent.open = true;
+    cores_prepare_trial();
     cast_assemble(conductor);
     if (agent.jvmti == NULL) {
         attach_controller(conductor);

@@ -71,6 +71,7 @@ static void complain_of_miss(const model *at, const record *call) {
         miss.facts[0] = "scheduler-frame";
     } else if (on_top && opcode >= JVM_OPC_ireturn && opcode <= JVM_OPC_return) {
         miss.facts[1] = "left-by-return";
+        miss.facts[2] = at->threads[call->subject].made_upcall ? "with-upcalls" : NULL;
         ending = "returned";
     } else if (on_top &&
                ((method->traits & METHOD_THROWS) || opcode == JVM_OPC_athrow || calls_unknown)) {

@@ -158,6 +158,9 @@ static void apply_record(model *self) {
         (is_record(entry, RECORD_CALL, OP_ENABLE) || is_record(entry, RECORD_CALL, OP_STEP_GATE))) {
         self->first_thread_switch = self->index + 1;
     }
+    if (is_record(entry, RECORD_CALL, OP_UPCALL) && entry->actor < MAX_WORKERS) {
+        self->threads[entry->actor].made_upcall = true;
+    }
     if (entry->kind <= RECORD_RETURN && (entry->code == OP_ENABLE || entry->code == OP_DISABLE)) {
         apply_to_switch(&self->events[entry->subject][entry->value], self, entry->code == OP_ENABLE,
                         entry->result == JVMTI_ERROR_NONE);
@@ -214,7 +217,8 @@ const char *how_enabled(const model *self, uint8_t thread, event_id event) {
     if (self->events[thread][event].position == SWITCH_ON) {
         return "enabled-for-thread";
     }
-    bool after_one = self->first_thread_switch != 0 && self->first_thread_switch <= self->events[THREAD_ALL][event].since;
+    bool after_one = self->first_thread_switch != 0 &&
+                     self->first_thread_switch <= self->events[THREAD_ALL][event].since;
     return after_one ? "enabled-for-all-after-one" : "enabled-for-all";
 }
 

@@ -67,6 +67,7 @@ typedef struct {
     uint32_t undisturbed_since;
 
     bool muted;
+    bool made_upcall; // a callback of its own has run Java code
 } model_thread;
 
 typedef struct {
@@ -78,7 +79,8 @@ typedef struct {
     model_thread threads[THREAD_COUNT];
     model_switch events[THREAD_ALL + 1][EVENT_COUNT];
     model_switch breakpoint;
-    uint32_t first_thread_switch; // the index after the first call that enabled an event for one thread
+    uint32_t
+        first_thread_switch; // the index after the first call that enabled an event for one thread
 } model;
 
 // Over the trusted records.

@@ -75,7 +75,9 @@ static allowed_results results_of_stop(const model *at, const record *call) {
         FIRST_RELEASE_TO_STOP_VIRTUAL = 21
     };
     if (!runs_on_virtual(at, call->subject)) {
-        return (allowed_results){{OK, OK, OK, NOT_ALIVE}};
+        // A thread shows as terminated a moment before it stops taking, and dropping, stops.
+        unsigned exiting = call->state & JVMTI_THREAD_STATE_TERMINATED ? OK : 0;
+        return (allowed_results){{OK, OK, OK, NOT_ALIVE | exiting}};
     }
     if (at->trial->evidence.release < FIRST_RELEASE_TO_STOP_VIRTUAL) {
         return (allowed_results){{UNSUPPORTED, UNSUPPORTED, UNSUPPORTED, UNSUPPORTED | NOT_ALIVE}};

@@ -187,8 +187,11 @@ void check_stacks(const checked_trial *trial) {
         }
         judge_whole_stack(&at);
         const record *before = previous[query->subject];
-        if (before != NULL && suspended_since(&at, query->subject, before->begin) &&
-            undisturbed_since(&at, query->subject, before->begin) &&
+        // The query that returned last may have begun, and read the stack, first.
+        uint32_t since =
+            before == NULL || query->begin < before->begin ? query->begin : before->begin;
+        if (before != NULL && suspended_since(&at, query->subject, since) &&
+            undisturbed_since(&at, query->subject, since) &&
             fails(&at, INVARIANT_SUSPEND_STABLE_STACK, before->value == query->value)) {
             violate(&at,
                     (complaint){INVARIANT_SUSPEND_STABLE_STACK,

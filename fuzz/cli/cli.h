@@ -21,7 +21,7 @@ typedef int command_function(char **argv, GError **error);
     X(merge, "DIR...", "Join output folders")                                                      \
     X(list, "", "Show the targets, operations, invariants and known bugs")
 
-#define AS_DECLARATION(name, ...) __attribute__((weak)) command_function command_##name;
+#define AS_DECLARATION(name, ...) command_function command_##name;
 COMMANDS(AS_DECLARATION)
 #undef AS_DECLARATION
 

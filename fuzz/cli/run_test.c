@@ -89,7 +89,7 @@ TEST(an_interrupted_run_ends_with_its_report) {
     const char *const signals[] = {"INT", "TERM"};
     for (size_t i = 0; i < G_N_ELEMENTS(signals); i++) {
         outcome run = signal_a_run(signals[i], new_folder());
-        assert_in_range(run.status, 0, 1);
+        assert_true(run.status <= 1);
         assert_contains(run.out, "report.html");
     }
 }
@@ -113,7 +113,7 @@ TEST(a_jvm_that_is_killed_from_outside_is_no_finding) {
                               "for signal in KILL TERM SEGV ABRT KILL; do sleep 0.4; pkill "
                               "-$signal -P $! java; done; wait $!'",
                               command_path(), jdk_home("25"), folder);
-    assert_in_range(run.status, 0, 1);
+    assert_true(run.status <= 1);
     assert_null(strstr(run.out, "no-report"));
     assert_true(json_integer_value(json_object_get(run.json, "trials")) > 0);
 }

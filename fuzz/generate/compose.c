@@ -265,6 +265,14 @@ static plan_step choose_step(const composer *self, script_kind kind, uint8_t foc
 static void add_step(composer *self, plan_script *script, plan_step step, uint8_t self_worker) {
     compose_append(script, step);
     accompany(self, step, self_worker);
+    // Requests for several frames at once, as a debugger that steps out makes them.
+    if (step.operation == OP_NOTIFY_FRAME_POP && random_one_in(self->random, 3)) {
+        give_behaviour(self, step.thread == THREAD_SELF ? self_worker : step.thread, DOES(DEEP));
+        for (unsigned more = 1 + random_below(self->random, 4); more > 0; more--) {
+            step.value++;
+            compose_append(script, step);
+        }
+    }
 }
 
 static plan_step closing_step(plan_step opening) {
@@ -308,7 +316,7 @@ static void compose_window(composer *self, plan_script *script, plan_step openin
     }
     compose_append(script, closing_step(opening));
     // A controller that suspends again at once would find the thread where it left it.
-    if (focus < FIRST_CARRIER && !random_one_in(self->random, 4)) {
+    if (focus < FIRST_CARRIER && !random_one_in(self->random, 8)) {
         compose_append(script, step_of(self, OP_AWAIT, focus));
     }
     while (late_count > 0) {
@@ -374,7 +382,7 @@ void compose_callback(composer *self) {
     uint8_t worker = any_worker(self);
     provoke(self, event, worker);
     script->every =
-        (uint16_t)dice_scale(self->random, 1, event_rows[event].traits & EVENT_FLOODS ? 50 : 2);
+        (uint16_t)dice_scale(self->random, 1, event_rows[event].traits & EVENT_FLOODS ? 20 : 2);
     for (unsigned count = 1 + random_below(self->random, 3); count > 0; count--) {
         plan_step step = choose_step(self, SCRIPT_CALLBACK, THREAD_SELF);
         // What only a callback can do is drawn more often than its weight among all steps says.

@@ -89,7 +89,7 @@ jdk *jdk_open(const char *home, GError **error) {
     g_autoptr(jdk) self = g_new0(jdk, 1);
     g_mutex_init(&self->lock);
     self->skipped = g_ptr_array_new_with_free_func(g_free);
-    self->confirmed_hangs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    self->silences = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     self->java = realpath(found, NULL);
     self->home = home != NULL ? g_canonicalize_filename(home, NULL)
                               : g_canonicalize_filename("../..", self->java);
@@ -102,7 +102,7 @@ jdk *jdk_open(const char *home, GError **error) {
 
 void jdk_free(jdk *self) {
     g_clear_pointer(&self->symbols, symbols_free);
-    g_hash_table_unref(self->confirmed_hangs);
+    g_hash_table_unref(self->silences);
     g_ptr_array_unref(self->skipped);
     g_mutex_clear(&self->lock);
     g_free(self->version_text);

@@ -21,7 +21,7 @@ typedef struct {
     int64_t fastest_start;
     GPtrArray *skipped; // what it lacks, in words
     vm_symbols *symbols;
-    GHashTable *confirmed_hangs; // signatures that have outlasted the long wait once
+    GHashTable *silences; // how the long wait ended, by the stack of the thread that was stuck
 } jdk;
 
 // NULL is JAVA_HOME, or else `java` on PATH.

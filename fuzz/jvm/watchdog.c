@@ -2,6 +2,7 @@
 
 #include "fuzz/base/duration.h"
 #include "fuzz/jvm/startup.h"
+#include "fuzz/plan/random.h"
 #include "fuzz/symbols/stacks.h"
 #include "fuzz/triage/crash.h"
 #include "fuzz/triage/hang.h"
@@ -14,7 +15,7 @@
 enum {
     BEATS_OF_PAUSES = 5,
     BEATS_OF_SILENCE = 75,
-    CONFIRMATION = 10, // times as long
+    CONFIRMATION = 10, // times as long; before JDK 17, a suspension may stall for 6.4 s and go on
     BEATS_TO_REPORT_CRASH = 300,
 };
 
@@ -192,9 +193,8 @@ static violation *violation_by_silence(verdict *result) {
     return NULL;
 }
 
-// Many calls can be stuck behind one cause, so the place in the VM names a hang better than the
-// call.
-static void name_hang_by_stack(const runner *self, violation *hang, const GPtrArray *stacks) {
+static const native_stack *stack_of_hang(const runner *self, const violation *hang,
+                                         const GPtrArray *stacks) {
     const channel *shared = self->jvm->shared;
     uint8_t actor = shared->trace.slots[hang->cause].entry.actor % ACTOR_COUNT;
     bool has_own_thread = actor >= MAX_WORKERS || !self->plan.workers[actor].is_virtual;
@@ -202,28 +202,42 @@ static void name_hang_by_stack(const runner *self, violation *hang, const GPtrAr
          i++) {
         const native_stack *stack = stacks->pdata[i];
         if (stack->tid == shared->actors[actor].tid) {
-            g_autofree char *signature =
-                hang_signature((const char *const *)stack->functions->pdata, stack->functions->len);
-            if (!g_str_has_suffix(signature, "/unknown")) {
-                g_strlcpy(hang->signature, signature, sizeof hang->signature);
-            }
+            return stack;
         }
+    }
+    return NULL;
+}
+
+// Many calls can be stuck behind one cause, so the place in the VM names a hang better than the
+// call. A stall and a deadlock can share that name, and only the whole `place` tells them apart.
+static void name_hang_by_stack(violation *hang, const native_stack *stack, GString *place) {
+    if (stack == NULL) {
+        return;
+    }
+    g_autofree char *signature =
+        hang_signature((const char *const *)stack->functions->pdata, stack->functions->len);
+    if (!g_str_has_suffix(signature, "/unknown")) {
+        g_strlcpy(hang->signature, signature, sizeof hang->signature);
+    }
+    for (guint i = 0; i < stack->functions->len; i++) {
+        g_string_append_printf(place, " %s", (const char *)stack->functions->pdata[i]);
     }
 }
 
-static violation *judge_silence(runner *self) {
+static violation *judge_silence(runner *self, GString *place) {
     judge(self, ENDING_HUNG);
     violation *hang = violation_by_silence(&self->verdict);
     if (hang == NULL) {
         return NULL;
     }
+    g_string_assign(place, hang->signature);
     g_autoptr(GError) failure = NULL;
     g_autoptr(GPtrArray) stacks = stacks_of_process(self->jvm->pid, &failure);
     GString *text = g_string_new("Native stacks:\n\n");
     if (stacks == NULL) {
         g_string_append_printf(text, "%s\n", failure->message);
     } else {
-        name_hang_by_stack(self, hang, stacks);
+        name_hang_by_stack(hang, stack_of_hang(self, hang, stacks), place);
         stacks_append(text, stacks);
     }
     g_free(self->stacks);
@@ -251,31 +265,52 @@ static void add_java_stacks(runner *self) {
                     *dump == '\0' ? "The VM gave none: it reaches no safepoint.\n" : dump, NULL);
 }
 
-// With `confirm`, makes it so.
-static bool is_confirmed(jdk *target, const char *signature, bool confirm) {
+// How the long wait ended for a silence in this place.
+typedef enum {
+    SILENCE_NEW,
+    SILENCE_PASSED,
+    SILENCE_LASTED,
+} silence_history;
+
+static silence_history recall_silence(jdk *target, const char *place) {
     g_mutex_lock(&target->lock);
-    if (confirm) {
-        g_hash_table_add(target->confirmed_hangs, g_strdup(signature));
-    }
-    bool confirmed = g_hash_table_contains(target->confirmed_hangs, signature);
+    silence_history known = GPOINTER_TO_INT(g_hash_table_lookup(target->silences, place));
     g_mutex_unlock(&target->lock);
-    return confirmed;
+    return known;
+}
+
+static void remember_silence(jdk *target, const char *place, silence_history how) {
+    g_mutex_lock(&target->lock);
+    g_hash_table_insert(target->silences, g_strdup(place), GINT_TO_POINTER(how));
+    g_mutex_unlock(&target->lock);
+}
+
+// Load alone can cause a stall that passes, so the same one is still waited for now and then.
+static bool is_worth_waiting(runner *self, silence_history known) {
+    enum {
+        AGAIN_ONE_IN = 8
+    };
+    return known == SILENCE_NEW || random_one_in(&self->random, AGAIN_ONE_IN);
 }
 
 bool watchdog_see_through(runner *self, GError **error) {
     wait_outcome outcome = await_news(self, false);
     while (outcome == WAIT_SILENCE) {
-        const violation *hang = judge_silence(self);
-        if (hang != NULL && !is_confirmed(self->jdk, hang->signature, false)) {
-            outcome = await_news(self, true);
+        g_autoptr(GString) place = g_string_new(NULL);
+        const violation *hang = judge_silence(self, place);
+        silence_history known =
+            hang == NULL ? SILENCE_LASTED : recall_silence(self->jdk, place->str);
+        if (known != SILENCE_LASTED) {
+            outcome = is_worth_waiting(self, known) ? await_news(self, true) : WAIT_INTERRUPTED;
             if (outcome != WAIT_SILENCE) {
+                remember_silence(self->jdk, place->str, SILENCE_PASSED);
                 outcome = outcome == WAIT_PROGRESS ? await_news(self, false) : outcome;
                 continue;
             }
-            hang = judge_silence(self);
+            hang = judge_silence(self, place);
         }
         if (hang != NULL) {
-            is_confirmed(self->jdk, hang->signature, true);
+            remember_silence(self->jdk, place->str, SILENCE_LASTED);
             add_java_stacks(self);
         }
         self->jvm_is_spent = true;

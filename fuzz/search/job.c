@@ -169,7 +169,7 @@ static void live(jvm_life *self) {
     // A late attach happens once in a JVM, so such JVMs are short-lived.
     self->span = self->settings.load == LOAD_LATE
                      ? 20 * MILLISECOND
-                     : dice_scale(self->random, 100, 1000) * MILLISECOND;
+                     : dice_scale(self->random, 200, 2000) * MILLISECOND;
     if (self->has_theme && !is_avoided(self, &self->theme)) {
         plan unchanged = self->theme;
         try_plan(self, &unchanged, MIN(self->span / 2, self->theme.warmup_ms * MILLISECOND), false);

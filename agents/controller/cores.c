@@ -1,0 +1,109 @@
+#include "agents/controller/cores.h"
+
+#include "agents/controller/agent.h"
+#include "agents/controller/native_threads.h"
+#include "agents/controller/timing.h"
+
+#include <sched.h>
+#include <unistd.h>
+
+enum {
+    NO_CORE = -1,
+};
+
+static cpu_set_t allowed_cores;
+
+static atomic_int clear_core = NO_CORE;
+
+// Before that, each suspension stops every thread, and may stall for seconds on one that is just
+// returning from native code. Workers are then best left alone.
+static bool suspends_by_handshake(void) {
+    enum {
+        FIRST_RELEASE = 17
+    };
+    return agent.release >= FIRST_RELEASE;
+}
+
+// Some races need two workers in parallel, or a worker that is preempted by the controller.
+void cores_prepare_trial(void) {
+    enum {
+        UNSEATED_ONE_IN = 4
+    };
+    if (CPU_COUNT(&allowed_cores) == 0) {
+        sched_getaffinity(getpid(), sizeof allowed_cores, &allowed_cores);
+    }
+    bool is_seated = CPU_COUNT(&allowed_cores) > 1 && suspends_by_handshake() &&
+                     agent.shared->trace.epoch % UNSEATED_ONE_IN != 0;
+    clear_core = is_seated ? sched_getcpu() : NO_CORE;
+}
+
+// HotSpot does not spin in a handshake if its thread is bound to one core.
+void cores_seat_controller(void) {
+    int core = clear_core;
+    if (core != NO_CORE && core != sched_getcpu()) {
+        cpu_set_t seat;
+        CPU_ZERO(&seat);
+        CPU_SET(core, &seat);
+        sched_setaffinity(0, sizeof seat, &seat);
+        sched_setaffinity(0, sizeof allowed_cores, &allowed_cores);
+    }
+}
+
+static void avoid_core(int core) {
+    // A new thread inherits its maker's seat.
+    static _Thread_local int avoided = NO_CORE - 1;
+    if (avoided != core) {
+        avoided = core;
+        cpu_set_t seat = allowed_cores;
+        if (core != NO_CORE) {
+            CPU_CLR(core, &seat);
+        }
+        sched_setaffinity(0, sizeof seat, &seat);
+    }
+}
+
+void cores_seat_worker(void) {
+    avoid_core(clear_core);
+}
+
+// A core halts while its worker is suspended, and a virtual one takes 30 us to wake.
+void cores_wait_awake(sem_t *semaphore) {
+    enum {
+        LONGEST_WATCH = 30 * 1000 * 1000
+    };
+    bool taken = false;
+    if (clear_core != NO_CORE && CPU_COUNT(&allowed_cores) == 2) {
+        avoid_core(clear_core);
+        for (uint64_t end = clock_now() + LONGEST_WATCH;
+             !(taken = sem_trywait(semaphore) == 0) && clock_now() < end && timing_give_way();) {
+        }
+        avoid_core(NO_CORE);
+    }
+    if (!taken) {
+        semaphore_take(semaphore);
+    }
+}
+
+// The worker that the first controller is busy with keeps the core for longer.
+JNIEXPORT jint JNICALL Java_jvmtifuzz_Agent_breathe(JNIEnv *jni, jclass type, jint worker,
+                                                    jint laps) {
+    enum {
+        TURN = 15 * 1000,
+        TURN_IN_SPOTLIGHT = 100 * 1000,
+        MOST_LAPS = 1 << 16,
+        NEVER = 1 << 28
+    };
+    (void)jni, (void)type;
+    if (worker < 0 || !suspends_by_handshake()) {
+        return NEVER;
+    }
+    cores_seat_worker();
+    thread_slot *slot = &agent.threads[worker];
+    uint64_t turn = agent.spotlight == worker ? TURN_IN_SPOTLIGHT : TURN;
+    uint64_t ran = clock_now() - slot->breathed;
+    if (2 * ran >= turn) {
+        timing_give_way();
+    }
+    slot->breathed = clock_now();
+    return ran > 2 * turn ? laps - laps / 4 : ran < turn && laps < MOST_LAPS ? 2 * laps : laps;
+}
