@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 // The worker then spends nearly all its time in the window, and each run has many rounds.
-#define MISSES_A_POP "--pause 'JvmtiExport::post_method_exit 1ms'"
+#define MISSES_A_POP "--pause 'JvmtiExport::post_method_exit_inner 50us'"
 
 static char *flaky_folder(void) {
     return g_canonicalize_filename("fuzz/amplify/flaky", NULL);
@@ -29,7 +29,7 @@ static char *content_of(const char *path) {
 }
 
 TEST(a_pause_brings_out_a_bug_and_its_rerun_command_does_too) {
-    outcome first = jvmti_fuzz("amplify --json --runs 4 --out %s " MISSES_A_POP " -- %s",
+    outcome first = jvmti_fuzz("amplify --json --runs 10 --out %s " MISSES_A_POP " -- %s",
                                new_folder(), flaky_test("21", "pop", "MissedFramePop"));
     assert_true(count_of(first, "amplified", "failures") > 0);
     assert_contains(text_of(first.json, "signature"), "AssertionError");
@@ -79,7 +79,7 @@ TEST(jtreg_is_followed_through_a_script) {
     char *suite = new_folder();
     assert_status(run_program("cp -RL %s/. %s", flaky_folder(), suite), 0);
     outcome result =
-        jvmti_fuzz("amplify --json --runs 2 " MISSES_A_POP " -- sh -c 'jtreg -noreport "
+        jvmti_fuzz("amplify --json --runs 3 " MISSES_A_POP " -- sh -c 'jtreg -noreport "
                    "-jdk:%s -nativepath:%s %s/MissedFramePop.java'",
                    jdk_home("21"), suite, suite);
     assert_true(count_of(result, "amplified", "failures") > 0);

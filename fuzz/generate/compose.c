@@ -164,18 +164,53 @@ static void provoke(composer *self, event_id event, uint8_t thread) {
     }
 }
 
-static void gather_at_monitor(composer *self) {
+// A worker that is there only for one part, on a platform thread. NULL if the plan is crowded.
+static plan_worker *add_extra(composer *self, uint32_t behaviours) {
+    plan_worker *extra =
+        self->plan->worker_count < MAX_WORKERS - 2 ? compose_worker(self, behaviours) : NULL;
+    if (extra != NULL) {
+        extra->is_virtual = false;
+    }
+    return extra;
+}
+
+static void gather_at_monitor(composer *self, uint8_t suspended) {
     static const uint32_t parts[] = {DOES(LONG_WAIT), DOES(LONG_WAIT), DOES(NOTIFY) | DOES(PARK)};
+    give_behaviour(self, suspended, DOES(MONITOR) | DOES(WAIT) | DOES(LONG_WAIT));
     unsigned contenders = 0;
     for (uint32_t i = 0; i < self->plan->worker_count; i++) {
         contenders += (worker_traits(&self->plan->workers[i]) & USES_MONITOR) != 0;
     }
     for (unsigned i = contenders; i < G_N_ELEMENTS(parts); i++) {
-        if (random_one_in(self->random, 2) || compose_worker(self, parts[i]) == NULL) {
+        if (random_one_in(self->random, 4) || add_extra(self, parts[i]) == NULL) {
             give_behaviour(self, any_worker(self),
                            DOES(MONITOR) | DOES(WAIT) | DOES(LONG_WAIT) | DOES(NOTIFY));
         }
     }
+}
+
+// The interpreter looks at a thread's setting only while some other thread is stepping.
+static void have_another_step(composer *self, uint8_t thread) {
+    const plan_script *setup = compose_script(self, SCRIPT_SETUP, 0);
+    for (uint32_t i = 0; setup != NULL && i < setup->step_count; i++) {
+        if (setup->steps[i].operation == OP_ENABLE && setup->steps[i].event == EVENT_SINGLE_STEP) {
+            return;
+        }
+    }
+    plan_worker *idler = random_one_in(self->random, 4) ? NULL : add_extra(self, DOES(TINY));
+    if (idler != NULL) {
+        idler->begins = BEGINS_PARKED;
+    }
+    uint32_t other = idler != NULL ? (uint32_t)(idler - self->plan->workers)
+                                   : (thread + 1) % self->plan->worker_count;
+    add_to_setup(self, (plan_step){OP_ENABLE, (uint8_t)other, EVENT_SINGLE_STEP, 0});
+}
+
+// A step on a carrier races with nothing unless virtual threads come and go on it.
+static void keep_carriers_busy(composer *self) {
+    uint8_t worker = any_worker(self);
+    self->plan->workers[worker].is_virtual = true;
+    give_behaviour(self, worker, DOES(YIELD) | DOES(PARK) | DOES(SPAWN));
 }
 
 // A controller that takes over a worker's own suspension, works on it, and ends it.
@@ -190,20 +225,18 @@ static void accompany(composer *self, plan_step step, uint8_t self_worker) {
     if (random_one_in(self->random, 12)) {
         return;
     }
+    if (thread >= FIRST_CARRIER && thread < THREAD_COUNT) {
+        keep_carriers_busy(self);
+    }
     switch (step.operation) {
     case OP_NOTIFY_FRAME_POP:
         provoke(self, EVENT_FRAME_POP, thread);
         break;
     case OP_STEP_GATE:
-        // The interpreter looks at a thread's setting only while some thread is stepping.
-        if (self->plan->worker_count > 1) {
-            add_to_setup(self,
-                         (plan_step){OP_ENABLE, (uint8_t)((thread + 1) % self->plan->worker_count),
-                                     EVENT_SINGLE_STEP, 0});
-        }
+        have_another_step(self, thread);
         break;
     case OP_CHECK_MONITOR:
-        gather_at_monitor(self);
+        gather_at_monitor(self, self_worker);
         break;
     case OP_FOLLOW_REFERENCES:
     case OP_ITERATE_HEAP:
@@ -229,7 +262,7 @@ static uint8_t choose_thread(const composer *self, uint32_t traits, uint8_t focu
     if ((traits & ON_ALL) && random_one_in(self->random, 4)) {
         return THREAD_ALL;
     }
-    if ((traits & ON_CARRIER) && self->virtual_eighths > 0 && random_one_in(self->random, 8)) {
+    if ((traits & ON_CARRIER) && self->virtual_eighths > 0 && random_one_in(self->random, focus == THREAD_NONE ? 4 : 12)) {
         return (uint8_t)(FIRST_CARRIER +
                          random_below(self->random, MIN(self->plan->jvm.carriers, MAX_CARRIERS)));
     }
@@ -304,11 +337,16 @@ static void compose_window(composer *self, plan_script *script, plan_step openin
     unsigned late_count = 0;
     compose_append(script, opening);
     unsigned count = random_one_in(self->random, 2) ? 1 : 1 + random_below(self->random, 4);
+    count = reason.operation == OP_COUNT && random_one_in(self->random, 3) ? 0 : count;
     for (unsigned reason_at = random_below(self->random, count); count > 0; count--) {
         plan_step step = reason.operation != OP_COUNT && count - 1 == reason_at
                              ? reason
                              : choose_step(self, SCRIPT_CONTROLLER, focus);
-        add_step(self, script, step, 0);
+        // What is asked of a thread that has had no time to meet the others proves little.
+        if (step.operation == OP_CHECK_MONITOR || random_one_in(self->random, 16)) {
+            compose_append(script, (plan_step){OP_DELAY, THREAD_NONE, 0, compose_value(self->random, OP_AWAIT) / 4});
+        }
+        add_step(self, script, step, focus);
         if (operation_rows[step.operation].family == FAMILY_WINDOW ||
             (operation_rows[step.operation].traits & TAKES_EVENT)) {
             late_closings[late_count++] = closing_step(step);
@@ -341,6 +379,13 @@ static plan_step choose_opening(const composer *self, uint8_t thread) {
     return step_of(self, OP_SUSPEND, thread < THREAD_COUNT ? thread : any_worker(self));
 }
 
+static void compose_self_suspension(composer *self, plan_script *controller, uint8_t worker) {
+    plan_script *hook = compose_script(self, SCRIPT_CALLBACK, EVENT_HOOK);
+    compose_append(hook, step_of(self, OP_SUSPEND, THREAD_SELF));
+    give_behaviour(self, worker, DOES(HOOK));
+    compose_window(self, controller, step_of(self, OP_ADOPT, worker), (plan_step){.operation = OP_COUNT});
+}
+
 void compose_phrase(composer *self, plan_script *script) {
     plan_step step = choose_step(self, script->kind,
                                  script->kind == SCRIPT_CALLBACK ? THREAD_SELF : THREAD_NONE);
@@ -348,7 +393,9 @@ void compose_phrase(composer *self, plan_script *script) {
     bool wants_window = row->traits & LIKES_SUSPENDED
                             ? !random_one_in(self->random, row->family == FAMILY_STOP ? 3 : 12)
                             : !(row->traits & MAY_BLOCK) && random_one_in(self->random, 3);
-    if (script->kind == SCRIPT_CONTROLLER && row->family == FAMILY_WINDOW) {
+    if (script->kind == SCRIPT_CONTROLLER && step.operation == OP_SUSPEND && step.thread < FIRST_CARRIER && random_one_in(self->random, 2)) {
+        compose_self_suspension(self, script, step.thread);
+    } else if (script->kind == SCRIPT_CONTROLLER && row->family == FAMILY_WINDOW) {
         compose_window(self, script, step, (plan_step){.operation = OP_COUNT});
     } else if (script->kind == SCRIPT_CONTROLLER && wants_window && can(self, CAN(SUSPEND))) {
         compose_window(self, script, choose_opening(self, step.thread), step);

@@ -68,16 +68,16 @@ jvm_settings generate_settings(const fuzz_target *target, uint64_t *random) {
 // Workers that begin or end during the trial, and the steps that start them.
 static void make_fresh(composer *self, plan_script *controller) {
     plan *subject = self->plan;
-    subject->rounds = dice_scale(self->random, 1, 5);
+    subject->rounds = dice_scale(self->random, 1, 2);
     for (uint8_t i = 0; i < subject->worker_count; i++) {
         plan_worker *worker = &subject->workers[i];
         worker->begins = (uint8_t)random_below(self->random, BEGINS_RESERVED);
-        if (subject->jvm.reserve > 0 && !random_one_in(self->random, 4)) {
+        if (subject->jvm.reserve > 0 && !random_one_in(self->random, 8)) {
             worker->is_virtual = true;
             worker->begins = BEGINS_RESERVED;
         }
         worker->laps = random_one_in(self->random, 2) ? dice_scale(self->random, 1, 100) : 0;
-        if (worker->begins != BEGINS_RUNNING && !random_one_in(self->random, 5)) {
+        if (worker->begins != BEGINS_RUNNING && !random_one_in(self->random, 8)) {
             compose_append(controller, (plan_step){.operation = OP_START, .thread = i});
         }
     }
@@ -96,8 +96,8 @@ void generate_plan(plan *result, const fuzz_target *target, const jvm_settings *
     result->rounds = dice_scale(random, 20, 500);
     result->wild = dice_odds(random, target->wild_odds);
     composer self = composer_for(result, target, random);
-    bool fresh = dice_odds(
-        random, settings->reserve > 0 || settings->load == LOAD_LATE ? 2 : target->fresh_odds);
+    bool has_old_threads = settings->reserve > 0 || settings->load == LOAD_LATE;
+    bool fresh = has_old_threads ? !random_one_in(random, 4) : dice_odds(random, target->fresh_odds);
     for (unsigned count = dice_weighted(random, worker_weights, MAX_WORKERS) + 1 +
                           (fresh && random_one_in(random, 2));
          count > 0; count--) {

@@ -117,7 +117,7 @@ static void explore(jvm_life *self) {
     enum {
         AIMED_ONE_IN = 6,
         AIMED_VARIANTS = 6,
-        TIME_PER_PLAN = 2 * MILLISECOND
+        TIME_PER_PLAN = 6 * MILLISECOND
     };
     const campaign_options *options = &self->bench.run->options;
     plan chosen;
