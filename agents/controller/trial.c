@@ -26,7 +26,7 @@ typedef struct {
 // Rounds end early rather than let one slow plan take the run, or overflow the trace.
 static bool may_go_on(uint64_t start) {
     enum {
-        LONGEST_TRIAL = 15 * 1000 * 1000
+        LONGEST_TRIAL = 10 * 1000 * 1000
     };
     return clock_now() - start < LONGEST_TRIAL && agent.shared->trace.cursor < TRACE_CAPACITY / 4;
 }

@@ -57,8 +57,8 @@ void check_step_gate(const checked_trial *trial) {
         if (is_record(entry, RECORD_CALL, OP_STEP_GATE)) {
             last_gate[entry->subject] = at.index;
             tally_of(&at, INVARIANT_SUSPEND_NO_NEW_STEP)->judged++;
-        } else if (entry->kind == RECORD_EVENT &&
-                   (entry->marks & MARK_GATE) && last_gate[entry->subject] != 0) {
+        } else if (entry->kind == RECORD_EVENT && (entry->marks & MARK_GATE) &&
+                   last_gate[entry->subject] != 0) {
             violate(&at,
                     (complaint){INVARIANT_SUSPEND_NO_NEW_STEP,
                                 last_gate[entry->subject],

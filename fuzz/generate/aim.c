@@ -10,13 +10,16 @@ static bool is_fit(const vm_function *function) {
     return function->safety == FUNCTION_PAUSABLE && strlen(function->name) < MAX_SYMBOL;
 }
 
-static uint32_t weight_of(unsigned seen, uint32_t reached, uint32_t trials) {
+static uint32_t weight_of(const char *name, unsigned seen, uint32_t reached, uint32_t trials) {
     enum {
-        MOST_RARITY = 32,
-        CLOSE = 8
+        MOST_RARITY = 8,
+        CLOSE = 12,
+        OF_JVMTI = 6,
+        IN_TARGET = 2, // a controller's pause inside a call often just delays the whole call
     };
     uint32_t rarity = MIN(trials / reached, MOST_RARITY);
-    return rarity * (seen & (SEEN_DURING | SEEN_AFTER) ? CLOSE : 1);
+    return rarity * (seen & (SEEN_DURING | SEEN_AFTER) ? CLOSE : 1) *
+           (g_str_has_prefix(name, "Jvmti") ? OF_JVMTI : 1) * (seen & SEEN_TARGET ? IN_TARGET : 1);
 }
 
 void aims_from_trial(aim_list *result, const vm_symbols *symbols, const pause_table *table,
@@ -32,7 +35,7 @@ void aims_from_trial(aim_list *result, const vm_symbols *symbols, const pause_ta
             counts->reached[i][role] += seen != 0;
             if (seen != 0 && is_fit(function) && result->count < MAX_AIMS) {
                 result->weights[result->count] =
-                    weight_of(seen, counts->reached[i][role], counts->trials);
+                    weight_of(function->name, seen, counts->reached[i][role], counts->trials);
                 result->aims[result->count++] =
                     (pause_aim){function->name, roles[role], table->watch_hits[i] >= AIM_WATCH};
             }
@@ -44,7 +47,7 @@ void aims_add_pauses(const aim_list *self, plan *subject, uint64_t *random) {
     enum {
         MOST_PAUSES = 4
     };
-    for (unsigned added = 0, wanted = 1 + random_below(random, 3);
+    for (unsigned added = 0, wanted = 1 + random_below(random, MOST_PAUSES);
          added < wanted && self->count > 0; added++) {
         while (subject->pause_count >= MOST_PAUSES) {
             plan_remove_pause(subject, 0);

@@ -26,12 +26,13 @@ typedef struct {
     uint32_t reached[PAUSE_MAX_CANDIDATES][2];
 } reach_counts;
 
-// Adds a watched trial to `counts`, and lists where to aim. A function weighs more if it ran close
-// to an operation, and if few other plans reach it: that is what this plan has of its own.
+// Adds a watched trial to `counts`, and lists where to aim. A function weighs more if it is part of
+// JVMTI, if it ran close to an operation, and if few other plans reach it: that is what this plan
+// has of its own.
 void aims_from_trial(aim_list *result, const vm_symbols *symbols, const pause_table *table,
                      reach_counts *counts);
 
-// Adds one to three pauses to the plan.
+// Adds one to four pauses to the plan.
 void aims_add_pauses(const aim_list *self, plan *subject, uint64_t *random);
 
 // Lists candidates by chance alone, for a search that has no feedback.

@@ -116,6 +116,9 @@ uint32_t compose_value(uint64_t *random, operation_id operation) {
     if (operation == OP_AWAIT || operation == OP_ADOPT) {
         return dice_scale(random, 20 * MICROSECOND, MILLISECOND);
     }
+    if (operation == OP_STEP_GATE) {
+        return dice_scale(random, 5 * MICROSECOND, 500 * MICROSECOND);
+    }
     if (traits & TAKES_TIME) {
         return dice_scale(random, 100, random_one_in(random, 4) ? MILLISECOND : 50 * MICROSECOND);
     }
@@ -262,7 +265,8 @@ static uint8_t choose_thread(const composer *self, uint32_t traits, uint8_t focu
     if ((traits & ON_ALL) && random_one_in(self->random, 4)) {
         return THREAD_ALL;
     }
-    if ((traits & ON_CARRIER) && self->virtual_eighths > 0 && random_one_in(self->random, focus == THREAD_NONE ? 4 : 12)) {
+    if ((traits & ON_CARRIER) && self->virtual_eighths > 0 &&
+        random_one_in(self->random, focus == THREAD_NONE ? 4 : 12)) {
         return (uint8_t)(FIRST_CARRIER +
                          random_below(self->random, MIN(self->plan->jvm.carriers, MAX_CARRIERS)));
     }
@@ -344,7 +348,8 @@ static void compose_window(composer *self, plan_script *script, plan_step openin
                              : choose_step(self, SCRIPT_CONTROLLER, focus);
         // What is asked of a thread that has had no time to meet the others proves little.
         if (step.operation == OP_CHECK_MONITOR || random_one_in(self->random, 16)) {
-            compose_append(script, (plan_step){OP_DELAY, THREAD_NONE, 0, compose_value(self->random, OP_AWAIT) / 4});
+            compose_append(script, (plan_step){OP_DELAY, THREAD_NONE, 0,
+                                               compose_value(self->random, OP_AWAIT) / 4});
         }
         add_step(self, script, step, focus);
         if (operation_rows[step.operation].family == FAMILY_WINDOW ||
@@ -383,7 +388,8 @@ static void compose_self_suspension(composer *self, plan_script *controller, uin
     plan_script *hook = compose_script(self, SCRIPT_CALLBACK, EVENT_HOOK);
     compose_append(hook, step_of(self, OP_SUSPEND, THREAD_SELF));
     give_behaviour(self, worker, DOES(HOOK));
-    compose_window(self, controller, step_of(self, OP_ADOPT, worker), (plan_step){.operation = OP_COUNT});
+    compose_window(self, controller, step_of(self, OP_ADOPT, worker),
+                   (plan_step){.operation = OP_COUNT});
 }
 
 void compose_phrase(composer *self, plan_script *script) {
@@ -393,7 +399,8 @@ void compose_phrase(composer *self, plan_script *script) {
     bool wants_window = row->traits & LIKES_SUSPENDED
                             ? !random_one_in(self->random, row->family == FAMILY_STOP ? 3 : 12)
                             : !(row->traits & MAY_BLOCK) && random_one_in(self->random, 3);
-    if (script->kind == SCRIPT_CONTROLLER && step.operation == OP_SUSPEND && step.thread < FIRST_CARRIER && random_one_in(self->random, 2)) {
+    if (script->kind == SCRIPT_CONTROLLER && step.operation == OP_SUSPEND &&
+        step.thread < FIRST_CARRIER && random_one_in(self->random, 2)) {
         compose_self_suspension(self, script, step.thread);
     } else if (script->kind == SCRIPT_CONTROLLER && row->family == FAMILY_WINDOW) {
         compose_window(self, script, step, (plan_step){.operation = OP_COUNT});

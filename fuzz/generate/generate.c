@@ -97,7 +97,8 @@ void generate_plan(plan *result, const fuzz_target *target, const jvm_settings *
     result->wild = dice_odds(random, target->wild_odds);
     composer self = composer_for(result, target, random);
     bool has_old_threads = settings->reserve > 0 || settings->load == LOAD_LATE;
-    bool fresh = has_old_threads ? !random_one_in(random, 4) : dice_odds(random, target->fresh_odds);
+    bool fresh =
+        has_old_threads ? !random_one_in(random, 4) : dice_odds(random, target->fresh_odds);
     for (unsigned count = dice_weighted(random, worker_weights, MAX_WORKERS) + 1 +
                           (fresh && random_one_in(random, 2));
          count > 0; count--) {

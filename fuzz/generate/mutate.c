@@ -7,7 +7,7 @@
 #include "fuzz/plan/validate.h"
 
 void mutate_pause(plan_pause *pause, uint64_t *random) {
-    pause->time = dice_scale(random, 20 * MICROSECOND, MILLISECOND);
+    pause->time = dice_scale(random, 50 * MICROSECOND, MILLISECOND);
     pause->until_operation = pause->role != ROLE_CONTROLLER && random_one_in(random, 5);
     pause->one_in = random_one_in(random, 4) ? dice_scale(random, 2, 10) : 1;
 }

@@ -116,24 +116,28 @@ static void aim_blindly(jvm_life *self) {
 static void explore(jvm_life *self) {
     enum {
         AIMED_ONE_IN = 6,
-        AIMED_VARIANTS = 6,
-        TIME_PER_PLAN = 6 * MILLISECOND
+        BRIEF_AIMED_ONE_IN = 2,
+        BRIEF_ROUNDS = 2,
+        TIME_PER_PLAN = 6 * MILLISECOND,
+        TIME_FOR_AIMS = 80 * MILLISECOND,
     };
     const campaign_options *options = &self->bench.run->options;
     plan chosen;
     choose_plan(self, &chosen);
-    bool aims = random_one_in(self->random, AIMED_ONE_IN);
+    // A plan of few rounds has few chances of its own, so it gains most from pauses.
+    bool aims = random_one_in(self->random,
+                              chosen.rounds <= BRIEF_ROUNDS ? BRIEF_AIMED_ONE_IN : AIMED_ONE_IN);
     self->bench.aims.count = 0;
     try_plan(self, &chosen, TIME_PER_PLAN, aims);
     if (aims && options->runner.pauses && !options->feedback && is_alive(self)) {
         aim_blindly(self);
     }
-    for (unsigned i = 0; i < AIMED_VARIANTS && self->bench.aims.count > 0 &&
-                         options->runner.pauses && is_alive(self);
-         i++) {
+    for (int64_t end = monotonic_now() + TIME_FOR_AIMS; monotonic_now() < end &&
+                                                        self->bench.aims.count > 0 &&
+                                                        options->runner.pauses && is_alive(self);) {
         plan variant = chosen;
         aims_add_pauses(&self->bench.aims, &variant, self->random);
-        try_plan(self, &variant, TIME_PER_PLAN, false);
+        try_plan(self, &variant, 0, false);
     }
 }
 
