@@ -21,7 +21,8 @@ static actor *visit(unsigned index) {
 // JVMTI's thread-local storage would be simpler, but it makes HotSpot create a thread's JVMTI
 // state, and some races need a thread that has none.
 actor *visit_begin(JNIEnv *jni, jthread thread) {
-    jlong id = JNI(jni, GetLongField, thread, java.thread_id);
+    // A thread that is attaching sends events before it has an object.
+    jlong id = thread == NULL ? 0 : JNI(jni, GetLongField, thread, java.thread_id);
     for (unsigned i = 0; i < ACTOR_COUNT && id != 0; i++) {
         if (agent.followed_ids[i] == id) {
             actor *host = visit(i);

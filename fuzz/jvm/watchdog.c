@@ -193,6 +193,21 @@ static violation *violation_by_silence(verdict *result) {
     return NULL;
 }
 
+static bool runs(const native_stack *stack, const char *function) {
+    return g_ptr_array_find_with_equal_func(stack->functions, function, g_str_equal, NULL);
+}
+
+// Every call waits for a VM operation that does not end, so that operation is the cause.
+static const native_stack *behind_vm_thread(const native_stack *waiting, const GPtrArray *stacks) {
+    bool waits = runs(waiting, "VMThread::execute") || runs(waiting, "SafepointSynchronize::block");
+    for (guint i = 0; waits && i < stacks->len; i++) {
+        if (runs(stacks->pdata[i], "VM_Operation::evaluate")) {
+            return stacks->pdata[i];
+        }
+    }
+    return waiting;
+}
+
 static const native_stack *stack_of_hang(const runner *self, const violation *hang,
                                          const GPtrArray *stacks) {
     const channel *shared = self->jvm->shared;
@@ -202,7 +217,7 @@ static const native_stack *stack_of_hang(const runner *self, const violation *ha
          i++) {
         const native_stack *stack = stacks->pdata[i];
         if (stack->tid == shared->actors[actor].tid) {
-            return stack;
+            return behind_vm_thread(stack, stacks);
         }
     }
     return NULL;
