@@ -1,35 +1,24 @@
 #include "fuzz/generate/compose.h"
 
 #include "fuzz/base/duration.h"
+#include "fuzz/generate/accompany.h"
 #include "fuzz/generate/dice.h"
 #include "fuzz/plan/tables.h"
 #include "fuzz/plan/validate.h"
 
-// The behaviours that cause an event; none where all do.
-static const uint32_t event_causes[EVENT_COUNT] = {
-    [EVENT_HOOK] = DOES(HOOK),
-    [EVENT_BREAKPOINT] = DOES(DEBUGGEE),
-    [EVENT_EXCEPTION] = DOES(THROW) | DOES(FINALLY) | DOES(NATIVE),
-    [EVENT_EXCEPTION_CATCH] = DOES(THROW) | DOES(FINALLY) | DOES(NATIVE),
-    [EVENT_FIELD_MODIFICATION] = DOES(ALLOCATE),
-    [EVENT_SAMPLED_ALLOC] = DOES(ALLOCATE),
-    [EVENT_MONITOR_ENTER] = DOES(MONITOR),
-    [EVENT_MONITOR_ENTERED] = DOES(MONITOR),
-    [EVENT_MONITOR_WAIT] = DOES(WAIT),
-    [EVENT_MONITOR_WAITED] = DOES(WAIT),
-    [EVENT_VIRTUAL_MOUNT] = DOES(YIELD) | DOES(PARK),
-    [EVENT_VIRTUAL_UNMOUNT] = DOES(YIELD) | DOES(PARK),
-};
-
-static bool can(const composer *self, uint32_t capabilities) {
+bool composer_can(const composer *self, uint32_t capabilities) {
     const jvm_settings *jvm = &self->plan->jvm;
     return (capabilities & ~(jvm->capabilities | jvm->late_capabilities)) == 0;
+}
+
+uint8_t composer_any_worker(const composer *self) {
+    return (uint8_t)random_below(self->random, self->plan->worker_count);
 }
 
 static bool is_possible(const composer *self, operation_id operation) {
     bool attaches =
         operation == OP_ATTACH || operation == OP_ATTACH_FAILING || operation == OP_ATTACH_STATIC;
-    return can(self, operation_rows[operation].capabilities) &&
+    return composer_can(self, operation_rows[operation].capabilities) &&
            (!attaches || (self->plan->jvm.flags & bit(FLAG_ATTACH_LISTENER)));
 }
 
@@ -57,7 +46,7 @@ composer composer_for(plan *subject, const fuzz_target *target, uint64_t *random
     weigh_operations(&self, target);
     uint32_t possible_events = 0;
     for (unsigned i = 0; i < EVENT_COUNT; i++) {
-        possible_events |= can(&self, event_rows[i].capabilities) ? bit(i) : 0;
+        possible_events |= composer_can(&self, event_rows[i].capabilities) ? bit(i) : 0;
     }
     self.events = possible_events &
                   (dice_subset(random, target->events, 4) |
@@ -128,136 +117,6 @@ uint32_t compose_value(uint64_t *random, operation_id operation) {
     return 1 + random_below(random, random_one_in(random, 4) ? 12 : 2);
 }
 
-static uint8_t any_worker(const composer *self) {
-    return (uint8_t)random_below(self->random, self->plan->worker_count);
-}
-
-static void add_to_setup(composer *self, plan_step step) {
-    plan_script *setup = compose_script(self, SCRIPT_SETUP, 0);
-    for (uint32_t i = 0; setup != NULL && i < setup->step_count; i++) {
-        const plan_step *other = &setup->steps[i];
-        if (other->operation == step.operation && other->event == step.event &&
-            (other->thread == step.thread || other->thread == THREAD_ALL)) {
-            return;
-        }
-    }
-    if (can(self, step_capabilities(&step)) &&
-        step_validate(&step, SCRIPT_SETUP, self->plan->worker_count, NULL)) {
-        compose_append(setup, step);
-    }
-}
-
-static void give_behaviour(composer *self, uint8_t thread, uint32_t choices) {
-    plan_worker *worker = &self->plan->workers[thread < FIRST_CARRIER ? thread : any_worker(self)];
-    if (choices != 0 && !(worker->behaviours & choices)) {
-        // On its own it fills the laps, and so is met far more often.
-        worker->behaviours = (random_one_in(self->random, 2) ? 0 : worker->behaviours) |
-                             bit(dice_member(self->random, choices));
-    }
-}
-
-// Makes it likely that a thread sends the event.
-static void provoke(composer *self, event_id event, uint8_t thread) {
-    give_behaviour(self, thread, event_causes[event]);
-    bool for_all = thread >= THREAD_COUNT || !(event_rows[event].traits & EVENT_PER_THREAD) ||
-                   random_one_in(self->random, 4);
-    add_to_setup(self, (plan_step){OP_ENABLE, for_all ? THREAD_ALL : thread, (uint8_t)event, 0});
-    if (event == EVENT_BREAKPOINT) {
-        add_to_setup(self, (plan_step){.operation = OP_SET_BREAKPOINT, .thread = THREAD_NONE});
-    }
-}
-
-// A worker that is there only for one part, on a platform thread. NULL if the plan is crowded.
-static plan_worker *add_extra(composer *self, uint32_t behaviours) {
-    plan_worker *extra =
-        self->plan->worker_count < MAX_WORKERS - 2 ? compose_worker(self, behaviours) : NULL;
-    if (extra != NULL) {
-        extra->is_virtual = false;
-    }
-    return extra;
-}
-
-static void gather_at_monitor(composer *self, uint8_t suspended) {
-    static const uint32_t parts[] = {DOES(LONG_WAIT), DOES(LONG_WAIT), DOES(NOTIFY) | DOES(PARK)};
-    give_behaviour(self, suspended, DOES(MONITOR) | DOES(WAIT) | DOES(LONG_WAIT));
-    unsigned contenders = 0;
-    for (uint32_t i = 0; i < self->plan->worker_count; i++) {
-        contenders += (worker_traits(&self->plan->workers[i]) & USES_MONITOR) != 0;
-    }
-    for (unsigned i = contenders; i < G_N_ELEMENTS(parts); i++) {
-        if (random_one_in(self->random, 4) || add_extra(self, parts[i]) == NULL) {
-            give_behaviour(self, any_worker(self),
-                           DOES(MONITOR) | DOES(WAIT) | DOES(LONG_WAIT) | DOES(NOTIFY));
-        }
-    }
-}
-
-// The interpreter looks at a thread's setting only while some other thread is stepping.
-static void have_another_step(composer *self, uint8_t thread) {
-    const plan_script *setup = compose_script(self, SCRIPT_SETUP, 0);
-    for (uint32_t i = 0; setup != NULL && i < setup->step_count; i++) {
-        if (setup->steps[i].operation == OP_ENABLE && setup->steps[i].event == EVENT_SINGLE_STEP) {
-            return;
-        }
-    }
-    plan_worker *idler = random_one_in(self->random, 4) ? NULL : add_extra(self, DOES(TINY));
-    if (idler != NULL) {
-        idler->begins = BEGINS_PARKED;
-    }
-    uint32_t other = idler != NULL ? (uint32_t)(idler - self->plan->workers)
-                                   : (thread + 1) % self->plan->worker_count;
-    add_to_setup(self, (plan_step){OP_ENABLE, (uint8_t)other, EVENT_SINGLE_STEP, 0});
-}
-
-// A step on a carrier races with nothing unless virtual threads come and go on it.
-static void keep_carriers_busy(composer *self) {
-    uint8_t worker = any_worker(self);
-    self->plan->workers[worker].is_virtual = true;
-    give_behaviour(self, worker, DOES(YIELD) | DOES(PARK) | DOES(SPAWN));
-}
-
-// A controller that takes over a worker's own suspension, works on it, and ends it.
-static void compose_rescue(composer *self, uint8_t worker);
-
-// Mostly, but not always, adds what a step needs if anything is to be judged.
-static void accompany(composer *self, plan_step step, uint8_t self_worker) {
-    uint8_t thread = step.thread == THREAD_SELF ? self_worker : step.thread;
-    if (step.operation == OP_SUSPEND && step.thread == THREAD_SELF) {
-        compose_rescue(self, self_worker);
-    }
-    if (random_one_in(self->random, 12)) {
-        return;
-    }
-    if (thread >= FIRST_CARRIER && thread < THREAD_COUNT) {
-        keep_carriers_busy(self);
-    }
-    switch (step.operation) {
-    case OP_NOTIFY_FRAME_POP:
-        provoke(self, EVENT_FRAME_POP, thread);
-        break;
-    case OP_STEP_GATE:
-        have_another_step(self, thread);
-        break;
-    case OP_CHECK_MONITOR:
-        gather_at_monitor(self, self_worker);
-        break;
-    case OP_FOLLOW_REFERENCES:
-    case OP_ITERATE_HEAP:
-        give_behaviour(self, 0, DOES(SCALAR));
-        break;
-    case OP_TAG_OBJECT:
-        provoke(self, EVENT_OBJECT_FREE, THREAD_ALL);
-        break;
-    case OP_ENABLE:
-    case OP_SET_BREAKPOINT:
-        give_behaviour(self, thread,
-                       event_causes[step.operation == OP_ENABLE ? step.event : EVENT_BREAKPOINT]);
-        break;
-    default:
-        break;
-    }
-}
-
 static uint8_t choose_thread(const composer *self, uint32_t traits, uint8_t focus) {
     if (!(traits & (ON_THREAD | ON_ALL))) {
         return THREAD_NONE;
@@ -270,7 +129,8 @@ static uint8_t choose_thread(const composer *self, uint32_t traits, uint8_t focu
         return (uint8_t)(FIRST_CARRIER +
                          random_below(self->random, MIN(self->plan->jvm.carriers, MAX_CARRIERS)));
     }
-    return focus == THREAD_NONE || random_one_in(self->random, 10) ? any_worker(self) : focus;
+    return focus == THREAD_NONE || random_one_in(self->random, 10) ? composer_any_worker(self)
+                                                                   : focus;
 }
 
 // `focus` is the thread that is suspended or current. Returns the step, or one of OP_COUNT.
@@ -299,12 +159,19 @@ static plan_step choose_step(const composer *self, script_kind kind, uint8_t foc
     return (plan_step){OP_DELAY, THREAD_NONE, 0, compose_value(self->random, OP_DELAY)};
 }
 
+// A controller that takes over a worker's own suspension, works on it, and ends it.
+static void compose_rescue(composer *self, uint8_t worker);
+
 static void add_step(composer *self, plan_script *script, plan_step step, uint8_t self_worker) {
     compose_append(script, step);
-    accompany(self, step, self_worker);
+    if (step.operation == OP_SUSPEND && step.thread == THREAD_SELF) {
+        compose_rescue(self, self_worker);
+    }
+    accompany_step(self, step, self_worker);
     // Requests for several frames at once, as a debugger that steps out makes them.
     if (step.operation == OP_NOTIFY_FRAME_POP && random_one_in(self->random, 3)) {
-        give_behaviour(self, step.thread == THREAD_SELF ? self_worker : step.thread, DOES(DEEP));
+        accompany_with_behaviour(self, step.thread == THREAD_SELF ? self_worker : step.thread,
+                                 DOES(DEEP));
         for (unsigned more = 1 + random_below(self->random, 4); more > 0; more--) {
             step.value++;
             compose_append(script, step);
@@ -336,7 +203,7 @@ static void compose_window(composer *self, plan_script *script, plan_step openin
                            plan_step reason) {
     uint8_t focus = opening.thread < THREAD_COUNT   ? opening.thread
                     : reason.thread < FIRST_CARRIER ? reason.thread
-                                                    : any_worker(self);
+                                                    : composer_any_worker(self);
     plan_step late_closings[MAX_STEPS];
     unsigned late_count = 0;
     compose_append(script, opening);
@@ -381,13 +248,13 @@ static plan_step choose_opening(const composer *self, uint8_t thread) {
     if (self->weights[form] != 0 && thread != THREAD_NONE && random_one_in(self->random, 4)) {
         return step_of(self, form, THREAD_NONE);
     }
-    return step_of(self, OP_SUSPEND, thread < THREAD_COUNT ? thread : any_worker(self));
+    return step_of(self, OP_SUSPEND, thread < THREAD_COUNT ? thread : composer_any_worker(self));
 }
 
 static void compose_self_suspension(composer *self, plan_script *controller, uint8_t worker) {
     plan_script *hook = compose_script(self, SCRIPT_CALLBACK, EVENT_HOOK);
     compose_append(hook, step_of(self, OP_SUSPEND, THREAD_SELF));
-    give_behaviour(self, worker, DOES(HOOK));
+    accompany_with_behaviour(self, worker, DOES(HOOK));
     compose_window(self, controller, step_of(self, OP_ADOPT, worker),
                    (plan_step){.operation = OP_COUNT});
 }
@@ -404,7 +271,8 @@ void compose_phrase(composer *self, plan_script *script) {
         compose_self_suspension(self, script, step.thread);
     } else if (script->kind == SCRIPT_CONTROLLER && row->family == FAMILY_WINDOW) {
         compose_window(self, script, step, (plan_step){.operation = OP_COUNT});
-    } else if (script->kind == SCRIPT_CONTROLLER && wants_window && can(self, CAN(SUSPEND))) {
+    } else if (script->kind == SCRIPT_CONTROLLER && wants_window &&
+               composer_can(self, CAN(SUSPEND))) {
         compose_window(self, script, choose_opening(self, step.thread), step);
     } else {
         add_step(self, script, step, 0);
@@ -424,7 +292,7 @@ void compose_callback(composer *self) {
                       : 0;
     }
     // Steps in one callback can cause the event of another.
-    if (plan_uses(self->plan, OP_NOTIFY_FRAME_POP) && can(self, CAN(FRAME_POP)) &&
+    if (plan_uses(self->plan, OP_NOTIFY_FRAME_POP) && composer_can(self, CAN(FRAME_POP)) &&
         random_one_in(self->random, 3)) {
         events = bit(EVENT_FRAME_POP);
     }
@@ -433,8 +301,8 @@ void compose_callback(composer *self) {
     if (script == NULL) {
         return;
     }
-    uint8_t worker = any_worker(self);
-    provoke(self, event, worker);
+    uint8_t worker = composer_any_worker(self);
+    accompany_event(self, event, worker);
     script->every =
         (uint16_t)dice_scale(self->random, 1, event_rows[event].traits & EVENT_FLOODS ? 20 : 2);
     for (unsigned count = 1 + random_below(self->random, 3); count > 0; count--) {
@@ -454,6 +322,6 @@ void compose_callback(composer *self) {
 
 void compose_initial_event(composer *self) {
     if (self->events != 0) {
-        provoke(self, dice_member(self->random, self->events), any_worker(self));
+        accompany_event(self, dice_member(self->random, self->events), composer_any_worker(self));
     }
 }

@@ -1,4 +1,4 @@
-// Adds steps to a plan, together with whatever gives them something to act on.
+// Adds workers, blocks and steps to a plan.
 #pragma once
 
 #include "fuzz/generate/targets.h"
@@ -15,6 +15,10 @@ typedef struct {
 } composer;
 
 composer composer_for(plan *subject, const fuzz_target *target, uint64_t *random);
+
+bool composer_can(const composer *self, uint32_t capabilities);
+
+uint8_t composer_any_worker(const composer *self);
 
 // NULL if the plan is full.
 plan_worker *compose_worker(composer *self, uint32_t behaviours);

@@ -12,10 +12,14 @@ cc_library(
 cc_library(
     name = "jvm",
     srcs = [
+        "ending.c",
+        "ending.h",
         "jdk.c",
         "launch.c",
         "process.c",
         "runner.c",
+        "silence.c",
+        "silence.h",
         "startup.c",
         "startup.h",
         "watchdog.c",

@@ -1,0 +1,141 @@
+#include "fuzz/generate/accompany.h"
+
+#include "fuzz/generate/dice.h"
+#include "fuzz/plan/tables.h"
+#include "fuzz/plan/validate.h"
+
+// The behaviours that cause an event; none where all do.
+static const uint32_t event_causes[EVENT_COUNT] = {
+    [EVENT_HOOK] = DOES(HOOK),
+    [EVENT_BREAKPOINT] = DOES(DEBUGGEE),
+    [EVENT_EXCEPTION] = DOES(THROW) | DOES(FINALLY) | DOES(NATIVE),
+    [EVENT_EXCEPTION_CATCH] = DOES(THROW) | DOES(FINALLY) | DOES(NATIVE),
+    [EVENT_FIELD_MODIFICATION] = DOES(ALLOCATE),
+    [EVENT_SAMPLED_ALLOC] = DOES(ALLOCATE),
+    [EVENT_MONITOR_ENTER] = DOES(MONITOR),
+    [EVENT_MONITOR_ENTERED] = DOES(MONITOR),
+    [EVENT_MONITOR_WAIT] = DOES(WAIT),
+    [EVENT_MONITOR_WAITED] = DOES(WAIT),
+    [EVENT_VIRTUAL_MOUNT] = DOES(YIELD) | DOES(PARK),
+    [EVENT_VIRTUAL_UNMOUNT] = DOES(YIELD) | DOES(PARK),
+};
+
+static void add_to_setup(composer *self, plan_step step) {
+    plan_script *setup = compose_script(self, SCRIPT_SETUP, 0);
+    for (uint32_t i = 0; setup != NULL && i < setup->step_count; i++) {
+        const plan_step *other = &setup->steps[i];
+        if (other->operation == step.operation && other->event == step.event &&
+            (other->thread == step.thread || other->thread == THREAD_ALL)) {
+            return;
+        }
+    }
+    if (composer_can(self, step_capabilities(&step)) &&
+        step_validate(&step, SCRIPT_SETUP, self->plan->worker_count, NULL)) {
+        compose_append(setup, step);
+    }
+}
+
+void accompany_with_behaviour(composer *self, uint8_t thread, uint32_t choices) {
+    plan_worker *worker =
+        &self->plan->workers[thread < FIRST_CARRIER ? thread : composer_any_worker(self)];
+    if (choices != 0 && !(worker->behaviours & choices)) {
+        // On its own it fills the laps, and so is met far more often.
+        worker->behaviours = (random_one_in(self->random, 2) ? 0 : worker->behaviours) |
+                             bit(dice_member(self->random, choices));
+    }
+}
+
+void accompany_event(composer *self, event_id event, uint8_t thread) {
+    accompany_with_behaviour(self, thread, event_causes[event]);
+    bool for_all = thread >= THREAD_COUNT || !(event_rows[event].traits & EVENT_PER_THREAD) ||
+                   random_one_in(self->random, 4);
+    add_to_setup(self, (plan_step){OP_ENABLE, for_all ? THREAD_ALL : thread, (uint8_t)event, 0});
+    if (event == EVENT_BREAKPOINT) {
+        add_to_setup(self, (plan_step){.operation = OP_SET_BREAKPOINT, .thread = THREAD_NONE});
+    }
+}
+
+// A worker that is there only for one part, on a platform thread. NULL if the plan is crowded.
+static plan_worker *add_extra(composer *self, uint32_t behaviours) {
+    plan_worker *extra =
+        self->plan->worker_count < MAX_WORKERS - 2 ? compose_worker(self, behaviours) : NULL;
+    if (extra != NULL) {
+        extra->is_virtual = false;
+    }
+    return extra;
+}
+
+static void gather_at_monitor(composer *self, uint8_t suspended) {
+    static const uint32_t parts[] = {DOES(LONG_WAIT), DOES(LONG_WAIT), DOES(NOTIFY) | DOES(PARK)};
+    accompany_with_behaviour(self, suspended, DOES(MONITOR) | DOES(WAIT) | DOES(LONG_WAIT));
+    unsigned contenders = 0;
+    for (uint32_t i = 0; i < self->plan->worker_count; i++) {
+        contenders += (worker_traits(&self->plan->workers[i]) & USES_MONITOR) != 0;
+    }
+    for (unsigned i = contenders; i < G_N_ELEMENTS(parts); i++) {
+        if (random_one_in(self->random, 4) || add_extra(self, parts[i]) == NULL) {
+            accompany_with_behaviour(self, composer_any_worker(self),
+                                     DOES(MONITOR) | DOES(WAIT) | DOES(LONG_WAIT) | DOES(NOTIFY));
+        }
+    }
+}
+
+// The interpreter looks at a thread's setting only while some other thread is stepping.
+static void have_another_step(composer *self, uint8_t thread) {
+    const plan_script *setup = compose_script(self, SCRIPT_SETUP, 0);
+    for (uint32_t i = 0; setup != NULL && i < setup->step_count; i++) {
+        if (setup->steps[i].operation == OP_ENABLE && setup->steps[i].event == EVENT_SINGLE_STEP) {
+            return;
+        }
+    }
+    plan_worker *idler = random_one_in(self->random, 4) ? NULL : add_extra(self, DOES(TINY));
+    if (idler != NULL) {
+        idler->begins = BEGINS_PARKED;
+    }
+    uint32_t other = idler != NULL ? (uint32_t)(idler - self->plan->workers)
+                                   : (thread + 1) % self->plan->worker_count;
+    add_to_setup(self, (plan_step){OP_ENABLE, (uint8_t)other, EVENT_SINGLE_STEP, 0});
+}
+
+// A step on a carrier races with nothing unless virtual threads come and go on it.
+static void keep_carriers_busy(composer *self) {
+    uint8_t worker = composer_any_worker(self);
+    self->plan->workers[worker].is_virtual = true;
+    accompany_with_behaviour(self, worker, DOES(YIELD) | DOES(PARK) | DOES(SPAWN));
+}
+
+void accompany_step(composer *self, plan_step step, uint8_t self_worker) {
+    uint8_t thread = step.thread == THREAD_SELF ? self_worker : step.thread;
+    if (random_one_in(self->random, 12)) {
+        return;
+    }
+    if (thread >= FIRST_CARRIER && thread < THREAD_COUNT) {
+        keep_carriers_busy(self);
+    }
+    switch (step.operation) {
+    case OP_NOTIFY_FRAME_POP:
+        accompany_event(self, EVENT_FRAME_POP, thread);
+        break;
+    case OP_STEP_GATE:
+        have_another_step(self, thread);
+        break;
+    case OP_CHECK_MONITOR:
+        gather_at_monitor(self, self_worker);
+        break;
+    case OP_FOLLOW_REFERENCES:
+    case OP_ITERATE_HEAP:
+        accompany_with_behaviour(self, 0, DOES(SCALAR));
+        break;
+    case OP_TAG_OBJECT:
+        accompany_event(self, EVENT_OBJECT_FREE, THREAD_ALL);
+        break;
+    case OP_ENABLE:
+    case OP_SET_BREAKPOINT:
+        accompany_with_behaviour(
+            self, thread,
+            event_causes[step.operation == OP_ENABLE ? step.event : EVENT_BREAKPOINT]);
+        break;
+    default:
+        break;
+    }
+}

@@ -1,0 +1,13 @@
+// Gives a step what it needs if anything is to be judged: events, behaviours and other workers.
+#pragma once
+
+#include "fuzz/generate/compose.h"
+
+// Mostly, but not always. `self_worker` is the worker that is current or suspended.
+void accompany_step(composer *self, plan_step step, uint8_t self_worker);
+
+// Makes it likely that a thread sends the event.
+void accompany_event(composer *self, event_id event, uint8_t thread);
+
+// Makes sure that the thread, or some worker, has one of these behaviours.
+void accompany_with_behaviour(composer *self, uint8_t thread, uint32_t choices);

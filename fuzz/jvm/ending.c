@@ -1,0 +1,109 @@
+#include "fuzz/jvm/ending.h"
+
+#include "fuzz/jvm/startup.h"
+#include "fuzz/triage/crash.h"
+
+#include <signal.h>
+#include <string.h>
+
+enum {
+    BEATS_TO_REPORT_CRASH = 300,
+};
+
+void ending_judge(runner *self, trial_ending ending) {
+    self->evidence.plan = &self->plan;
+    self->evidence.trace = &self->jvm->shared->trace;
+    self->evidence.methods = &self->jvm->shared->methods;
+    self->evidence.release = self->jdk->version.feature;
+    self->evidence.ending = ending;
+    self->evidence.exit_status = self->jvm->exit_status;
+    check_trial(&self->evidence, &self->verdict);
+}
+
+void ending_judge_nothing(runner *self) {
+    self->verdict = (verdict){.inconclusive = true};
+    self->jvm_is_spent = true;
+}
+
+static bool judge_crash(runner *self, const crash_report *crash, GError **error) {
+    if (crash->external) {
+        ending_judge_nothing(self);
+        return true;
+    }
+    if (crash->library != NULL && g_str_has_prefix(crash->library, "libjvmti_fuzz")) {
+        return fail_fault(error, "the harness's own %s crashed:\n%.6000s", crash->library,
+                          self->crash_log);
+    }
+    self->evidence.crash_signature = crash->signature;
+    self->evidence.crash_summary = crash->summary;
+    ending_judge(self, ENDING_CRASHED);
+    self->evidence.crash_signature = self->evidence.crash_summary = NULL;
+    return true;
+}
+
+static bool judge_death_by_signal(runner *self, int signal_number, GError **error) {
+    bool is_fault = signal_number == SIGSEGV || signal_number == SIGBUS ||
+                    signal_number == SIGILL || signal_number == SIGFPE;
+    g_autofree char *signature =
+        g_strdup_printf("vm-crash/SIG%s/no-report", sigabbrev_np(signal_number));
+    g_autofree char *summary = g_strdup_printf("The JVM died of SIG%s without a crash report.",
+                                               sigabbrev_np(signal_number));
+    g_autofree char *output = process_output(self->jvm, 0);
+    // The C library says why before it aborts; a SIGABRT from outside comes without a word.
+    bool aborted =
+        signal_number == SIGABRT &&
+        g_regex_match_simple("corrupt|invalid|double free|smashing|Assertion", output, 0, 0);
+    if (signal_number == SIGTRAP) {
+        return fail_fault(error,
+                          "a JVM died at one of the harness's own pause points; try --pauses off");
+    }
+    return judge_crash(self, &(crash_report){signature, summary, NULL, !is_fault && !aborted},
+                       error);
+}
+
+bool ending_judge_exit(runner *self, GError **error) {
+    jvm_process *jvm = self->jvm;
+    self->jvm_is_spent = true;
+    // The first part of a report is enough, and reporting can itself hang.
+    for (unsigned beats = 0; beats < BEATS_TO_REPORT_CRASH && process_listen(jvm) != HEARD_END;) {
+        bool stopped = process_is_stopped(jvm);
+        beats += stopped && self->options.extras.stop_on_crash ? BEATS_TO_REPORT_CRASH : !stopped;
+        beats += self->options.interrupted() ? BEATS_TO_REPORT_CRASH / 30 : 0;
+    }
+    if (!startup_check_controller(jvm, error)) {
+        return false;
+    }
+    size_t length = 0;
+    if (!g_file_get_contents(jvm->error_file, &self->crash_log, &length, NULL) &&
+        process_is_crashing(jvm)) {
+        self->crash_log = process_output(jvm, jvm->output_seen);
+        length = strlen(self->crash_log);
+    }
+    crash_report crash = {0};
+    if (self->crash_log != NULL &&
+        crash_parse_with_symbols(self->crash_log, length, jvm->shared->libjvm, &crash)) {
+        bool judged = judge_crash(self, &crash, error);
+        crash_report_clear(&crash);
+        return judged;
+    }
+    if (jvm->exit_status < 0) {
+        return judge_death_by_signal(self, -jvm->exit_status, error);
+    }
+    if (!jvm->ended || jvm->exit_status > 128) {
+        ending_judge_nothing(self);
+        return true;
+    }
+    ending_judge(self, ENDING_EXITED);
+    if (self->plan.exits || self->plan.jvm.load == LOAD_FAILING ||
+        self->verdict.violation_count > 0) {
+        return true;
+    }
+    g_autofree char *output = process_output(jvm, 0);
+    return self->options.extras.scenario_jar != NULL
+               ? fail_usage(
+                     error,
+                     "the JVM exited with status %d; a scenario must not exit. It said:\n%.2000s",
+                     jvm->exit_status, output)
+               : fail_fault(error, "the JVM exited with status %d in a trial. It said:\n%.4000s",
+                            jvm->exit_status, output);
+}
