@@ -81,12 +81,6 @@ static bool read_request(const amplify_options *options, amplify_request *reques
            (options->out == NULL || make_folder(options->out, error));
 }
 
-static char *default_folder(void) {
-    g_autoptr(GDateTime) now = g_date_time_new_now_local();
-    g_autofree char *time = g_date_time_format(now, "%Y%m%d-%H%M%S");
-    return g_strdup_printf("fuzz-out/amplify-%s-%d", time, getpid());
-}
-
 static bool copy_file(const char *from, const char *to, GError **error) {
     g_autoptr(GMappedFile) file = g_mapped_file_new(from, false, error);
     return file != NULL && g_file_set_contents(to, g_mapped_file_get_contents(file),
@@ -145,7 +139,8 @@ static bool amplify(const amplify_options *options, const command_line *line, GE
                           "--duration",
                           summary.result.baseline.runs);
     }
-    g_autofree char *folder = options->out != NULL ? g_strdup(options->out) : default_folder();
+    g_autofree char *folder =
+        options->out != NULL ? g_strdup(options->out) : new_output_folder("amplify");
     return deliver(&summary, runner_log_of(runs, summary.result.signature), folder, line->json,
                    error);
 }

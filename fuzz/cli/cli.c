@@ -79,3 +79,9 @@ void cli_catch_interrupts(void) {
 bool cli_interrupted(void) {
     return interrupted;
 }
+
+char *new_output_folder(const char *purpose) {
+    g_autoptr(GDateTime) now = g_date_time_new_now_local();
+    g_autofree char *time = g_date_time_format(now, "%Y%m%d-%H%M%S");
+    return g_strdup_printf("fuzz-out/%s-%s-%04x", purpose, time, g_random_int() & 0xFFFF);
+}

@@ -39,3 +39,6 @@ void cli_print_json(const json_t *value);
 // From now on, SIGINT, SIGTERM and SIGHUP only make cli_interrupted true.
 void cli_catch_interrupts(void);
 bool cli_interrupted(void);
+
+// The name of a folder in fuzz-out/ that does not exist yet. Free it.
+char *new_output_folder(const char *purpose);

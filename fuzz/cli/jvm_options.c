@@ -116,9 +116,3 @@ bool check_can_run(jdk *target, const plan *wanted, GError **error) {
            fail_fault(error, "the plan cannot reach its check here, because %s; give --jdk another",
                       obstacle);
 }
-
-char *new_output_folder(const char *purpose) {
-    g_autoptr(GDateTime) now = g_date_time_new_now_local();
-    g_autofree char *time = g_date_time_format(now, "%Y%m%d-%H%M%S");
-    return g_strdup_printf("fuzz-out/%s-%s-%04x", purpose, time, g_random_int() & 0xFFFF);
-}

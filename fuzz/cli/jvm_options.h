@@ -76,6 +76,3 @@ uint64_t fresh_seed(void);
 
 // Fails, as a fault, where the JDK lacks something without which the plan proves nothing.
 bool check_can_run(jdk *target, const plan *wanted, GError **error);
-
-// The name of a folder in fuzz-out/ that does not exist yet. Free it.
-char *new_output_folder(const char *purpose);
