@@ -2,6 +2,7 @@
 
 #include <elfutils/libdwelf.h>
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <unistd.h>
 #include <zlib.h>
 
@@ -67,8 +68,9 @@ int image_find_debug_file(Dwfl_Module *module, void **user_data G_GNUC_UNUSED,
 }
 
 static bool find_code(image *library, Elf *elf) {
-    size_t file_size = 0;
-    const uint8_t *file = (const uint8_t *)elf_rawfile(elf, &file_size);
+    size_t file_size = library->file == NULL ? 0 : g_mapped_file_get_length(library->file);
+    const uint8_t *file =
+        file_size == 0 ? NULL : (const uint8_t *)g_mapped_file_get_contents(library->file);
     GElf_Phdr segment;
     for (int i = 0; gelf_getphdr(elf, i, &segment) != NULL; i++) {
         if (segment.p_type == PT_LOAD && (segment.p_flags & PF_X) != 0) {
@@ -103,6 +105,7 @@ static void read_entries(image *library, Dwfl_Module *module, GElf_Addr bias) {
 char *image_open(image *library, const char *path) {
     static const Dwfl_Callbacks callbacks = {.find_debuginfo = image_find_debug_file};
     *library = (image){.session = dwfl_begin(&callbacks),
+                       .file = g_mapped_file_new(path, false, NULL),
                        .entries = g_array_new(false, false, sizeof(image_entry))};
     Dwfl_Module *module = dwfl_report_elf(library->session, path, path, -1, 0, true);
     dwfl_report_end(library->session, NULL, NULL);
@@ -122,7 +125,13 @@ char *image_open(image *library, const char *path) {
     return NULL;
 }
 
+void image_release_code(const image *library) {
+    madvise(g_mapped_file_get_contents(library->file), g_mapped_file_get_length(library->file),
+            MADV_DONTNEED);
+}
+
 void image_close(image *library) {
+    g_clear_pointer(&library->file, g_mapped_file_unref);
     g_array_unref(library->entries);
     dwfl_end(library->session);
 }

@@ -12,6 +12,7 @@ typedef struct {
 
 typedef struct {
     Dwfl *session;
+    GMappedFile *file;
     const uint8_t *code; // the executable segment
     uint64_t code_offset;
     uint64_t code_size;
@@ -21,6 +22,9 @@ typedef struct {
 // Returns NULL, or why the library's functions cannot be had; free that. Close it either way.
 char *image_open(image *library, const char *path);
 void image_close(image *library);
+
+// Gives back the memory of the code that has been read. It can be read again.
+void image_release_code(const image *library);
 
 // For Dwfl_Callbacks: finds a separate debug file on this machine, and never asks a server.
 int image_find_debug_file(Dwfl_Module *module, void **user_data, const char *module_name,

@@ -117,6 +117,7 @@ vm_symbols *symbols_open(const char *libjvm_path) {
         return symbols;
     }
     choose_candidates(symbols);
+    image_release_code(&symbols->library);
     return symbols;
 }
 
