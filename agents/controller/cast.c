@@ -174,6 +174,23 @@ void cast_introduce(actor *conductor) {
     }
 }
 
+// Frames of the old versions run on, under the same method ids. The debuggee would lose its
+// breakpoint.
+void op_retransform(actor *self, plan_step step) {
+    jclass types[BEHAVIOUR_COUNT];
+    jint count = 0;
+    for (unsigned id = 0; id < BEHAVIOUR_COUNT; id++) {
+        if (id != BEHAVIOUR_DEBUGGEE && (agent.plan->workers[step.thread].behaviours & bit(id))) {
+            types[count++] = repertoire[id].type;
+        }
+    }
+    if (count > 0) {
+        step.thread = THREAD_NONE;
+        record call = call_step(self, step);
+        call_end(self, &call, JVMTI(RetransformClasses, count, types));
+    }
+}
+
 void cast_let_run(void) {
     pthread_mutex_lock(&curtain.lock);
     curtain.is_up = true;

@@ -98,6 +98,13 @@ void op_get_local(actor *self, plan_step step) {
     call_end(self, &call, result);
 }
 
+void op_get_receiver(actor *self, plan_step step) {
+    jobject receiver = NULL;
+    record call = call_step(self, step);
+    call_end(self, &call, JVMTI(GetLocalInstance, thread_of(step), (jint)step.value, &receiver));
+    JNI(self->jni, DeleteLocalRef, receiver);
+}
+
 void op_set_local(actor *self, plan_step step) {
     enum {
         HARMLESS = METHOD_SCENARIO | METHOD_TAKES_INT,

@@ -128,6 +128,24 @@ void op_follow_references(actor *self, plan_step step) {
     }
 }
 
+static jvmtiIterationControl JNICALL on_stack_root(jvmtiHeapRootKind kind, jlong class_tag,
+                                                   jlong size, jlong *tag, jlong thread_tag,
+                                                   jint depth, jmethodID method, jint slot,
+                                                   void *data) {
+    (void)kind, (void)class_tag, (void)size, (void)tag, (void)thread_tag;
+    (void)depth, (void)method, (void)slot, (void)data;
+    return JVMTI_ITERATION_IGNORE;
+}
+
+// It may deoptimize a frame, which the next walk must then not count as compiled.
+void op_iterate_reachable(actor *self, plan_step step) {
+    for (unsigned i = 0; i < MAX_WORKERS; i++) {
+        agent.threads[i].box_holder = 0;
+    }
+    record call = call_step(self, step);
+    call_end(self, &call, JVMTI(IterateOverReachableObjects, NULL, on_stack_root, NULL, NULL));
+}
+
 // A tag is the trial's epoch, then the actor and a serial number.
 void op_tag_object(actor *self, plan_step step) {
     unsigned place = self->tags_made % TAGGED_OBJECTS;

@@ -101,6 +101,18 @@ void op_get_monitor_usage(actor *self, plan_step step) {
     end_with_locals(self, &call, error, usage.waiters);
 }
 
+void op_get_cpu_time(actor *self, plan_step step) {
+    jlong nanoseconds = 0;
+    record call = call_step(self, step);
+    call_end(self, &call, JVMTI(GetThreadCpuTime, thread_of(step), &nanoseconds));
+}
+
+void op_get_storage(actor *self, plan_step step) {
+    void *stored = NULL;
+    record call = call_step(self, step);
+    call_end(self, &call, JVMTI(GetThreadLocalStorage, thread_of(step), &stored));
+}
+
 void op_set_storage(actor *self, plan_step step) {
     record call = call_step(self, step);
     call_end(self, &call, JVMTI(SetThreadLocalStorage, thread_of(step), self));

@@ -236,7 +236,7 @@ void check_shutdown(const checked_trial *trial) {
     }
     jvm_shutdown end = {0};
     model at;
-    for (model_start(&at, trial); model_next(&at);) {
+    for (model_start_through_exit(&at, trial); model_next(&at);) {
         follow_shutdown(&at, &end);
     }
     // A thread that the exit caught in the middle of a record hides the records after it.

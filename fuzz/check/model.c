@@ -17,7 +17,8 @@ static bool is_well_formed(const record *entry, uint32_t index) {
 // order, so the records before that one are still good.
 bool trial_admit(checked_trial *trial, const trial_evidence *evidence, verdict *result) {
     memset(result, 0, sizeof *result);
-    *trial = (checked_trial){.evidence = *evidence, .trusted = UINT32_MAX, .verdict = result};
+    *trial = (checked_trial){
+        .evidence = *evidence, .trusted = UINT32_MAX, .exiting = UINT32_MAX, .verdict = result};
     uint32_t appended = evidence->trace->cursor;
     bool died = false;
     result->inconclusive = appended > TRACE_CAPACITY;
@@ -33,6 +34,8 @@ bool trial_admit(checked_trial *trial, const trial_evidence *evidence, verdict *
             trial->events |= bit(entry->code);
         } else if (is_record(entry, RECORD_NOTE, NOTE_TAINTED) && entry->begin < trial->trusted) {
             trial->trusted = entry->begin + 1;
+        } else if (is_record(entry, RECORD_NOTE, NOTE_EXITING)) {
+            trial->exiting = i;
         } else {
             died |= is_record(entry, RECORD_NOTE, NOTE_DIED);
         }
@@ -58,9 +61,14 @@ void model_start_untrusted(model *self, const checked_trial *trial) {
     }
 }
 
-void model_start(model *self, const checked_trial *trial) {
+void model_start_through_exit(model *self, const checked_trial *trial) {
     model_start_untrusted(self, trial);
     self->end = trial->trusted;
+}
+
+void model_start(model *self, const checked_trial *trial) {
+    model_start_through_exit(self, trial);
+    self->end = trial->exiting < self->end ? trial->exiting : self->end;
 }
 
 bool is_suspension(const record *entry) {

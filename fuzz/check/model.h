@@ -10,6 +10,7 @@ typedef struct {
     trial_evidence evidence;
     uint32_t count;   // of records that are committed and well-formed
     uint32_t trusted; // later records may come from corrupted Java state, or from a wild plan
+    uint32_t exiting; // from this record on, the JVM is on its way out and owes no more events
     bool is_whole;    // no record is missing from the end
     uint32_t events;  // a bit for each event that was recorded
     verdict *verdict;
@@ -83,8 +84,10 @@ typedef struct {
         first_thread_switch; // the index after the first call that enabled an event for one thread
 } model;
 
-// Over the trusted records.
+// Over the trusted records, as far as the JVM's exit.
 void model_start(model *self, const checked_trial *trial);
+
+void model_start_through_exit(model *self, const checked_trial *trial);
 
 // Over all records.
 void model_start_untrusted(model *self, const checked_trial *trial);

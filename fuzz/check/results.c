@@ -109,7 +109,12 @@ static allowed_results results_of(const model *at, const record *call) {
     case OP_EARLY_RETURN:
     case OP_SET_LOCAL:
         return results_on_frame(BAD_SLOT);
-    case OP_GET_LOCAL: {
+    case OP_GET_CPU_TIME: {
+        unsigned alive = runs_on_virtual(at, call->subject) ? OK | UNSUPPORTED : OK;
+        return (allowed_results){{alive, alive, alive, NOT_ALIVE | (alive & UNSUPPORTED)}};
+    }
+    case OP_GET_LOCAL:
+    case OP_GET_RECEIVER: {
         // Whether the thread must be suspended has changed between releases.
         allowed_results allowed = results_on_frame(BAD_SLOT);
         allowed.in[SITUATION_RUNNING] |= OK;

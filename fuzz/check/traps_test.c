@@ -33,6 +33,37 @@ TEST(an_event_is_due_only_once_its_frame_is_gone) {
     assert_fires("frame-pop-delivered");
 }
 
+TEST(no_event_is_due_from_a_jvm_that_is_exiting) {
+    ENABLE(FRAME_POP);
+    REQUEST_TOP();
+    NOTE(EXITING);
+    NEXT_LAP();
+    assert_clean();
+}
+
+TEST(a_stack_that_was_asked_for_before_the_suspension_may_differ) {
+    record query = {.code = OP_GET_STACK, .marks = MARK_YES};
+    uint32_t early = sketch_begin((record){
+        .code = OP_GET_STACK, .actor = FIRST_CONTROLLER + 1, .marks = MARK_YES, .value = 1});
+    CALL(SUSPEND);
+    sketch_call(query, 0);
+    sketch_end(early, 0);
+    assert_clean();
+    sketch_call(query, 0);
+    query.value = 2;
+    sketch_call(query, 0);
+    assert_fires("suspend-stable-stack");
+}
+
+TEST(a_thread_in_a_critical_section_of_the_jdk_may_step_on) {
+    CALL(SUSPEND);
+    CALL(STEP_GATE);
+    EVENT(SINGLE_STEP, .marks = MARK_GATE);
+    assert_fires("suspend-no-new-step");
+    sketch.plan.workers[0].behaviours |= DOES(INSPECT);
+    assert_clean();
+}
+
 TEST(a_request_in_the_frames_own_callback_merges) {
     ENABLE(FRAME_POP);
     REQUEST_TOP();

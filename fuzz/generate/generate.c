@@ -10,7 +10,8 @@ enum {
     ALL_CAPABILITIES = (1U << CAPABILITY_COUNT) - 1,
     // HotSpot grants the others only to an agent that loads with it.
     LIVE_CAPABILITIES = CAN(SUSPEND) | CAN(MONITOR_EVENTS) | CAN(ALLOCATIONS) | CAN(SIGNAL) |
-                        CAN(MONITOR_USAGE) | CAN(TAGS) | CAN(OBJECT_FREE) | CAN(VIRTUAL_THREADS),
+                        CAN(MONITOR_USAGE) | CAN(TAGS) | CAN(OBJECT_FREE) | CAN(VIRTUAL_THREADS) |
+                        CAN(CPU_TIME) | CAN(RETRANSFORM),
 };
 
 static void choose_capabilities(jvm_settings *settings, const fuzz_target *target,

@@ -23,7 +23,9 @@
     X(MONITOR_USAGE, monitor_usage, can_get_monitor_info)                                          \
     X(TAGS, tags, can_tag_objects)                                                                 \
     X(OBJECT_FREE, object_free, can_generate_object_free_events)                                   \
-    X(VIRTUAL_THREADS, virtual_threads, can_support_virtual_threads)
+    X(VIRTUAL_THREADS, virtual_threads, can_support_virtual_threads)                               \
+    X(CPU_TIME, cpu_time, can_get_thread_cpu_time)                                                 \
+    X(RETRANSFORM, retransform, can_retransform_classes)
 
 #define AS_ENUM(ID, ...) CAPABILITY_##ID,
 typedef enum {
@@ -201,6 +203,9 @@ enum {
     X(GET_MONITOR_USAGE, get_monitor_usage, QUERY, 1, CAN(MONITOR_USAGE), ANYWHERE,                \
       "GetObjectMonitorUsage on the shared monitor")                                               \
     X(SET_STORAGE, set_storage, QUERY, 1, 0, ON_THREAD | ANYWHERE, "SetThreadLocalStorage")        \
+    X(GET_STORAGE, get_storage, QUERY, 1, 0, ON_THREAD | ANYWHERE, "GetThreadLocalStorage")        \
+    X(GET_CPU_TIME, get_cpu_time, QUERY, 1, CAN(CPU_TIME), ON_THREAD | ANYWHERE,                   \
+      "GetThreadCpuTime")                                                                          \
     X(STOP, stop, STOP, 4, CAN(SIGNAL), ON_FRAME, "StopThread with a new exception")               \
     X(INTERRUPT, interrupt, STOP, 1, CAN(SIGNAL), ON_WORKER | IN_CONTROLLER, "InterruptThread")    \
     X(POP_FRAME, pop_frame, DEBUG, 3, CAN(POP_FRAME), ON_FRAME, "PopFrame")                        \
@@ -208,6 +213,8 @@ enum {
       "the ForceEarlyReturn function that fits the top frame")                                     \
     X(GET_LOCAL, get_local, DEBUG, 2, CAN(LOCALS), ON_FRAME | TAKES_NUMBER,                        \
       "GetLocalInt or GetLocalObject on slot 0 at this depth")                                     \
+    X(GET_RECEIVER, get_receiver, DEBUG, 1, CAN(LOCALS), ON_FRAME | TAKES_NUMBER,                  \
+      "GetLocalInstance at this depth")                                                            \
     X(SET_LOCAL, set_local, DEBUG, 2, CAN(LOCALS), ON_FRAME | TAKES_NUMBER,                        \
       "SetLocalInt on the argument of a scenario method at this depth")                            \
     X(SET_BREAKPOINT, set_breakpoint, DEBUG, 1, CAN(BREAKPOINT), IN_CONTROLLER,                    \
@@ -228,11 +235,15 @@ enum {
       "enters a shared raw monitor twice, holds it this long, and exits it three times")           \
     X(FOLLOW_REFERENCES, follow_references, HEAP, 4, CAN(TAGS), ANYWHERE, "FollowReferences")      \
     X(ITERATE_HEAP, iterate_heap, HEAP, 2, CAN(TAGS), ANYWHERE, "IterateThroughHeap")              \
+    X(ITERATE_REACHABLE, iterate_reachable, HEAP, 1, CAN(TAGS), ANYWHERE,                          \
+      "IterateOverReachableObjects, as far as the roots")                                          \
     X(TAG_OBJECT, tag_object, HEAP, 3, CAN(TAGS), IN_CONTROLLER,                                   \
       "tags and holds a new object, and lets the oldest one go")                                   \
     X(GET_TAGGED, get_tagged, HEAP, 2, CAN(TAGS), IN_CONTROLLER,                                   \
       "GetObjectsWithTags on the held objects")                                                    \
     X(FORCE_GC, force_gc, CHURN, 1, 0, ANYWHERE, "ForceGarbageCollection")                         \
+    X(RETRANSFORM, retransform, CHURN, 1, CAN(RETRANSFORM), ON_WORKER | IN_CONTROLLER,             \
+      "RetransformClasses, with no change, on the worker's behaviours")                            \
     X(UPCALL, upcall, CHURN, 3, 0, IN_CALLBACK, "calls a Java method that returns normally")
 
 #define AS_ENUM(ID, ...) OP_##ID,
