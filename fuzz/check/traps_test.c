@@ -282,6 +282,10 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup(an_event_is_due_only_once_its_frame_is_gone, restart),
         cmocka_unit_test_setup(a_request_in_the_frames_own_callback_merges, restart),
+        cmocka_unit_test_setup(no_event_is_due_from_a_jvm_that_is_exiting, restart),
+        cmocka_unit_test_setup(a_stack_that_was_asked_for_before_the_suspension_may_differ,
+                               restart),
+        cmocka_unit_test_setup(a_thread_in_a_critical_section_of_the_jdk_may_step_on, restart),
         cmocka_unit_test_setup(a_disabled_event_is_not_due, restart),
         cmocka_unit_test_setup(overlapping_switches_leave_the_event_in_doubt, restart),
         cmocka_unit_test_setup(only_the_top_frames_callback_can_outrun_a_clearing, restart),
