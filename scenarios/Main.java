@@ -11,7 +11,9 @@ public final class Main {
             System.load(arguments[0]);
         }
         conduct();
-        Runtime.getRuntime().exit(0);
+        // The VM's part of exit(). The library's part takes so long under SingleStep that it would
+        // look like a hang.
+        Runtime.getRuntime().halt(0);
     }
 
     /** Returns when a plan wants the JVM to exit. */

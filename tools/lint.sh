@@ -48,7 +48,8 @@ write_compile_commands() {
     local quiet=(--noshow_progress '--ui_event_filters=-info') root
     ./bazelw build "${quiet[@]}" --show_result=0 //... &&
         root=$(./bazelw info "${quiet[@]}" execution_root) &&
-        ./bazelw aquery "${quiet[@]}" --output=jsonproto 'mnemonic(CppCompile, //...)' |
+        ./bazelw aquery "${quiet[@]}" --output=jsonproto \
+            'mnemonic(CppCompile, //... + //tools/parser_fuzz)' |
         "$linters/jq" --arg root "$root" --arg checkout "$PWD" -f tools/compile_commands.jq \
             >compile_commands.json
 }

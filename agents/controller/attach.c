@@ -28,7 +28,7 @@ static int connect_to_own_listener(void) {
         int listener = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
         struct ucred peer = {0};
         socklen_t size = sizeof peer;
-        if (connect(listener, (struct sockaddr *)&address, sizeof address) == 0 &&
+        if (listener >= 0 && connect(listener, (struct sockaddr *)&address, sizeof address) == 0 &&
             getsockopt(listener, SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 &&
             peer.pid == getpid()) {
             return listener;
@@ -55,15 +55,15 @@ int attach_load(const char *library, const char *options) {
                           library[0] == '/' ? "true" : "false", 0, options) +
                  1;
     int listener = connect_to_own_listener();
-    size_t received = 0;
+    char reply[256] = "";
     if (listener >= 0 && send(listener, text, (size_t)length, MSG_NOSIGNAL) == length) {
-        for (ssize_t count = 1; count > 0; received += count > 0 ? (size_t)count : 0) {
-            count = TEMP_FAILURE_RETRY(read(listener, text + received, sizeof text - 1 - received));
+        size_t room = sizeof reply - 1;
+        for (ssize_t count = 1; count > 0 && room > 0; room -= count > 0 ? (size_t)count : 0) {
+            count = TEMP_FAILURE_RETRY(read(listener, reply + sizeof reply - 1 - room, room));
         }
     }
     close(listener);
-    text[received] = '\0';
-    return parse_attach_reply(text);
+    return parse_attach_reply(reply);
 }
 
 static void observe_probe(probe_call call, bool static_entry) {

@@ -80,8 +80,8 @@ void op_stop(actor *self, plan_step step) {
 
 void op_interrupt(actor *self, plan_step step) {
     // For a virtual thread the VM runs Java code, which takes locks.
-    if ((is_virtual(step.thread) && holds_any(self)) ||
-        (agent.plan->workers[step.thread].behaviours & DOES(SCENARIO))) {
+    if ((agent.plan->workers[step.thread].behaviours & DOES(SCENARIO)) ||
+        (is_virtual(step.thread) && holds_any(self))) {
         return;
     }
     self->marks |= is_virtual(step.thread) ? MARK_MAY_BLOCK : 0;

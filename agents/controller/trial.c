@@ -160,9 +160,7 @@ static void set_up(actor *conductor) {
 
 static void clean_up(actor *conductor) {
     // No operation is left for a pause to race with.
-    for (uint32_t i = 0; i < agent.shared->pauses.rule_count; i++) {
-        agent.shared->pauses.rules[i].time = 0;
-    }
+    agent.shared->pauses.rules_ended = true;
     events_calm(conductor);
     cast_dismiss(conductor);
     // Workers may still run in a tainted JVM, which is therefore given up as it is.

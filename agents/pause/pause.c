@@ -142,6 +142,9 @@ static void pause_on_hit(trap *hit) {
             hit->candidate = 0;
         }
     }
+    if (table->rules_ended) {
+        hit->rules = 0;
+    }
     pause_follow_rules(hit);
 }
 
@@ -180,7 +183,8 @@ static void pause_set_watches(bool on) {
 }
 
 const char *pause_arm(void) {
-    const pause_table *table = pause_state.table;
+    pause_table *table = pause_state.table;
+    table->rules_ended = false;
     if (table->rule_site_count == 0 && table->watch == WATCH_OFF) {
         return NULL;
     }

@@ -24,10 +24,12 @@ static _Noreturn void become_jvm(char **command, int memory, int socket) {
     };
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     int output = open(CHILD_OUTPUT_FILE, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+    require(output >= 0, CHILD_OUTPUT_FILE);
     dup2(output, STDOUT_FILENO);
     dup2(output, STDERR_FILENO);
     memory = fcntl(memory, F_DUPFD_CLOEXEC, CLEAR_OF_THE_CHANNEL);
     socket = fcntl(socket, F_DUPFD_CLOEXEC, CLEAR_OF_THE_CHANNEL);
+    require(memory >= 0 && socket >= 0, "the channel");
     dup2(memory, CHANNEL_MEMORY_FD);
     dup2(socket, CHANNEL_SOCKET_FD);
     execv(command[0], command);

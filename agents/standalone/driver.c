@@ -77,8 +77,8 @@ static bool await_jvm(search *self, unsigned patience) {
             return true;
         }
         // Pauses are bounded one by one, but a call that meets thousands would look like a hang.
-        for (unsigned i = 0; beats == PAUSING_BEATS && i < MAX_PAUSES; i++) {
-            shared->pauses.rules[i].time = 0;
+        if (beats >= PAUSING_BEATS) {
+            shared->pauses.rules_ended = true;
         }
         silent = progress == progress_of(shared) ? silent + 1 : 0;
         progress = progress_of(shared);

@@ -29,7 +29,7 @@ static void drop_types(char *name) {
 
 void nm_each(const char *libjvm, void (*take)(void *context, nm_function function), void *context) {
     setenv("LIBJVM", libjvm, true);
-    // NOLINTNEXTLINE(cert-env33-c): the command is fixed.
+    // NOLINTNEXTLINE(cert-env33-c,bugprone-command-processor): the command is fixed.
     FILE *symbols = popen("nm --demangle --defined-only --no-sort --print-size \"$LIBJVM\"", "r");
     if (symbols == NULL) {
         return;

@@ -67,9 +67,7 @@ static void complain_of_miss(const model *at, const record *call) {
         "NotifyFramePop accepted the request and the event stayed enabled, so FramePop "
         "comes when the frame ends."};
     const char *ending = "ended";
-    if (call->marks & MARK_SCHEDULER) {
-        miss.facts[0] = "scheduler-frame";
-    } else if (on_top && opcode >= JVM_OPC_ireturn && opcode <= JVM_OPC_return) {
+    if (on_top && opcode >= JVM_OPC_ireturn && opcode <= JVM_OPC_return) {
         miss.facts[1] = "left-by-return";
         miss.facts[2] = at->threads[call->subject].made_upcall ? "with-upcalls" : NULL;
         ending = "returned";
@@ -88,13 +86,14 @@ static void judge_frame_gone(const model *at, frame_request *request) {
     bool may_be_exiting = (call->marks & (MARK_TOP_FRAME | MARK_AT_BREAKPOINT)) == MARK_TOP_FRAME;
     request->state = REQUEST_DOUBTFUL;
     // A method has no name if the JVM died in the trial that first met it.
-    if (method_at(at, call)->name[0] == '\0' ||
+    // The VM hides the events of a virtual thread's own machinery.
+    if (method_at(at, call)->name[0] == '\0' || (call->marks & MARK_SCHEDULER) ||
         (may_be_exiting && !undisturbed_since(at, call->subject, call->begin))) {
         tally_of(at, INVARIANT_FRAME_POP_DELIVERED)->inconclusive++;
     } else if (enabled_since(at, call->subject, EVENT_FRAME_POP, call->begin)) {
         fails(at, INVARIANT_FRAME_POP_DELIVERED, false);
         complain_of_miss(at, call);
-    } else if (!may_be_exiting && !(call->marks & MARK_SCHEDULER)) {
+    } else if (!may_be_exiting) {
         request->state = REQUEST_LAPSED;
     }
 }

@@ -95,10 +95,11 @@ static void put_script_name(GString *text, const plan *wanted, uint32_t index) {
     for (uint32_t i = 0; i <= index; i++) {
         number += wanted->scripts[i].kind == script->kind;
     }
-    static const char *const kinds[] = {[SCRIPT_SETUP] = "setup",
-                                        [SCRIPT_CONTROLLER] = "controller",
-                                        [SCRIPT_CALLBACK] = "callback"};
-    put(text, "%s_%u", kinds[script->kind], number);
+    put(text, "%s_%u",
+        script->kind == SCRIPT_SETUP        ? "setup"
+        : script->kind == SCRIPT_CONTROLLER ? "controller"
+                                            : "callback",
+        number);
 }
 
 static void put_script(GString *text, const plan *wanted, uint32_t index) {

@@ -2,10 +2,12 @@
 
 #include <string.h>
 
+// NOLINTBEGIN(bugprone-macro-parentheses): a type and a declared name cannot have any.
 #define FOR_EACH(type, item, array)                                                                \
     for (type **item##_at = (type **)(array)->pdata, *item = NULL;                                 \
          (guint)(item##_at - (type **)(array)->pdata) < (array)->len && (item = *item##_at);       \
          item##_at++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 typedef struct {
     chunked_file *file;
@@ -120,7 +122,8 @@ static void keep_name(slice *self, const chunked_file *user, const char *name) {
     }
     bool is_users_own = false;
     FOR_EACH(place, at, places) {
-        is_users_own |= at->file == user && !is_header(user) && at->chunk->is_private;
+        is_users_own |=
+            user != NULL && at->file == user && !is_header(user) && at->chunk->is_private;
     }
     FOR_EACH(place, at, places) {
         if (is_users_own ? at->file == user

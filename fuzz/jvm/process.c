@@ -53,8 +53,10 @@ static bool open_channel(jvm_process *self, int childs_ends[2], GError **error) 
         opened ? mmap(NULL, sizeof(channel), PROT_READ | PROT_WRITE, MAP_SHARED, childs_ends[0], 0)
                : MAP_FAILED;
     self->shared = memory == MAP_FAILED ? NULL : memory;
-    return self->shared != NULL ||
-           fail_fault(error, "cannot make a channel to a JVM: %s", g_strerror(errno));
+    if (self->shared == NULL) {
+        fail_fault(error, "cannot make a channel to a JVM: %s", g_strerror(errno));
+    }
+    return self->shared != NULL;
 }
 
 static bool spawn(jvm_process *self, GStrv command, const char *folder, const int childs_ends[2],
@@ -155,6 +157,18 @@ bool process_is_stopped(const jvm_process *self) {
     g_autofree char *text = NULL;
     const char *name_end = g_file_get_contents(path, &text, NULL, NULL) ? strrchr(text, ')') : NULL;
     return name_end != NULL && g_ascii_tolower(name_end[2]) == 't';
+}
+
+thread_times process_thread_times(const jvm_process *self, pid_t tid) {
+    g_autofree char *path = g_strdup_printf("/proc/%d/task/%d/schedstat", self->pid, tid);
+    g_autofree char *text = NULL;
+    thread_times times = {0};
+    if (g_file_get_contents(path, &text, NULL, NULL)) {
+        char *rest = NULL;
+        times.ran = g_ascii_strtoll(text, &rest, 10);
+        times.starved = g_ascii_strtoll(rest, NULL, 10);
+    }
+    return times;
 }
 
 off_t process_output_size(const jvm_process *self) {

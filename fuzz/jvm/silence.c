@@ -50,9 +50,6 @@ static const native_stack *stack_of_hang(const runner *self, const violation *ha
 // Many calls can be stuck behind one cause, so the place in the VM names a hang better than the
 // call. A stall and a deadlock can share that name, and only the whole `place` tells them apart.
 static void name_hang_by_stack(violation *hang, const native_stack *stack, GString *place) {
-    if (stack == NULL) {
-        return;
-    }
     g_autofree char *signature =
         hang_signature((const char *const *)stack->functions->pdata, stack->functions->len);
     if (!g_str_has_suffix(signature, "/unknown")) {
@@ -63,7 +60,7 @@ static void name_hang_by_stack(violation *hang, const native_stack *stack, GStri
     }
 }
 
-violation *silence_judge(runner *self, GString *place) {
+violation *silence_judge(runner *self, GString *place, pid_t *stuck) {
     ending_judge(self, ENDING_HUNG);
     violation *hang = violation_by_silence(&self->verdict);
     if (hang == NULL) {
@@ -76,7 +73,11 @@ violation *silence_judge(runner *self, GString *place) {
     if (stacks == NULL) {
         g_string_append_printf(text, "%s\n", failure->message);
     } else {
-        name_hang_by_stack(hang, stack_of_hang(self, hang, stacks), place);
+        const native_stack *stack = stack_of_hang(self, hang, stacks);
+        if (stack != NULL) {
+            name_hang_by_stack(hang, stack, place);
+            *stuck = stack->tid;
+        }
         stacks_append(text, stacks);
     }
     g_free(self->stacks);

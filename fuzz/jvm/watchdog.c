@@ -42,9 +42,7 @@ static uint32_t progress_of(const channel *shared) {
 
 // Pauses are bounded one by one, but a call that meets thousands of them would look like a hang.
 static void end_pauses(pause_table *table) {
-    for (uint32_t i = 0; i < PAUSE_MAX_RULES; i++) {
-        table->rules[i].time = 0;
-    }
+    table->rules_ended = true;
     table->watch = MIN(table->watch, WATCH_ONCE);
 }
 
@@ -62,7 +60,7 @@ static wait_outcome await_news(runner *self, bool confirming) {
         if (self->options.interrupted() && beats > BEATS_OF_PAUSES) {
             return WAIT_INTERRUPTED;
         }
-        if (beats == BEATS_OF_PAUSES) {
+        if (beats >= BEATS_OF_PAUSES) {
             end_pauses(&jvm->shared->pauses);
         }
         if (progress != progress_of(jvm->shared)) {
@@ -107,21 +105,39 @@ static bool is_worth_waiting(runner *self, silence_history known) {
     return known == SILENCE_NEW || random_one_in(&self->random, AGAIN_ONE_IN);
 }
 
+// A thread that is busy, but gets only part of a core, is given that much longer.
+static wait_outcome await_confirmation(runner *self, pid_t stuck) {
+    thread_times first = process_thread_times(self->jvm, stuck);
+    for (thread_times before = first;;) {
+        int64_t start = monotonic_now();
+        wait_outcome outcome = await_news(self, true);
+        int64_t waited = monotonic_now() - start;
+        thread_times after = process_thread_times(self->jvm, stuck);
+        if (outcome != WAIT_SILENCE || after.starved - before.starved < waited / 4 ||
+            after.ran - first.ran >= waited) {
+            return outcome;
+        }
+        before = after;
+    }
+}
+
 bool watchdog_see_through(runner *self, GError **error) {
     wait_outcome outcome = await_news(self, false);
     while (outcome == WAIT_SILENCE) {
         g_autoptr(GString) place = g_string_new(NULL);
-        const violation *hang = silence_judge(self, place);
+        pid_t stuck = 0;
+        const violation *hang = silence_judge(self, place, &stuck);
         silence_history known =
             hang == NULL ? SILENCE_LASTED : recall_silence(self->jdk, place->str);
         if (known != SILENCE_LASTED) {
-            outcome = is_worth_waiting(self, known) ? await_news(self, true) : WAIT_INTERRUPTED;
+            outcome =
+                is_worth_waiting(self, known) ? await_confirmation(self, stuck) : WAIT_INTERRUPTED;
             if (outcome != WAIT_SILENCE) {
                 remember_silence(self->jdk, place->str, SILENCE_PASSED);
                 outcome = outcome == WAIT_PROGRESS ? await_news(self, false) : outcome;
                 continue;
             }
-            hang = silence_judge(self, place);
+            hang = silence_judge(self, place, &stuck);
         }
         if (hang != NULL) {
             remember_silence(self->jdk, place->str, SILENCE_LASTED);

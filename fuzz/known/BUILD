@@ -20,5 +20,8 @@ cc_library(
 unit_test(
     name = "known_test",
     data = ["//corpus"],
-    deps = [":known"],
+    deps = [
+        ":known",
+        "//fuzz/plan",
+    ],
 )

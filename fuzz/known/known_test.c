@@ -1,5 +1,8 @@
 #include "fuzz/known/known.h"
+#include "fuzz/plan/text.h"
 #include "fuzz/testing/unit.h"
+
+#include <glob.h>
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(known_list, known_close)
 
@@ -102,6 +105,27 @@ TEST(upstream_tests_point_to_listed_bugs) {
     }
 }
 
+TEST(every_listed_bug_has_a_plan_that_expects_it) {
+    g_autoptr(known_list) bugs = list_of("");
+    assert_true(known_add_file(bugs, "corpus/known-bugs.txt", NULL));
+    json_auto_t *described = known_describe(bugs);
+    glob_t plans;
+    assert_int_equal(glob("corpus/*/*.plan", 0, NULL, &plans), 0);
+    for (size_t i = 0; i < json_array_size(described); i++) {
+        const char *id = json_string_value(json_object_get(json_array_get(described, i), "id"));
+        bool found = false;
+        for (size_t j = 0; j < plans.gl_pathc && !found; j++) {
+            plan read;
+            assert_true(plan_read_file(plans.gl_pathv[j], &read, NULL));
+            found = known_bug_has(bugs, id, read.expect);
+        }
+        if (!found) {
+            fail_msg("no plan in corpus/ expects %s", id);
+        }
+    }
+    globfree(&plans);
+}
+
 TEST(random_lines_are_listed_or_refused) {
     static const char *const pieces[] = {" ", " ", "\n", "*", "a", "21",   "8u4",
                                          "-", "+", ",",  "#", "é", " 17 ", "target="};
@@ -126,6 +150,7 @@ int main(void) {
         cmocka_unit_test(a_bug_may_have_several_lines),
         cmocka_unit_test(an_error_names_the_line_and_the_value),
         cmocka_unit_test(upstream_tests_point_to_listed_bugs),
+        cmocka_unit_test(every_listed_bug_has_a_plan_that_expects_it),
         cmocka_unit_test(random_lines_are_listed_or_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

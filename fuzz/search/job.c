@@ -195,13 +195,13 @@ static territory *choose_territory(campaign *run) {
     enum {
         MOST_FAVOUR = 3
     };
-    territory *best = NULL;
+    territory *best = run->territories;
     double least = 0;
     g_mutex_lock(&run->lock);
     for (territory *where = run->territories; where < run->territories + run->options.jdks->len;
          where++) {
         double due = (double)where->spent / (1 + MIN(where->yield, MOST_FAVOUR));
-        if (best == NULL || due < least) {
+        if (where == run->territories || due < least) {
             best = where;
             least = due;
         }

@@ -70,6 +70,9 @@ typedef struct {
     plan_pause rules[PAUSE_MAX_RULES];
     pause_site rule_sites[PAUSE_MAX_RULE_SITES];
 
+    // Either side sets it to end a trial's pauses. Their traps then go at their next hit.
+    _Atomic bool rules_ended;
+
     // Results, which outlive a crash. The last two are valid only if the trial watched.
     pause_count counts[PAUSE_MAX_RULES];
     _Atomic uint8_t seen[PAUSE_MAX_CANDIDATES]; // SEEN bits; 0 is not reached
