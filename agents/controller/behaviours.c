@@ -9,7 +9,8 @@ JNIEXPORT jint JNICALL Java_jvmtifuzz_Native_relay(JNIEnv *jni, jclass type, jin
         targets[throwing] =
             JNI(jni, GetStaticMethodID, type, throwing ? "calledThrows" : "called", "(I)I");
     }
-    return JNI(jni, CallStaticIntMethod, type, targets[throwing], value);
+    jint result = JNI(jni, CallStaticIntMethod, type, targets[throwing], value);
+    return JNI(jni, ExceptionCheck) ? 0 : result;
 }
 
 JNIEXPORT void JNICALL Java_jvmtifuzz_Pinned_relay(JNIEnv *jni, jclass type, jint value) {
@@ -18,6 +19,7 @@ JNIEXPORT void JNICALL Java_jvmtifuzz_Pinned_relay(JNIEnv *jni, jclass type, jin
         target = JNI(jni, GetStaticMethodID, type, "called", "(I)V");
     }
     JNI(jni, CallStaticVoidMethod, type, target, value);
+    JNI(jni, ExceptionCheck); // -Xcheck:jni demands it before a callback's next call
 }
 
 JNIEXPORT void JNICALL Java_jvmtifuzz_Hook_runSteps(JNIEnv *jni, jclass type, jint worker) {

@@ -3,6 +3,7 @@
 
 #include "agents/standalone/nm.h"
 
+#include <dirent.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -75,10 +76,34 @@ static void look_for(void *context, nm_function function) {
     }
 }
 
+// 0 where threads have no names, as on JDK 8.
+static pid_t vm_thread_of(pid_t process) {
+    char path[64];
+    (void)snprintf(path, sizeof path, "/proc/%d/task", process);
+    DIR *tasks = opendir(path);
+    pid_t found = 0;
+    for (const struct dirent *task; tasks != NULL && (task = readdir(tasks)) != NULL;) {
+        char line[PATH_MAX];
+        pid_t thread = (pid_t)strtol(task->d_name, NULL, 10);
+        (void)snprintf(path, sizeof path, "/proc/%d/task/%d/comm", process, thread);
+        read_line(path, "VM Thread", line);
+        found = line[0] == '\0' ? found : thread;
+    }
+    if (tasks != NULL) {
+        closedir(tasks);
+    }
+    return found;
+}
+
+// A call that waits for a VM operation is named after that operation.
 bool stuck_as_in(const char *signature, const child *jvm, pid_t thread) {
     stack_search search = {.signature = signature};
-    if (read_stack(&search, jvm->pid, thread)) {
-        nm_each(jvm->shared->libjvm, look_for, &search);
+    const pid_t suspects[] = {thread, vm_thread_of(jvm->pid)};
+    for (unsigned i = 0; i < 2 && !search.is_on_stack; i++) {
+        memset(search.words, 0, sizeof search.words);
+        if (read_stack(&search, jvm->pid, suspects[i])) {
+            nm_each(jvm->shared->libjvm, look_for, &search);
+        }
     }
     if (!search.exists) {
         puts("Note: the stack of the thread that hangs could not be compared with the signature.");
