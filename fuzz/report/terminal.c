@@ -86,6 +86,20 @@ static void append_invariants(GString *text, const json_t *summary) {
     }
 }
 
+static void append_stop_results(GString *text, const json_t *results) {
+    g_string_append(text, json_object_size(results) > 0 ? "\n  What StopThread returned\n" : "");
+    FOR_FIELDS(situation, codes, results) {
+        g_autoptr(GString) line = g_string_new(situation);
+        const char *separator = ":";
+        FOR_FIELDS(code, count, codes) {
+            g_string_append_printf(line, "%s %s %s", separator,
+                                   wording_count(json_integer_value(count)).text, code);
+            separator = ",";
+        }
+        columns_append_wrapped(text, 4, line->str);
+    }
+}
+
 static void append_gaps(GString *text, const json_t *summary) {
     json_auto_t *gaps = wording_gaps(summary);
     g_string_append(text, json_object_size(gaps) > 0 ? "\n" : "");
@@ -116,6 +130,7 @@ void terminal_append_summary(GString *text, const json_t *summary) {
     if (wording_judged_anything(summary)) {
         append_invariants(text, summary);
     }
+    append_stop_results(text, json_object_get(summary, "stop_results"));
     append_gaps(text, summary);
     const json_t *findings = json_object_get(summary, "findings");
     g_autofree char *verdict = wording_verdict(summary);
