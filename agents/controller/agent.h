@@ -103,6 +103,15 @@ void agent_require(jvmtiError result, const char *what);
 // The path of a file in the folder of the controller's library, or with NULL of that library.
 void agent_path(const char *name, char path[PATH_MAX]);
 
+// Whether a slot that Java code has passed is a worker's. A rehearsal passes -1, and a JVM whose
+// heap is corrupt passes anything; that one is given up.
+static inline bool is_cast(jint slot) {
+    if (slot < -1 || slot >= MAX_WORKERS) {
+        agent.tainted = true;
+    }
+    return slot >= 0 && slot < MAX_WORKERS;
+}
+
 static inline bool is_virtual(uint8_t thread) {
     return thread < MAX_WORKERS && agent.plan->workers[thread].is_virtual;
 }

@@ -24,7 +24,7 @@ JNIEXPORT void JNICALL Java_jvmtifuzz_Pinned_relay(JNIEnv *jni, jclass type, jin
 
 JNIEXPORT void JNICALL Java_jvmtifuzz_Hook_runSteps(JNIEnv *jni, jclass type, jint worker) {
     (void)type;
-    if (worker >= 0) {
+    if (is_cast(worker)) {
         agent.actors[worker].jni = jni;
         steps_in_callback(&agent.actors[worker], EVENT_HOOK, 0);
     }

@@ -89,8 +89,12 @@ static jobject new_worker(JNIEnv *jni, uint8_t index) {
     return worker;
 }
 
+// Another worker's callback may own it for a moment.
 static void start_worker(actor *conductor, uint8_t index) {
-    op_start(conductor, (plan_step){.operation = OP_START, .thread = index});
+    patience wait = patience_of(UINT64_MAX);
+    do {
+        op_start(conductor, (plan_step){.operation = OP_START, .thread = index});
+    } while (!agent.threads[index].started && !agent.tainted && patience_left(&wait));
 }
 
 void cast_assemble(actor *conductor) {
@@ -259,7 +263,7 @@ void cast_forget(actor *conductor) {
 
 JNIEXPORT void JNICALL Java_jvmtifuzz_Agent_began(JNIEnv *jni, jclass type, jint worker) {
     (void)jni, (void)type;
-    if (worker < 0) {
+    if (!is_cast(worker)) {
         return;
     }
     agent.shared->actors[worker].tid = gettid();
@@ -276,7 +280,7 @@ JNIEXPORT void JNICALL Java_jvmtifuzz_Agent_began(JNIEnv *jni, jclass type, jint
 
 JNIEXPORT void JNICALL Java_jvmtifuzz_Agent_finished(JNIEnv *jni, jclass type, jint worker) {
     (void)jni, (void)type;
-    if (worker >= 0) {
+    if (is_cast(worker)) {
         agent.threads[worker].finished = true;
         record_note(&agent.actors[worker],
                     (record){.code = NOTE_FINISHED, .subject = (uint8_t)worker});
@@ -286,6 +290,8 @@ JNIEXPORT void JNICALL Java_jvmtifuzz_Agent_finished(JNIEnv *jni, jclass type, j
 JNIEXPORT void JNICALL Java_jvmtifuzz_Agent_died(JNIEnv *jni, jclass type, jint worker) {
     (void)jni, (void)type;
     agent.tainted = true;
-    agent.threads[worker].finished = true;
-    record_note(&agent.actors[worker], (record){.code = NOTE_DIED, .subject = (uint8_t)worker});
+    if (is_cast(worker)) {
+        agent.threads[worker].finished = true;
+        record_note(&agent.actors[worker], (record){.code = NOTE_DIED, .subject = (uint8_t)worker});
+    }
 }

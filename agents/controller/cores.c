@@ -94,7 +94,7 @@ JNIEXPORT jint JNICALL Java_jvmtifuzz_Agent_breathe(JNIEnv *jni, jclass type, ji
         NEVER = 1 << 28
     };
     (void)jni, (void)type;
-    if (worker < 0 || !suspends_by_handshake()) {
+    if (!is_cast(worker) || !suspends_by_handshake()) {
         return NEVER;
     }
     cores_seat_worker();

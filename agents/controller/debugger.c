@@ -141,7 +141,7 @@ void op_clear_breakpoint(actor *self, plan_step step) {
 }
 
 static void debuggee_reports(jint worker, note_id note, jint value, bool yes) {
-    if (worker >= 0 && may_flood(&agent.actors[worker])) {
+    if (is_cast(worker) && may_flood(&agent.actors[worker])) {
         record_note(&agent.actors[worker], (record){.code = (uint8_t)note,
                                                     .subject = (uint8_t)worker,
                                                     .value = (uint32_t)value,

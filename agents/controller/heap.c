@@ -193,7 +193,7 @@ void op_get_tagged(actor *self, plan_step step) {
 
 JNIEXPORT jint JNICALL Java_jvmtifuzz_Scalar_newToken(JNIEnv *jni, jclass type, jint worker) {
     (void)type;
-    if (worker >= 0) {
+    if (is_cast(worker)) {
         agent.threads[worker].box_token = 0;
         agent.threads[worker].box_lap =
             (uint32_t)JNI(jni, GetIntField, agent.threads[worker].worker, java.lap);
@@ -204,7 +204,7 @@ JNIEXPORT jint JNICALL Java_jvmtifuzz_Scalar_newToken(JNIEnv *jni, jclass type, 
 JNIEXPORT void JNICALL Java_jvmtifuzz_Scalar_holding(JNIEnv *jni, jclass type, jint worker,
                                                      jint token) {
     (void)jni, (void)type;
-    if (worker >= 0) {
+    if (is_cast(worker)) {
         // HotSpot's native wrappers keep a frame pointer, above which lies their caller's address.
         const uintptr_t *wrapper_frame = *(const uintptr_t **)__builtin_frame_address(0);
         agent.threads[worker].box_holder = interpreter_code.length == 0 ? 0 : wrapper_frame[1];
@@ -217,7 +217,7 @@ JNIEXPORT void JNICALL Java_jvmtifuzz_Scalar_released(JNIEnv *jni, jclass type, 
         LONGEST_WALK = 50 * 1000 * 1000
     };
     (void)jni, (void)type;
-    if (worker >= 0) {
+    if (is_cast(worker)) {
         if (walks_under_way > 0) {
             for (patience wait = patience_of(LONGEST_WALK);
                  walks_under_way > 0 && patience_left(&wait);) {

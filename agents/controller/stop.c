@@ -91,7 +91,7 @@ void op_interrupt(actor *self, plan_step step) {
 
 JNIEXPORT void JNICALL Java_jvmtifuzz_Agent_armed(JNIEnv *jni, jclass type, jint worker) {
     (void)jni, (void)type;
-    if (worker >= 0) {
+    if (is_cast(worker)) {
         agent.threads[worker].deliveries_offered = 0;
         agent.threads[worker].stop_state = ARMED;
     }
@@ -104,7 +104,7 @@ JNIEXPORT jboolean JNICALL Java_jvmtifuzz_Agent_disarmed(JNIEnv *jni, jclass typ
         BETWEEN_OFFERS = 20 * 1000
     };
     (void)jni, (void)type;
-    if (worker < 0 || change_stop_state(&agent.threads[worker], ARMED, DISARMED)) {
+    if (!is_cast(worker) || change_stop_state(&agent.threads[worker], ARMED, DISARMED)) {
         return JNI_TRUE;
     }
     thread_slot *slot = &agent.threads[worker];
@@ -119,7 +119,7 @@ JNIEXPORT jboolean JNICALL Java_jvmtifuzz_Agent_disarmed(JNIEnv *jni, jclass typ
 JNIEXPORT void JNICALL Java_jvmtifuzz_Agent_stopped(JNIEnv *jni, jclass type, jint worker,
                                                     jint stop, jboolean interrupted) {
     (void)jni, (void)type;
-    if (worker >= 0) {
+    if (is_cast(worker)) {
         agent.threads[worker].box_token = 0;
         record_note(&agent.actors[worker], (record){.code = NOTE_STOP_CAUGHT,
                                                     .subject = (uint8_t)worker,

@@ -147,7 +147,28 @@ static void follow_pass(const model *at, subject_pass *pass) {
     }
 }
 
+static void judge_fatal_cut(const checked_trial *trial) {
+    const record *cut = record_at(trial, trial->fatal_cut);
+    invariant_id invariant =
+        cut->code == OP_POP_FRAME ? INVARIANT_POPFRAME_REINVOKES : INVARIANT_EARLY_RETURN_VALUE;
+    model at;
+    for (model_start_untrusted(&at, trial); model_next(&at);) {
+        if (is_record(at.now, RECORD_NOTE, NOTE_JOINED) && at.now->subject == cut->subject &&
+            fails(&at, invariant, false)) {
+            violate(&at,
+                    (complaint){invariant,
+                                cut->begin,
+                                {thread_kind(&at, cut->subject), "thread-ended"},
+                                "Only the top frame is cut short, and its caller runs on."},
+                    "w%u ended without running the rest of Worker.run.", cut->subject);
+        }
+    }
+}
+
 void check_debuggee(const checked_trial *trial) {
+    if (trial->fatal_cut != 0 && trial->trusted == trial->fatal_cut) {
+        judge_fatal_cut(trial);
+    }
     uint32_t behaviours = 0;
     for (uint32_t i = 0; i < trial->evidence.plan->worker_count; i++) {
         behaviours |= trial->evidence.plan->workers[i].behaviours;

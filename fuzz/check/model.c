@@ -13,6 +13,28 @@ static bool is_well_formed(const record *entry, uint32_t index) {
            (!is_switch || (entry->value < EVENT_COUNT && entry->subject <= THREAD_ALL));
 }
 
+// The workers that are in their laps, and the last call that cut a frame of each short.
+typedef struct {
+    uint32_t running;
+    uint32_t cuts[MAX_WORKERS];
+} attendance;
+
+// A worker can end without a word only if a cut took its own frames. All that follows is in doubt.
+static void attend(checked_trial *trial, attendance *seen, const record *entry, uint32_t index) {
+    if (is_record(entry, RECORD_NOTE, NOTE_BEGAN)) {
+        seen->running |= bit(entry->subject);
+    } else if (is_record(entry, RECORD_NOTE, NOTE_FINISHED) ||
+               is_record(entry, RECORD_NOTE, NOTE_DIED)) {
+        seen->running &= ~bit(entry->subject);
+    } else if (has_succeeded(entry, OP_POP_FRAME) || has_succeeded(entry, OP_EARLY_RETURN)) {
+        seen->cuts[entry->subject] = index;
+    } else if (is_record(entry, RECORD_NOTE, NOTE_JOINED) &&
+               (seen->running & bit(entry->subject)) && seen->cuts[entry->subject] != 0 &&
+               seen->cuts[entry->subject] < trial->trusted) {
+        trial->fatal_cut = trial->trusted = seen->cuts[entry->subject];
+    }
+}
+
 // A crashing JVM may have left a record unfinished, or scribbled on one. Every check decides by
 // order, so the records before that one are still good.
 bool trial_admit(checked_trial *trial, const trial_evidence *evidence, verdict *result) {
@@ -21,12 +43,16 @@ bool trial_admit(checked_trial *trial, const trial_evidence *evidence, verdict *
         .evidence = *evidence, .trusted = UINT32_MAX, .exiting = UINT32_MAX, .verdict = result};
     uint32_t appended = evidence->trace->cursor;
     bool died = false;
+    attendance seen = {0};
     result->inconclusive = appended > TRACE_CAPACITY;
     for (uint32_t i = 0; i < appended && i < TRACE_CAPACITY; i++, trial->count++) {
         const trace_slot *slot = &evidence->trace->slots[i];
         const record *entry = &slot->entry;
         if (slot->epoch != evidence->trace->epoch || !is_well_formed(entry, i)) {
             break;
+        }
+        if (is_about_worker(entry)) {
+            attend(trial, &seen, entry, i);
         }
         if (entry->kind == RECORD_CALL) {
             result->calls[entry->code]++;
