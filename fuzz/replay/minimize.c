@@ -1,7 +1,6 @@
 #include "fuzz/replay/minimize.h"
 
 #include "fuzz/base/duration.h"
-#include "fuzz/base/rate.h"
 #include "fuzz/generate/aim.h"
 #include "fuzz/generate/compose.h"
 #include "fuzz/generate/generate.h"
@@ -162,16 +161,14 @@ static void find_first_hit(shrinking *self, int64_t until) {
     }
 }
 
-// Goes back through the accepted plans until one is not clearly worse than the original.
+// Goes back through the accepted plans until one comes back as often as the original.
 static void confirm(shrinking *self) {
     minimizer *outer = self->outer;
     outer->phase = "confirming";
-    double least = rate_interval_of(outer->before.hits, outer->before.runs).low;
     for (guint back = 1;; back *= 2) {
         outer->after = measure(self, &outer->best, outer->deadline);
         bool holds =
-            (double)outer->after.hits >= least * (double)outer->after.runs &&
-            (outer->after.hits + 1) * outer->before.runs >= outer->before.hits * outer->after.runs;
+            outer->after.hits * outer->before.runs >= outer->before.hits * outer->after.runs;
         if (holds || self->accepted->len == 1 || !may_go_on(self, INT64_MAX)) {
             return;
         }
@@ -188,7 +185,7 @@ bool minimize(minimizer *outer, GError **error) {
     shrinking self = {.outer = outer, .accepted = accepted, .rejected = rejected};
     int64_t start = monotonic_now();
     int64_t tenth = (outer->deadline - start) / 10;
-    find_first_hit(&self, start + MIN(5 * tenth, 20 * SECOND));
+    find_first_hit(&self, start + MIN(5 * tenth, 90 * SECOND));
     if (outer->reproduces) {
         outer->phase = "measuring";
         outer->before = measure(&self, &outer->best, monotonic_now() + tenth);
