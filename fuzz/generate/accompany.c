@@ -97,6 +97,14 @@ static void have_another_step(composer *self, uint8_t thread) {
     add_to_setup(self, (plan_step){OP_ENABLE, (uint8_t)other, EVENT_SINGLE_STEP, 0});
 }
 
+// Library code may defer a suspension, so that nothing is judged.
+static void keep_out_of_library(plan_worker *worker) {
+    for (unsigned id = 0; id < BEHAVIOUR_COUNT; id++) {
+        worker->behaviours &= behaviour_rows[id].traits & USES_LIBRARY ? ~bit(id) : ~0U;
+    }
+    worker->behaviours |= worker->behaviours == 0 ? DOES(TINY) : 0;
+}
+
 // A step on a carrier races with nothing unless virtual threads come and go on it.
 static void keep_carriers_busy(composer *self) {
     uint8_t worker = composer_any_worker(self);
@@ -118,6 +126,7 @@ void accompany_step(composer *self, plan_step step, uint8_t self_worker) {
         break;
     case OP_STEP_GATE:
         have_another_step(self, thread);
+        keep_out_of_library(&self->plan->workers[thread]);
         break;
     case OP_CHECK_MONITOR:
         gather_at_monitor(self, self_worker);

@@ -162,7 +162,22 @@ static plan_step choose_step(const composer *self, script_kind kind, uint8_t foc
 // A controller that takes over a worker's own suspension, works on it, and ends it.
 static void compose_rescue(composer *self, uint8_t worker);
 
+// A frame that is cut short takes paths of its own to its event, in which anything may happen.
+static void watch_frame_go(composer *self, plan_script *script, uint8_t thread,
+                           uint8_t self_worker) {
+    compose_append(script, (plan_step){.operation = OP_NOTIFY_FRAME_POP, .thread = thread});
+    accompany_event(self, EVENT_FRAME_POP, thread == THREAD_SELF ? self_worker : thread);
+    plan_step inside = random_one_in(self->random, 2)
+                           ? (plan_step){.operation = OP_FORCE_GC, .thread = THREAD_NONE}
+                           : choose_step(self, SCRIPT_CALLBACK, THREAD_SELF);
+    compose_append(compose_script(self, SCRIPT_CALLBACK, EVENT_FRAME_POP), inside);
+}
+
 static void add_step(composer *self, plan_script *script, plan_step step, uint8_t self_worker) {
+    if ((step.operation == OP_POP_FRAME || step.operation == OP_EARLY_RETURN) &&
+        composer_can(self, CAN(FRAME_POP)) && random_one_in(self->random, 3)) {
+        watch_frame_go(self, script, step.thread, self_worker);
+    }
     compose_append(script, step);
     if (step.operation == OP_SUSPEND && step.thread == THREAD_SELF) {
         compose_rescue(self, self_worker);
@@ -251,12 +266,13 @@ static plan_step choose_opening(const composer *self, uint8_t thread) {
     return step_of(self, OP_SUSPEND, thread < THREAD_COUNT ? thread : composer_any_worker(self));
 }
 
-static void compose_self_suspension(composer *self, plan_script *controller, uint8_t worker) {
-    plan_script *hook = compose_script(self, SCRIPT_CALLBACK, EVENT_HOOK);
-    compose_append(hook, step_of(self, OP_SUSPEND, THREAD_SELF));
-    accompany_with_behaviour(self, worker, DOES(HOOK));
-    compose_window(self, controller, step_of(self, OP_ADOPT, worker),
-                   (plan_step){.operation = OP_COUNT});
+// The worker suspends itself in this event, and the controller takes over from there.
+static void compose_self_suspension(composer *self, plan_script *controller, event_id event,
+                                    plan_step reason) {
+    compose_append(compose_script(self, SCRIPT_CALLBACK, event),
+                   step_of(self, OP_SUSPEND, THREAD_SELF));
+    accompany_event(self, event, reason.thread);
+    compose_window(self, controller, step_of(self, OP_ADOPT, reason.thread), reason);
 }
 
 void compose_phrase(composer *self, plan_script *script) {
@@ -266,9 +282,14 @@ void compose_phrase(composer *self, plan_script *script) {
     bool wants_window = row->traits & LIKES_SUSPENDED
                             ? !random_one_in(self->random, row->family == FAMILY_STOP ? 3 : 12)
                             : !(row->traits & MAY_BLOCK) && random_one_in(self->random, 3);
-    if (script->kind == SCRIPT_CONTROLLER && step.operation == OP_SUSPEND &&
-        step.thread < FIRST_CARRIER && random_one_in(self->random, 2)) {
-        compose_self_suspension(self, script, step.thread);
+    bool may_adopt = script->kind == SCRIPT_CONTROLLER && step.thread < FIRST_CARRIER &&
+                     random_one_in(self->random, 2);
+    if (may_adopt && step.operation == OP_SUSPEND) {
+        step.operation = OP_COUNT;
+        compose_self_suspension(self, script, EVENT_HOOK, step);
+    } else if (may_adopt && row->family == FAMILY_DEBUG &&
+               composer_can(self, CAN(SUSPEND) | CAN(BREAKPOINT))) {
+        compose_self_suspension(self, script, EVENT_BREAKPOINT, step);
     } else if (script->kind == SCRIPT_CONTROLLER && row->family == FAMILY_WINDOW) {
         compose_window(self, script, step, (plan_step){.operation = OP_COUNT});
     } else if (script->kind == SCRIPT_CONTROLLER && wants_window &&

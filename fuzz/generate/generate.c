@@ -101,7 +101,7 @@ void generate_plan(plan *result, const fuzz_target *target, const jvm_settings *
     bool fresh =
         has_old_threads ? !random_one_in(random, 4) : dice_odds(random, target->fresh_odds);
     for (unsigned count = dice_weighted(random, worker_weights, MAX_WORKERS) + 1 +
-                          (fresh && random_one_in(random, 2));
+                          (fresh && !random_one_in(random, 4));
          count > 0; count--) {
         compose_worker(&self, 0);
     }
