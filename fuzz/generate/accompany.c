@@ -112,6 +112,25 @@ static void keep_carriers_busy(composer *self) {
     accompany_with_behaviour(self, worker, DOES(YIELD) | DOES(PARK) | DOES(SPAWN));
 }
 
+void accompany_workers(composer *self) {
+    bool is_watched = false;
+    for (uint32_t i = 0; i < self->plan->worker_count; i++) {
+        const plan_worker *worker = &self->plan->workers[i];
+        is_watched |=
+            worker->is_virtual && (worker->behaviours & (DOES(INSPECT) | DOES(STACK_TRACE)));
+    }
+    plan_worker *restless =
+        is_watched && random_one_in(self->random, 2) ? add_extra(self, DOES(YIELD)) : NULL;
+    if (restless != NULL) {
+        restless->is_virtual = true;
+    }
+    // Its end is the one event that every thread owes an agent that is younger than it.
+    if (self->plan->jvm.load == LOAD_LATE && random_one_in(self->random, 2)) {
+        accompany_event(self, EVENT_THREAD_END, THREAD_ALL);
+        accompany_event(self, EVENT_VIRTUAL_END, THREAD_ALL);
+    }
+}
+
 void accompany_step(composer *self, plan_step step, uint8_t self_worker) {
     uint8_t thread = step.thread == THREAD_SELF ? self_worker : step.thread;
     if (random_one_in(self->random, 12)) {

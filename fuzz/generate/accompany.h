@@ -6,6 +6,9 @@
 // Mostly, but not always. `self_worker` is the worker that is current or suspended.
 void accompany_step(composer *self, plan_step step, uint8_t self_worker);
 
+// Gives a worker that looks at others one that keeps unmounting, and older threads their events.
+void accompany_workers(composer *self);
+
 // Makes it likely that a thread sends the event.
 void accompany_event(composer *self, event_id event, uint8_t thread);
 

@@ -1,6 +1,6 @@
 #include "fuzz/generate/generate.h"
 
-#include "fuzz/generate/compose.h"
+#include "fuzz/generate/accompany.h"
 #include "fuzz/generate/dice.h"
 #include "fuzz/plan/tables.h"
 
@@ -106,6 +106,7 @@ void generate_plan(plan *result, const fuzz_target *target, const jvm_settings *
         compose_worker(&self, 0);
     }
     compose_script(&self, SCRIPT_SETUP, 0);
+    accompany_workers(&self);
     while (random_one_in(random, settings->load == LOAD_LATE ? 2 : 4)) {
         compose_initial_event(&self);
     }
