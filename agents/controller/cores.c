@@ -49,6 +49,10 @@ void cores_seat_controller(void) {
     }
 }
 
+static bool shares_one_core(int avoided) {
+    return avoided != NO_CORE && CPU_COUNT(&allowed_cores) == 2;
+}
+
 static void avoid_core(int core) {
     // A new thread inherits its maker's seat.
     static _Thread_local int avoided = NO_CORE - 1;
@@ -59,6 +63,9 @@ static void avoid_core(int core) {
             CPU_CLR(core, &seat);
         }
         sched_setaffinity(0, sizeof seat, &seat);
+        // Threads that take turns anyway need no interrupt, of 10 us, each time that one wakes.
+        sched_setscheduler(0, shares_one_core(core) ? SCHED_BATCH : SCHED_OTHER,
+                           &(struct sched_param){0});
     }
 }
 
@@ -72,7 +79,7 @@ void cores_wait_awake(sem_t *semaphore) {
         LONGEST_WATCH = 30 * 1000 * 1000
     };
     bool taken = false;
-    if (clear_core != NO_CORE && CPU_COUNT(&allowed_cores) == 2) {
+    if (shares_one_core(clear_core)) {
         avoid_core(clear_core);
         for (uint64_t end = clock_now() + LONGEST_WATCH;
              !(taken = sem_trywait(semaphore) == 0) && clock_now() < end && timing_give_way();) {
