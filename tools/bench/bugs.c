@@ -166,7 +166,7 @@ static const char *const searched_bugs[] = {"JDK-8366659", "JDK-8311177", "JDK-8
 
 static void print_search(bench *self, const char *name, const char *options) {
     enum {
-        LIMIT = 60
+        LIMIT = 40
     };
     double times[G_N_ELEMENTS(searched_bugs)][MAX_SEEDS];
     double functions[MAX_SEEDS] = {0};
