@@ -141,7 +141,8 @@ static void explore(jvm_life *self) {
     }
 }
 
-// Each JDK begins with the corpus's first plans, each in a fresh JVM for its warm-up time.
+// Each JDK begins with the corpus's first plans, each in a fresh JVM, until it shows something or
+// its warm-up time is over.
 static bool play_opening(jvm_life *self) {
     const campaign_options *options = &self->bench.run->options;
     for (;;) {
@@ -158,7 +159,10 @@ static bool play_opening(jvm_life *self) {
         }
         if (obstacle == NULL) {
             self->span = MAX(self->theme.warmup_ms, 10) * MILLISECOND;
-            try_plan(self, &self->theme, self->span, false);
+            workbench_take_plan(&self->bench, &self->theme);
+            do {
+                run_trial(self, &self->theme, WATCH_OFF);
+            } while (is_alive(self) && self->bench.runner->verdict.violation_count == 0);
             return true;
         }
     }
