@@ -1,4 +1,4 @@
-# shellcheck shell=sh disable=SC2154
+# shellcheck shell=sh disable=SC2154,SC2329
 # The rest of run.sh: reads its arguments, builds in a temporary folder, and calls `launch`.
 
 fail() {

@@ -145,7 +145,7 @@ void accompany_step(composer *self, plan_step step, uint8_t self_worker) {
         break;
     case OP_STEP_GATE:
         have_another_step(self, thread);
-        keep_out_of_library(&self->plan->workers[thread]);
+        keep_out_of_library(&self->plan->workers[thread % MAX_WORKERS]);
         break;
     case OP_CHECK_MONITOR:
         gather_at_monitor(self, self_worker);
