@@ -81,7 +81,7 @@ typedef struct {
     atomic_uint capabilities;
     atomic_bool open;            // callbacks may record
     atomic_bool closing;         // callbacks run no more steps
-    atomic_bool tainted;         // library code may have taken a stop
+    atomic_bool tainted;         // a call may have damaged the JVM, which is given up
     atomic_uint probes_attached; // in this JVM's life
     atomic_uint stops_sent;
     atomic_bool breakpoint_touched;

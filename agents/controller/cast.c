@@ -162,15 +162,22 @@ static void describe_scheduler(JNIEnv *jni) {
     }
 }
 
+static uint16_t traits_of_methods(behaviour_id id) {
+    enum {
+        FIRST_RELEASE_TO_UNMOUNT_AT_MONITORS = 24
+    };
+    uint32_t unmounting = USES_LIBRARY | USES_SCHEDULER |
+                          (agent.release >= FIRST_RELEASE_TO_UNMOUNT_AT_MONITORS ? USES_MONITOR : 0);
+    // How the user's code behaves is not known, nor therefore how the method around it does.
+    return id == BEHAVIOUR_SCENARIO ? 0 : METHOD_SCENARIO | (behaviour_rows[id].traits & unmounting ? METHOD_UNMOUNTS : 0);
+}
+
 void cast_introduce(actor *conductor) {
     describe_scheduler(conductor->jni);
     for (unsigned id = 0; id < BEHAVIOUR_COUNT; id++) {
         if (repertoire[id].instance != NULL && !repertoire[id].described) {
             repertoire[id].described = true;
-            // How the user's code behaves is not known, nor therefore how the method around it
-            // does.
-            methods_learn(conductor->jni, repertoire[id].type,
-                          id == BEHAVIOUR_SCENARIO ? 0 : METHOD_SCENARIO);
+            methods_learn(conductor->jni, repertoire[id].type, traits_of_methods(id));
         }
     }
     if (names_a_carrier()) {

@@ -46,7 +46,14 @@ void op_pop_frame(actor *self, plan_step step) {
     if (prepare_frame_call(self, step, &frames, &call) && may_cut_short(step, &frames) &&
         (step.thread != self->index || agent.release >= FIRST_RELEASE_FOR_SELF)) {
         call_begin(self, &call);
-        end_cutting_short(self, &call, JVMTI(PopFrame, thread_of(step)));
+        jvmtiError result = JVMTI(PopFrame, thread_of(step));
+        // A pop into a caller that is not yet thawed stays pending on the carrier. It then hits
+        // whatever runs there next, also in later trials.
+        if (result == JVMTI_ERROR_NONE && is_virtual(step.thread) &&
+            (stack_traits(&frames, 0) & METHOD_UNMOUNTS)) {
+            record_taint(self, &call);
+        }
+        end_cutting_short(self, &call, result);
     }
 }
 

@@ -36,6 +36,11 @@ void record_event(actor *self, record event) {
     append(self, RECORD_EVENT, &event);
 }
 
+void record_taint(actor *self, const record *call) {
+    agent.tainted = true;
+    record_note(self, (record){.code = NOTE_TAINTED, .subject = call->subject, .begin = call->begin});
+}
+
 bool may_flood(actor *self) {
     enum {
         FLOOD_RECORDS = 4096

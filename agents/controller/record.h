@@ -21,6 +21,9 @@ void record_note(actor *self, record note);
 
 void record_event(actor *self, record event);
 
+// The call may have damaged the JVM. From it on only survival is judged, and no trial follows.
+void record_taint(actor *self, const record *call);
+
 // Whether a worker may make one more record of a kind that comes in floods. At the first refusal it
 // notes that it is muted, and the checker then draws nothing from their absence.
 bool may_flood(actor *self);

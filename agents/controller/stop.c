@@ -67,9 +67,7 @@ void op_stop(actor *self, plan_step step) {
     call_begin(self, &call);
     jvmtiError result = JVMTI(StopThread, slot->thread, exception);
     if (!armed && result == JVMTI_ERROR_NONE) {
-        agent.tainted = true;
-        record_note(self,
-                    (record){.code = NOTE_TAINTED, .subject = step.thread, .begin = call.begin});
+        record_taint(self, &call);
     }
     bool accepted = call_end(self, &call, result);
     if (armed) {

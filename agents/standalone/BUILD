@@ -38,5 +38,5 @@ unit_test(
         "hs_err.c",
         "hs_err.h",
     ],
-    deps = [],
+    deps = ["//fuzz/check"],
 )

@@ -106,8 +106,7 @@ static const violation *judge(search *self, trial_ending ending, const char *cra
               &self->verdict);
     for (uint32_t i = 0; i < self->verdict.violation_count; i++) {
         const violation *found = &self->verdict.violations[i];
-        if (the_invariant == INVARIANT_COUNT || strcmp(found->signature, the_plan.expect) == 0 ||
-            is_named_by_stack(found)) {
+        if (violation_shows(found, the_plan.expect) || is_named_by_stack(found)) {
             return found;
         }
     }
@@ -162,12 +161,6 @@ static const violation *judge_end(search *self) {
     return found;
 }
 
-static bool is_stuck_as_expected(const search *self, const violation *hang) {
-    const channel *shared = self->jvm.shared;
-    uint8_t stuck = shared->trace.slots[hang->cause].entry.actor % ACTOR_COUNT;
-    return stuck_as_in(the_plan.expect, &self->jvm, shared->actors[stuck].tid);
-}
-
 // Sees a trial through. `spent` is set when the JVM cannot take another.
 static const violation *judge_trial(search *self, bool *spent) {
     bool heard = await_jvm(self, SILENT_BEATS);
@@ -180,7 +173,7 @@ static const violation *judge_trial(search *self, bool *spent) {
         return judge_end(self);
     }
     const violation *found = judge(self, heard ? ENDING_COMPLETED : ENDING_HUNG, NULL);
-    if (found != NULL && is_named_by_stack(found) && !is_stuck_as_expected(self, found)) {
+    if (found != NULL && is_named_by_stack(found) && !stuck_as_in(the_plan.expect, &self->jvm)) {
         found = NULL;
     }
     self->mishaps += !heard && found == NULL;

@@ -1,5 +1,7 @@
 #include "agents/standalone/hs_err.h"
 
+#include "fuzz/check/verdict.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -56,7 +58,8 @@ static bool shows_part(const char *head, const char *part) {
 }
 
 bool hs_err_shows_crash(const char *head, const char *signature) {
-    for (const char *slash = signature; (slash = strchr(slash, '/')) != NULL; slash++) {
+    const char *of_trace = strstr(signature, AFTER_CALL);
+    for (const char *slash = signature; (slash = strchr(slash, '/')) != NULL && slash != of_trace; slash++) {
         bool is_function = slash[1 + strcspn(slash + 1, ":/")] == ':';
         if ((!is_function || names_vm_functions(head)) && !shows_part(head, slash + 1)) {
             return false;

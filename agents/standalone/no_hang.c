@@ -1,7 +1,7 @@
 // This finding is no hang, so no stack is ever compared.
 #include "agents/standalone/stuck.h"
 
-bool stuck_as_in(const char *signature, const child *jvm, pid_t thread) {
-    (void)signature, (void)jvm, (void)thread;
+bool stuck_as_in(const char *signature, const child *jvm) {
+    (void)signature, (void)jvm;
     return false;
 }

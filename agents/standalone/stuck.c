@@ -12,13 +12,15 @@
 
 enum {
     STACK_WORDS = 4096,
+    MOST_THREADS = 256,
     LONGEST_NAME_IN_SIGNATURE = 64,
 };
 
 typedef struct {
     const char *signature;
     uintptr_t libjvm_base;
-    uintptr_t words[STACK_WORDS];
+    size_t word_count;
+    uintptr_t words[MOST_THREADS * STACK_WORDS];
     bool exists;
     bool is_on_stack;
 } stack_search;
@@ -37,28 +39,23 @@ static void read_line(const char *path, const char *part, char line[PATH_MAX]) {
 }
 
 // The kernel's line for a blocked thread ends in its stack pointer and its program counter.
-static bool read_stack(stack_search *search, pid_t process, pid_t thread) {
-    char path[64];
+static void read_stack(stack_search *search, pid_t process, const char *thread) {
+    char path[PATH_MAX];
     char line[PATH_MAX];
-    (void)snprintf(path, sizeof path, "/proc/%d/maps", process);
-    read_line(path, "/libjvm.so", line);
-    search->libjvm_base = strtoul(line, NULL, 16);
-    (void)snprintf(path, sizeof path, "/proc/%d/task/%d/syscall", process, thread);
+    (void)snprintf(path, sizeof path, "/proc/%d/task/%s/syscall", process, thread);
     read_line(path, " 0x", line);
     if (line[0] == '\0') {
-        return false;
+        return;
     }
     *strrchr(line, ' ') = '\0';
     const char *pointer = strrchr(line, ' ');
     (void)snprintf(path, sizeof path, "/proc/%d/mem", process);
     int memory = pointer == NULL ? -1 : open(path, O_RDONLY | O_CLOEXEC);
-    if (memory < 0) {
-        return false;
+    if (memory >= 0) {
+        ssize_t size = pread(memory, search->words + search->word_count, STACK_WORDS * sizeof(uintptr_t), (off_t)strtoul(pointer, NULL, 16));
+        search->word_count += size > 0 ? (size_t)size / sizeof(uintptr_t) : 0;
+        close(memory);
     }
-    bool has_read =
-        pread(memory, search->words, sizeof search->words, (off_t)strtoul(pointer, NULL, 16)) > 0;
-    close(memory);
-    return has_read;
 }
 
 static void look_for(void *context, nm_function function) {
@@ -70,43 +67,36 @@ static void look_for(void *context, nm_function function) {
         return;
     }
     search->exists = true;
-    for (unsigned i = 0; i < STACK_WORDS; i++) {
+    for (size_t i = 0; i < search->word_count; i++) {
         search->is_on_stack |=
             search->words[i] - (search->libjvm_base + function.offset) <= function.size;
     }
 }
 
-// 0 where threads have no names, as on JDK 8.
-static pid_t vm_thread_of(pid_t process) {
+// A hang is named after the thread that holds up the others, which may be any.
+bool stuck_as_in(const char *signature, const child *jvm) {
+    static stack_search search;
+    memset(&search, 0, sizeof search);
+    search.signature = signature;
     char path[64];
-    (void)snprintf(path, sizeof path, "/proc/%d/task", process);
+    char line[PATH_MAX];
+    (void)snprintf(path, sizeof path, "/proc/%d/maps", jvm->pid);
+    read_line(path, "/libjvm.so", line);
+    search.libjvm_base = strtoul(line, NULL, 16);
+    (void)snprintf(path, sizeof path, "/proc/%d/task", jvm->pid);
     DIR *tasks = opendir(path);
-    pid_t found = 0;
-    for (const struct dirent *task; tasks != NULL && (task = readdir(tasks)) != NULL;) {
-        char line[PATH_MAX];
-        pid_t thread = (pid_t)strtol(task->d_name, NULL, 10);
-        (void)snprintf(path, sizeof path, "/proc/%d/task/%d/comm", process, thread);
-        read_line(path, "VM Thread", line);
-        found = line[0] == '\0' ? found : thread;
+    const struct dirent *task = NULL;
+    for (unsigned i = 0; tasks != NULL && i < MOST_THREADS && (task = readdir(tasks)) != NULL; i++) {
+        read_stack(&search, jvm->pid, task->d_name);
     }
     if (tasks != NULL) {
         closedir(tasks);
     }
-    return found;
-}
-
-// A call that waits for a VM operation is named after that operation.
-bool stuck_as_in(const char *signature, const child *jvm, pid_t thread) {
-    stack_search search = {.signature = signature};
-    const pid_t suspects[] = {thread, vm_thread_of(jvm->pid)};
-    for (unsigned i = 0; i < 2 && !search.is_on_stack; i++) {
-        memset(search.words, 0, sizeof search.words);
-        if (read_stack(&search, jvm->pid, suspects[i])) {
-            nm_each(jvm->shared->libjvm, look_for, &search);
-        }
+    if (search.word_count > 0) {
+        nm_each(jvm->shared->libjvm, look_for, &search);
     }
     if (!search.exists) {
-        puts("Note: the stack of the thread that hangs could not be compared with the signature.");
+        puts("Note: the stacks of the JVM that hangs could not be compared with the signature.");
     }
     return search.is_on_stack || !search.exists;
 }

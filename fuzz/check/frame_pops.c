@@ -169,11 +169,13 @@ static void judge_event(const model *at, frame_request *request) {
 
 static void accept_request(const model *at, frame_request *request) {
     const record *call = at->now;
-    if (request->state == REQUEST_OPEN) {
-        if (is_same_frame(request->call, call)) {
-            return;
-        }
+    if (request->state == REQUEST_OPEN && !is_same_frame(request->call, call)) {
         judge_frame_gone(at, request);
+    } else if (request->state == REQUEST_OPEN) {
+        // While the event is disabled, an exiting frame may have used the earlier one up unseen.
+        bool stands = enabled_since(at, call->subject, EVENT_FRAME_POP, request->call->begin);
+        request->call = stands ? request->call : call;
+        return;
     }
     // A frame is still visible during its own callback, and a request then merges with the one that
     // is being used up.

@@ -2,6 +2,7 @@
 #include "fuzz/check/judge.h"
 
 #include <jvmti.h>
+#include <stdio.h>
 #include <string.h>
 
 enum {
@@ -163,6 +164,23 @@ static bool may_demand_progress(const model *at) {
     return at->trial->trusted == at->trial->count;
 }
 
+// A single place says little, so the call that may have done the damage is added to it.
+static void complain_of_crash(const model *at, const trial_evidence *evidence) {
+    const char *place = strchr(evidence->crash_signature, '/');
+    complaint crash = {INVARIANT_VM_CRASH,
+                       at->index,
+                       {place == NULL ? NULL : place + 1},
+                       "The VM survives every sequence of legal calls."};
+    char after[MAX_SYMBOL];
+    bool has_one_place = place != NULL && strchr(place + 1, '/') == strrchr(place + 1, '/');
+    if (at->trial->taint != UINT32_MAX && has_one_place) {
+        crash.cause = at->trial->taint;
+        (void)snprintf(after, sizeof after, "%s%s", AFTER_CALL, operation_rows[record_at(at->trial, crash.cause)->code].name);
+        crash.facts[1] = after + 1;
+    }
+    violate(at, crash, "%s", evidence->crash_summary);
+}
+
 void check_survival(const checked_trial *trial) {
     model at;
     standstill still;
@@ -170,13 +188,7 @@ void check_survival(const checked_trial *trial) {
     follow_to_end(&at, &still);
     const trial_evidence *evidence = &trial->evidence;
     if (fails(&at, INVARIANT_VM_CRASH, evidence->ending != ENDING_CRASHED)) {
-        const char *cause = strchr(evidence->crash_signature, '/');
-        violate(&at,
-                (complaint){INVARIANT_VM_CRASH,
-                            at.index,
-                            {cause == NULL ? NULL : cause + 1},
-                            "The VM survives every sequence of legal calls."},
-                "%s", evidence->crash_summary);
+        complain_of_crash(&at, evidence);
     }
     // Where records are missing, a call that seems open may have returned.
     bool hung = evidence->ending == ENDING_HUNG;

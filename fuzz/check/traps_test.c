@@ -76,6 +76,21 @@ TEST(a_request_in_the_frames_own_callback_merges) {
                      1);
 }
 
+TEST(a_frame_that_exits_unseen_may_be_requested_again) {
+    CALL_ON_FRAME(NOTIFY_FRAME_POP, TOP_FRAME);
+    REQUEST_TOP();
+    NEXT_LAP();
+    ENABLE(FRAME_POP);
+    EVENT(FRAME_POP, .method = PLAIN_METHOD, .height = 4, .lap = 2);
+    assert_clean();
+    CALL_ON_FRAME(NOTIFY_FRAME_POP, .method = PLAIN_METHOD, .height = 3, .base = RUN_HEIGHT, .lap = 2);
+    DISABLE(FRAME_POP);
+    NOTE(LAP, .lap = 3);
+    ENABLE(FRAME_POP);
+    EVENT(FRAME_POP, .method = PLAIN_METHOD, .height = 3, .lap = 3);
+    assert_fires("frame-pop-disabled-consumed");
+}
+
 TEST(a_disabled_event_is_not_due) {
     ENABLE(FRAME_POP);
     REQUEST_TOP();
@@ -152,6 +167,18 @@ TEST(nothing_counts_after_a_stop_in_library_code) {
     assert_fires("frame-pop-delivered");
     NOTE(TAINTED, .subject = VIRTUAL_WORKER, .begin = stop);
     assert_clean();
+}
+
+TEST(a_crash_with_one_place_is_named_after_the_call_that_may_have_damaged_it) {
+    char bare[MAX_SIGNATURE];
+    strcpy(bare, sketch_judge(ENDING_CRASHED)->violations[0].signature);
+    uint32_t pop = sketch_begin((record){.code = OP_POP_FRAME, .subject = VIRTUAL_WORKER});
+    NOTE(TAINTED, .subject = VIRTUAL_WORKER, .begin = pop);
+    const violation *crash = &sketch_judge(ENDING_CRASHED)->violations[0];
+    assert_string_equal(crash->signature + strlen(bare), "/after-pop_frame");
+    assert_true(violation_shows(crash, bare));
+    assert_true(violation_shows(crash, crash->signature));
+    assert_false(violation_shows(crash, "vm-crash"));
 }
 
 TEST(a_callback_in_flight_may_begin_in_a_suspension) {
@@ -287,6 +314,8 @@ int main(void) {
                                restart),
         cmocka_unit_test_setup(a_thread_in_a_critical_section_of_the_jdk_may_step_on, restart),
         cmocka_unit_test_setup(a_disabled_event_is_not_due, restart),
+        cmocka_unit_test_setup(a_frame_that_exits_unseen_may_be_requested_again, restart),
+        cmocka_unit_test_setup(a_crash_with_one_place_is_named_after_the_call_that_may_have_damaged_it, restart),
         cmocka_unit_test_setup(overlapping_switches_leave_the_event_in_doubt, restart),
         cmocka_unit_test_setup(only_the_top_frames_callback_can_outrun_a_clearing, restart),
         cmocka_unit_test_setup(a_missed_request_that_fires_later_is_one_fault, restart),

@@ -5,6 +5,8 @@
 #include "fuzz/trace/methods.h"
 #include "fuzz/trace/trace.h"
 
+#include <string.h>
+
 typedef enum {
     ENDING_COMPLETED,
     ENDING_EXITED,
@@ -39,6 +41,17 @@ typedef struct {
     uint32_t proof; // and of the one that shows that it was not met
     uint32_t count;
 } violation;
+
+// Begins the last part of a crash's signature, if that names the call that went before.
+#define AFTER_CALL "/after-"
+
+// Whether it is what a plan expects. "" is any, and a crash need not be expected with its call.
+static inline bool violation_shows(const violation *found, const char *expected) {
+    size_t length = strlen(expected);
+    const char *rest = found->signature + length;
+    return length == 0 || (strncmp(found->signature, expected, length) == 0 &&
+                           (*rest == '\0' || strncmp(rest, AFTER_CALL, strlen(AFTER_CALL)) == 0));
+}
 
 typedef struct {
     uint32_t judged;

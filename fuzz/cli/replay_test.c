@@ -20,6 +20,13 @@ TEST(a_seed_comes_back_where_the_bug_is_and_not_where_it_is_fixed) {
     assert_status(jvmti_fuzz("replay %s --duration 2s --jdk %s", seed, jdk_home("25")), 0);
 }
 
+TEST(a_seed_that_names_a_crash_after_stack_walkers_comes_back) {
+    static const char crash[] = "jf1-Iz9oIEmCmPCAZldwPkP1PFrdCvVAGXoTGOxyK6tiUForgvGAKQhY8YGFuAANRKg";
+    outcome again = jvmti_fuzz("replay %s --json --duration 200s --jdk %s", crash, jdk_home("11"));
+    assert_status(again, 1);
+    assert_contains(again.out, "vm-crash/SIGSEGV/frame::sender/frame::real_sender");
+}
+
 TEST(a_plan_that_never_reaches_its_check_proves_nothing) {
     const char *idle =
         plan_file("plan 1\nworker w0 platform does=tiny\nexpect frame-pop-delivered/any\n");
@@ -89,6 +96,7 @@ TEST(compare_names_the_release_of_the_fix) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_seed_comes_back_where_the_bug_is_and_not_where_it_is_fixed),
+        cmocka_unit_test(a_seed_that_names_a_crash_after_stack_walkers_comes_back),
         cmocka_unit_test(a_plan_that_never_reaches_its_check_proves_nothing),
         cmocka_unit_test(a_damaged_seed_or_plan_is_named),
         cmocka_unit_test(hold_keeps_the_jvm_until_it_is_interrupted),

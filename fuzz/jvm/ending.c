@@ -34,7 +34,8 @@ static bool judge_crash(runner *self, const crash_report *crash, GError **error)
         return fail_fault(error, "the harness's own %s crashed:\n%.6000s", crash->library,
                           self->crash_log);
     }
-    self->evidence.crash_signature = crash->signature;
+    bool by_walkers = g_strcmp0(crash->by_walkers, self->plan.expect) == 0;
+    self->evidence.crash_signature = by_walkers ? crash->by_walkers : crash->signature;
     self->evidence.crash_summary = crash->summary;
     ending_judge(self, ENDING_CRASHED);
     self->evidence.crash_signature = self->evidence.crash_summary = NULL;
@@ -57,7 +58,7 @@ static bool judge_death_by_signal(runner *self, int signal_number, GError **erro
         return fail_fault(error,
                           "a JVM died at one of the harness's own pause points; try --pauses off");
     }
-    return judge_crash(self, &(crash_report){signature, summary, NULL, !is_fault && !aborted},
+    return judge_crash(self, &(crash_report){.signature = signature, .summary = summary, .external = !is_fault && !aborted},
                        error);
 }
 

@@ -38,7 +38,7 @@ int64_t runner_age(const runner *self) {
 
 const violation *runner_violation(const runner *self, const char *signature) {
     for (uint32_t i = 0; i < self->verdict.violation_count; i++) {
-        if (*signature == '\0' || g_str_equal(signature, self->verdict.violations[i].signature)) {
+        if (violation_shows(&self->verdict.violations[i], signature)) {
             return &self->verdict.violations[i];
         }
     }

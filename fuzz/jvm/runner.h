@@ -20,6 +20,8 @@ typedef struct {
     runner_options options;
     uint64_t random;
     uint64_t jvms_started;
+    void (*before_long_wait)(void *listener); // for a hang to be confirmed; may be NULL
+    void *listener;
 
     jvm_process *jvm; // stays, with its trace, until the next trial, even if it is of no more use
     bool jvm_is_spent;

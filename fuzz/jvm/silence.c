@@ -21,15 +21,33 @@ static bool runs(const native_stack *stack, const char *function) {
     return g_ptr_array_find_with_equal_func(stack->functions, function, g_str_equal, NULL);
 }
 
-// Every call waits for a VM operation that does not end, so that operation is the cause.
-static const native_stack *behind_vm_thread(const native_stack *waiting, const GPtrArray *stacks) {
-    bool waits = runs(waiting, "VMThread::execute") || runs(waiting, "SafepointSynchronize::block");
-    for (guint i = 0; waits && i < stacks->len; i++) {
-        if (runs(stacks->pdata[i], "VM_Operation::evaluate")) {
+static bool runs_operation(const native_stack *stack) {
+    return runs(stack, "VM_Operation::evaluate");
+}
+
+// It waits for a lock in a state in which it counts as running.
+static bool holds_up_safepoint(const native_stack *stack) {
+    return runs(stack, "Monitor::lock_without_safepoint_check") &&
+           !runs(stack, "SafepointSynchronize::block");
+}
+
+static const native_stack *find_stack(const GPtrArray *stacks, bool (*fits)(const native_stack *)) {
+    for (guint i = 0; i < stacks->len; i++) {
+        if (fits(stacks->pdata[i])) {
             return stacks->pdata[i];
         }
     }
-    return waiting;
+    return NULL;
+}
+
+// Every call waits for a VM operation that does not end, or cannot begin. The cause lies there.
+static const native_stack *behind_vm_thread(const native_stack *waiting, const GPtrArray *stacks) {
+    if (!runs(waiting, "VMThread::execute") && !runs(waiting, "SafepointSynchronize::block")) {
+        return waiting;
+    }
+    const native_stack *cause = find_stack(stacks, runs_operation);
+    cause = cause != NULL ? cause : find_stack(stacks, holds_up_safepoint);
+    return cause != NULL ? cause : waiting;
 }
 
 static const native_stack *stack_of_hang(const runner *self, const violation *hang,

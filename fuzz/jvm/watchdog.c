@@ -80,6 +80,7 @@ static wait_outcome await_news(runner *self, bool confirming) {
 // How the long wait ended for a silence in this place.
 typedef enum {
     SILENCE_NEW,
+    SILENCE_AWAITED, // by another runner, now
     SILENCE_PASSED,
     SILENCE_LASTED,
 } silence_history;
@@ -102,7 +103,7 @@ static bool is_worth_waiting(runner *self, silence_history known) {
     enum {
         AGAIN_ONE_IN = 8
     };
-    return known == SILENCE_NEW || random_one_in(&self->random, AGAIN_ONE_IN);
+    return known == SILENCE_NEW || (known == SILENCE_PASSED && random_one_in(&self->random, AGAIN_ONE_IN));
 }
 
 // A thread that is busy, but gets only part of a core, is given that much longer.
@@ -129,9 +130,16 @@ bool watchdog_see_through(runner *self, GError **error) {
         const violation *hang = silence_judge(self, place, &stuck);
         silence_history known =
             hang == NULL ? SILENCE_LASTED : recall_silence(self->jdk, place->str);
+        if (known != SILENCE_LASTED && !is_worth_waiting(self, known)) {
+            outcome = WAIT_INTERRUPTED;
+            break;
+        }
         if (known != SILENCE_LASTED) {
-            outcome =
-                is_worth_waiting(self, known) ? await_confirmation(self, stuck) : WAIT_INTERRUPTED;
+            remember_silence(self->jdk, place->str, SILENCE_AWAITED);
+            if (self->before_long_wait != NULL) {
+                self->before_long_wait(self->listener);
+            }
+            outcome = await_confirmation(self, stuck);
             if (outcome != WAIT_SILENCE) {
                 remember_silence(self->jdk, place->str, SILENCE_PASSED);
                 outcome = outcome == WAIT_PROGRESS ? await_news(self, false) : outcome;

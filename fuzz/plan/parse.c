@@ -291,11 +291,10 @@ static void parse_header(words *line) {
 
 bool plan_parse(const char *text, plan *result, GError **error) {
     *result = (plan){.jvm = {.mode = MODE_TIERED, .carriers = USUAL_CARRIERS}, .rounds = 1};
-    g_autofree char *copy = g_strdup(text);
+    g_auto(GStrv) lines = g_regex_split_simple("\r\n?|\n", text, G_REGEX_RAW, 0);
     bool begun = false;
-    unsigned number = 1;
-    for (char *rest = copy; rest != NULL; number++) {
-        words line = {.rest = text_clean_line(strsep(&rest, "\n"))};
+    for (unsigned number = 1; lines[number - 1] != NULL; number++) {
+        words line = {.rest = text_clean_line(lines[number - 1])};
         if (at_end(&line)) {
             continue;
         }

@@ -3,23 +3,35 @@
 #include "fuzz/base/duration.h"
 #include "fuzz/plan/random.h"
 
-typedef struct {
-    campaign *run;
-    uint64_t seed;
-} job_order;
-
-static gpointer run_job(gpointer argument) {
-    g_autofree job_order *order = argument;
-    campaign *self = order->run;
+static void run_job(gpointer order, gpointer run) {
+    g_autofree uint64_t *seed = order;
+    campaign *self = run;
     GError *failure = NULL;
-    if (!self->options.job(self, order->seed, &failure)) {
+    if (!self->options.job(self, *seed, &failure)) {
         campaign_stop(self, failure);
     }
     g_mutex_lock(&self->lock);
     self->jobs_running--;
     g_cond_signal(&self->job_ended);
     g_mutex_unlock(&self->lock);
-    return NULL;
+}
+
+static bool start_job(campaign *self, uint64_t seed, unsigned most) {
+    g_mutex_lock(&self->lock);
+    bool has_room = self->jobs_running < most;
+    self->jobs_running += has_room;
+    g_mutex_unlock(&self->lock);
+    if (has_room) {
+        g_thread_pool_push(self->threads, g_memdup2(&seed, sizeof seed), NULL);
+    }
+    return has_room;
+}
+
+bool campaign_relieve(campaign *self, uint64_t seed) {
+    enum {
+        WAITING_PER_JOB = 3
+    };
+    return !campaign_is_over(self) && start_job(self, seed, (1 + WAITING_PER_JOB) * self->options.jobs);
 }
 
 campaign *campaign_start(const campaign_options *options) {
@@ -37,13 +49,10 @@ campaign *campaign_start(const campaign_options *options) {
         self->territories[i].steering = steering_new();
         self->territories[i].bugs_seen = g_hash_table_new(g_str_hash, g_str_equal);
     }
-    self->jobs_running = options->jobs;
-    self->threads = g_ptr_array_new();
+    self->threads = g_thread_pool_new(run_job, self, -1, false, NULL);
     uint64_t random = options->seed;
     for (unsigned i = 0; i < options->jobs; i++) {
-        job_order order = {self, random_next(&random)};
-        g_ptr_array_add(self->threads,
-                        g_thread_new("job", run_job, g_memdup2(&order, sizeof order)));
+        start_job(self, random_next(&random), G_MAXUINT);
     }
     return self;
 }
@@ -74,10 +83,7 @@ bool campaign_is_over(const campaign *self) {
 }
 
 void campaign_free(campaign *self) {
-    for (guint i = 0; i < self->threads->len; i++) {
-        g_thread_join(self->threads->pdata[i]);
-    }
-    g_ptr_array_unref(self->threads);
+    g_thread_pool_free(self->threads, false, true);
     for (guint i = 0; i < self->options.jdks->len; i++) {
         steering_free(self->territories[i].steering);
         g_hash_table_unref(self->territories[i].bugs_seen);

@@ -55,7 +55,7 @@ typedef struct {
 struct campaign {
     campaign_options options;
     atomic_bool stopping;
-    GPtrArray *threads;
+    GThreadPool *threads;
 
     GMutex lock; // guards all below
     GCond job_ended;
@@ -75,6 +75,10 @@ struct campaign {
 };
 
 campaign *campaign_start(const campaign_options *options);
+
+// Starts a job in the place of the caller's, which has to wait for seconds and must then end. False
+// if too many are waiting already.
+bool campaign_relieve(campaign *self, uint64_t seed);
 
 // Waits at most this long, and returns whether the jobs have ended.
 bool campaign_wait(campaign *self, int64_t time);

@@ -17,11 +17,12 @@ typedef struct {
     bool has_theme; // a plan of the corpus, whose settings the JVM has
     plan theme;
     bool ended;
+    bool is_relieved; // another job has taken this one's place
     GError *failure;
 } jvm_life;
 
 static bool is_alive(const jvm_life *self) {
-    return !self->ended && runner_age(self->bench.runner) < self->span &&
+    return !self->ended && !self->is_relieved && runner_age(self->bench.runner) < self->span &&
            !campaign_is_over(self->bench.run);
 }
 
@@ -216,6 +217,11 @@ static territory *choose_territory(campaign *run) {
     return best;
 }
 
+static void ask_for_relief(void *life) {
+    jvm_life *self = life;
+    self->is_relieved = self->is_relieved || campaign_relieve(self->bench.run, random_next(self->random));
+}
+
 bool job_run(campaign *run, uint64_t seed, GError **error) {
     static const double memory = 0.9; // of a JDK's yield, from one JVM to the next
     g_autofree jvm_life *life = g_new(jvm_life, 1);
@@ -228,6 +234,8 @@ bool job_run(campaign *run, uint64_t seed, GError **error) {
                                      .runner = in,
                                      .history = g_array_set_size(history, 0)},
                            .random = &seed};
+        in->before_long_wait = ask_for_relief;
+        in->listener = life;
         if (!play_opening(life)) {
             live(life);
         }
@@ -238,6 +246,6 @@ bool job_run(campaign *run, uint64_t seed, GError **error) {
             g_propagate_error(error, life->failure);
             return false;
         }
-    } while (!campaign_is_over(run));
+    } while (!campaign_is_over(run) && !life->is_relieved);
     return true;
 }

@@ -19,6 +19,7 @@ enum {
     METHOD_TAKES_INT = 1 << 6, // slot 0 is an int
     METHOD_HAS_THIS = 1 << 7,
     METHOD_SCHEDULER = 1 << 8, // of VirtualThread, around which HotSpot hides frames and events
+    METHOD_UNMOUNTS = 1 << 9,  // of a behaviour in which a virtual thread may leave its carrier
 };
 
 typedef struct {

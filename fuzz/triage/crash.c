@@ -40,12 +40,20 @@ static const hs_err_frame *faulting_frame(const hs_err *facts) {
     return missed_caller ? NULL : frame;
 }
 
+// Which of these trips over a bad frame is chance. Their caller walked what it should not have.
+static bool is_walker(const hs_err_frame *frame) {
+    PATTERN(walkers, "^(?:frame::|\\w*[vV][fF]rame\\w*::|JavaFrameAnchor::|RegisterMap::|StackValue\\w*::|"
+            "\\w*OopMap(?:Cache|ForCache)\\w*::|(?:Generate|Interpreter)OopMap::|(?:Const)?Method::|"
+            "InstanceKlass::mask_for|SignatureIterator::|(?:CompiledMethod|nmethod)::scope_desc)");
+    return frame->kind == 'V' && pattern_matches(&walkers, frame->function);
+}
+
 // Adds the top two telling functions of the VM. Returns the first, or NULL.
-static const char *add_vm_functions(GString *signature, const hs_err *facts) {
+static const char *add_vm_functions(GString *signature, const hs_err *facts, bool with_walkers) {
     const char *first = NULL;
     for (unsigned i = 0; i < facts->frames->len; i++) {
         const hs_err_frame *frame = frame_at(facts, i);
-        if (!is_telling(frame) || g_strcmp0(frame->function, first) == 0) {
+        if (!is_telling(frame) || (!with_walkers && is_walker(frame)) || g_strcmp0(frame->function, first) == 0) {
             continue;
         }
         if (frame->kind != 'V') {
@@ -76,7 +84,7 @@ static const char *recurring_function(const hs_err *facts) {
 }
 
 // Adds where the fault lies, and returns its name for the summary.
-static const char *add_place(GString *signature, const hs_err *facts) {
+static const char *add_place(GString *signature, const hs_err *facts, bool with_walkers) {
     const hs_err_frame *frame = faulting_frame(facts);
     const char *place = facts->stack_overflow ? recurring_function(facts) : NULL;
     if (place != NULL) {
@@ -86,7 +94,8 @@ static const char *add_place(GString *signature, const hs_err *facts) {
     if (frame == NULL) {
         place = facts->frames->len > 0 ? "native-code" : NULL;
     } else if (frame->kind == 'V') {
-        place = add_vm_functions(signature, facts);
+        place = add_vm_functions(signature, facts, with_walkers);
+        place = place != NULL ? place : add_vm_functions(signature, facts, true);
         if (place != NULL || facts->signal == NULL) {
             return place;
         }
@@ -131,7 +140,7 @@ static void add_internal_error(GString *signature, const hs_err *facts) {
 void crash_describe(const hs_err *facts, crash_report *report) {
     GString *signature = g_string_new("vm-crash");
     g_autoptr(GString) summary = g_string_new("The JVM ");
-    const char *place = NULL;
+    bool has_place = false;
     if (facts->out_of_memory) {
         signature_add_name(signature, "out-of-memory");
         g_string_append(summary, "could not get memory or threads from the host");
@@ -142,15 +151,20 @@ void crash_describe(const hs_err *facts, crash_report *report) {
     } else if (facts->signal != NULL) {
         const char *what = facts->stack_overflow ? "stack-overflow" : facts->signal;
         signature_add_name(signature, what);
-        place = add_place(signature, facts);
+        has_place = true;
         g_string_append_printf(summary, "crashed with %s", what);
     } else if (facts->file != NULL) {
         add_internal_error(signature, facts);
-        place = add_place(signature, facts);
+        has_place = true;
         g_string_append(summary, "stopped on an internal error");
     } else {
         signature_add_name(signature, "unknown");
         g_string_append(summary, "crashed, and its report ends before the cause");
+    }
+    GString *by_walkers = g_string_new(signature->str);
+    const char *place = has_place ? add_place(by_walkers, facts, true) : NULL;
+    if (has_place) {
+        add_place(signature, facts, false);
     }
     if (place != NULL) {
         g_string_append_printf(summary, " in %.200s", place);
@@ -164,6 +178,7 @@ void crash_describe(const hs_err *facts, crash_report *report) {
     const hs_err_frame *frame = faulting_frame(facts);
     *report = (crash_report){
         .signature = g_string_free(signature, false),
+        .by_walkers = g_string_free(by_walkers, false),
         .summary = g_utf8_make_valid(summary->str, -1),
         .library = frame != NULL && is_native(frame) ? g_utf8_make_valid(frame->library, -1) : NULL,
         .external = facts->out_of_memory || facts->sent_from_outside,
@@ -204,6 +219,7 @@ bool crash_parse(const char *text, size_t length, crash_report *report) {
 
 void crash_report_clear(crash_report *report) {
     g_free(report->signature);
+    g_free(report->by_walkers);
     g_free(report->summary);
     g_free(report->library);
     *report = (crash_report){0};

@@ -8,6 +8,7 @@
 
 typedef struct {
     char *signature; // "vm-crash/SIGSEGV/top::function/its::caller"; no spaces, under 256 bytes
+    char *by_walkers; // the same with the VM's stack walkers left in, as a seed may expect it
     char *summary;   // one sentence
     char *library;   // base name of the library that the fault lies in, past libc; or NULL
     bool external;   // a signal from another process, or the host ran out of memory or threads

@@ -17,8 +17,9 @@ enum {
 
 PATTERN(banner, "# +(?:A fatal error has been detected by the Java|There is (insufficient) memory "
                 "for the Java)");
+// JDK 8 prints some internal errors as the signal INVALID.
 PATTERN(cause, "# +(?:((?:SIG|EXCEPTION_)[A-Z_0-9]{1,22}) \\(0x\\w+\\) at pc=|"
-               "(Internal|Out of Memory) Error \\((?:[^()]*[/\\\\])?([^():]*))");
+               "(Internal Error|INVALID|Out of Memory Error) \\((?:[^()]*[/\\\\])?([^():]*))");
 
 static void clear_frame(void *data) {
     hs_err_frame *frame = data;
