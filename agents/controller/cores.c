@@ -3,6 +3,7 @@
 #include "agents/controller/agent.h"
 #include "agents/controller/native_threads.h"
 #include "agents/controller/timing.h"
+#include "agents/pause/pause.h"
 
 #include <sched.h>
 #include <unistd.h>
@@ -70,6 +71,7 @@ static void avoid_core(int core) {
 }
 
 void cores_seat_worker(void) {
+    pause_set_worker();
     avoid_core(clear_core);
 }
 

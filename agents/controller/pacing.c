@@ -3,6 +3,7 @@
 #include "agents/controller/operations.h"
 #include "agents/controller/record.h"
 #include "agents/controller/timing.h"
+#include "agents/pause/pause.h"
 
 void op_delay(actor *self, plan_step step) {
     (void)self;
@@ -21,6 +22,13 @@ void op_await(actor *self, plan_step step) {
         lap = lap_of(self, step.thread);
     }
     record_note(self, (record){.code = NOTE_LAP, .subject = step.thread, .lap = lap, .value = lap});
+}
+
+void op_await_pause(actor *self, plan_step step) {
+    (void)self;
+    patience wait = patience_of(step.value);
+    while (agent.shared->pauses.rule_count > 0 && !pause_holds_target() && patience_left(&wait)) {
+    }
 }
 
 void op_start(actor *self, plan_step step) {

@@ -52,6 +52,10 @@ static inline void cpu_resume_at(ucontext_t *context, const uint8_t *address) {
     context->uc_mcontext.gregs[REG_RIP] = (greg_t)address;
 }
 
+static inline uintptr_t cpu_first_argument(const ucontext_t *context) {
+    return (uintptr_t)context->uc_mcontext.gregs[REG_RDI];
+}
+
 static inline bool cpu_is_stepping(const ucontext_t *context) {
     return (context->uc_mcontext.gregs[REG_EFL] & CPU_STEP_FLAG) != 0;
 }
@@ -69,6 +73,7 @@ enum {
 
 #define cpu_trap_address(info, context) ((void)(context), (uintptr_t)0)
 #define cpu_resume_at(context, address) ((void)(context))
+#define cpu_first_argument(context) ((void)(context), (uintptr_t)0)
 #define cpu_is_stepping(context) false
 #define cpu_toggle_stepping(context) ((void)(context))
 

@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <linux/futex.h>
 #include <signal.h>
+#include <string.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <time.h>
@@ -29,6 +30,7 @@ static struct {
     pause_counter trials;
     pause_counter operations;
     _Atomic uint32_t operations_in_flight;
+    _Atomic uint32_t targets_held;
     _Atomic int64_t operation_ended_at;
     uint32_t rule_trap_count;
     uint32_t watch_trap_count;
@@ -38,7 +40,9 @@ static struct {
 
 static SIGNAL_SAFE_THREAD_LOCAL struct {
     bool is_controller;
+    bool is_worker;
     uint32_t trial;
+    uintptr_t mutex; // the outermost of the VM's that it has been seen to take in that trial, or 0
     uint64_t rules_due; // those whose `after` has been hit since their own last hit, in that trial
 } pause_thread;
 
@@ -99,10 +103,6 @@ static void pause_follow_rules(const trap *hit) {
     uint32_t trial = pause_state.trials.value;
     uint64_t rules = hit->rules;
 
-    if (pause_thread.trial != trial) {
-        pause_thread.trial = trial;
-        pause_thread.rules_due = 0;
-    }
     pause_table *table = pause_state.table;
     for (uint64_t due = pause_thread.rules_due; rules != 0; rules &= rules - 1) {
         unsigned index = (unsigned)__builtin_ctzll(rules);
@@ -116,8 +116,10 @@ static void pause_follow_rules(const trap *hit) {
         }
         table->counts[index].fires++;
         if (rule->time != 0) {
+            pause_state.targets_held += !pause_thread.is_controller;
             pause_sleep_while(rule->until_operation ? &pause_state.operations : &pause_state.trials,
                               rule->until_operation ? operations : trial, rule->time);
+            pause_state.targets_held -= !pause_thread.is_controller;
         }
     }
 }
@@ -133,14 +135,31 @@ static uint8_t pause_circumstances(void) {
     return role & ~(unsigned)(SEEN_DURING | SEEN_AFTER);
 }
 
-static void pause_on_hit(trap *hit) {
+// Returns whether the site is still to be watched.
+static bool pause_watch(pause_table *table, uint32_t owner, uintptr_t first_argument) {
+    if (owner == SITE_OF_LOCK && pause_thread.mutex == 0) {
+        pause_thread.mutex = first_argument;
+    } else if (owner == SITE_OF_UNLOCK && pause_thread.mutex == first_argument) {
+        pause_thread.mutex = 0;
+    }
+    if (owner >= PAUSE_MAX_CANDIDATES) {
+        return table->watch > WATCH_ONCE;
+    }
+    bool is_locked = pause_thread.mutex != 0 && (pause_thread.is_worker || pause_thread.is_controller);
+    table->seen[owner] |= pause_circumstances() | (pause_thread.is_worker ? SEEN_WORKER : 0) | (is_locked ? SEEN_LOCKED : 0);
+    return ++table->watch_hits[owner] < table->watch;
+}
+
+static void pause_on_hit(trap *hit, uintptr_t first_argument) {
     pause_table *table = pause_state.table;
+    uint32_t trial = pause_state.trials.value;
+    if (pause_thread.trial != trial) {
+        pause_thread.trial = trial;
+        pause_thread.rules_due = pause_thread.mutex = 0;
+    }
     uint32_t candidate = hit->candidate;
-    if (candidate != 0) {
-        table->seen[candidate - 1] |= pause_circumstances();
-        if (++table->watch_hits[candidate - 1] >= table->watch) {
-            hit->candidate = 0;
-        }
+    if (candidate != 0 && !pause_watch(table, candidate - 1, first_argument)) {
+        hit->candidate = 0;
     }
     if (table->rules_ended) {
         hit->rules = 0;
@@ -215,6 +234,7 @@ const char *pause_arm(void) {
 
 void pause_rewatch(void) {
     if (pause_state.watching) {
+        memset((void *)pause_state.table->watch_hits, 0, pause_state.table->candidate_count * sizeof(uint32_t));
         pause_set_watches(true);
     }
 }
@@ -234,6 +254,14 @@ void pause_disarm(void) {
 
 void pause_set_controller(bool is_controller) {
     pause_thread.is_controller = is_controller;
+}
+
+void pause_set_worker(void) {
+    pause_thread.is_worker = true;
+}
+
+bool pause_holds_target(void) {
+    return pause_state.targets_held != 0;
 }
 
 void pause_operation_begins(void) {

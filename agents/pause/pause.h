@@ -24,6 +24,12 @@ void pause_disarm(void);
 // Gives the calling thread the controller's role, or takes it back.
 void pause_set_controller(bool is_controller);
 
+// Notes that the calling thread runs workers.
+void pause_set_worker(void);
+
+// Whether a thread that is no controller is being held.
+bool pause_holds_target(void);
+
 // Around each operation of a controller.
 void pause_operation_begins(void);
 void pause_operation_ends(void);

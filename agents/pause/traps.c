@@ -93,7 +93,7 @@ static void traps_take_hit(trap *hit, ucontext_t *context) {
     if (hit->means_crash) {
         traps_remove_for_good();
     }
-    traps_state.on_hit(hit);
+    traps_state.on_hit(hit, cpu_first_argument(context));
     if (traps_wanted_byte(hit) != CPU_TRAP) {
         traps_update(hit);
     } else if (hit->copy != NULL) {

@@ -18,7 +18,7 @@ typedef struct {
 } trap;
 
 // Runs in the signal handler of the thread that hit the trap, and may clear the trap's fields.
-typedef void trap_function(trap *hit);
+typedef void trap_function(trap *hit, uintptr_t first_argument);
 
 // Finds the code of the library that holds `address`. It changes nothing there.
 void traps_locate(const void *address);

@@ -24,6 +24,13 @@ void pause_set_controller(bool is_controller) {
     (void)is_controller;
 }
 
+void pause_set_worker(void) {
+}
+
+bool pause_holds_target(void) {
+    return false;
+}
+
 void pause_operation_begins(void) {
 }
 

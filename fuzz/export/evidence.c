@@ -61,11 +61,10 @@ bool evidence_gather(runner *in, evidence_options options, export_request *reque
         return true;
     }
     // The hit that chose the pauses does not count towards their rate.
-    if (in->plan.pause_count != request->plan.pause_count) {
+    if (memcmp(in->plan.pauses, request->plan.pauses, sizeof in->plan.pauses) != 0) {
         *total =
             (export_evidence){.jdk = in->jdk, .run_limit = options.run_limit, .added_pauses = true};
-        request->plan.pause_count = in->plan.pause_count;
-        memcpy(request->plan.pauses, in->plan.pauses, sizeof in->plan.pauses);
+        request->plan = in->plan;
     }
     take_example(in, &shaken, options.known, request);
     return count_hits(in, options, request, error);

@@ -1,8 +1,10 @@
 #include "fuzz/generate/aim.h"
 
+#include "fuzz/base/duration.h"
 #include "fuzz/generate/dice.h"
 #include "fuzz/generate/generate.h"
 #include "fuzz/plan/edit.h"
+#include "fuzz/plan/tables.h"
 
 #include <string.h>
 
@@ -12,30 +14,32 @@ static bool is_fit(const vm_function *function) {
 
 static uint32_t weight_of(const char *name, unsigned seen, uint32_t reached, uint32_t trials) {
     enum {
-        MOST_RARITY = 8,
-        CLOSE = 12,
-        OF_JVMTI = 6,
-        IN_TARGET = 2, // a controller's pause inside a call often just delays the whole call
+        MOST_RARITY = 2,
+        OF_JVMTI = 8,
+        LOCKED = 8, // others then queue for the mutex, where they count as stopped but are not
+        IN_WORKER = 16,
+        IN_CALL = 4, // a pause inside a call often just delays the whole call
+        NEAR_OPERATION = 1, // in a thread of the VM's own
     };
-    uint32_t rarity = MIN(trials / reached, MOST_RARITY);
-    return rarity * (seen & (SEEN_DURING | SEEN_AFTER) ? CLOSE : 1) *
-           (g_str_has_prefix(name, "Jvmti") ? OF_JVMTI : 1) * (seen & SEEN_TARGET ? IN_TARGET : 1);
+    uint32_t by_thread = seen & SEEN_WORKER ? IN_WORKER : seen & SEEN_CONTROLLER ? IN_CALL : seen & (SEEN_DURING | SEEN_AFTER) ? NEAR_OPERATION : 0;
+    return by_thread * (seen & SEEN_LOCKED ? LOCKED : 1) * MIN(trials / reached, MOST_RARITY) * (g_str_has_prefix(name, "Jvmti") ? OF_JVMTI : 1);
 }
 
 void aims_from_trial(aim_list *result, const vm_symbols *symbols, const pause_table *table,
                      reach_counts *counts) {
-    static const unsigned role_bits[] = {SEEN_TARGET, SEEN_CONTROLLER};
+    static const unsigned role_bits[] = {SEEN_TARGET | SEEN_WORKER, SEEN_CONTROLLER};
     static const pause_role roles[] = {ROLE_TARGET, ROLE_CONTROLLER};
     result->count = 0;
     counts->trials++;
     for (unsigned i = 0; i < symbols_candidate_count(symbols); i++) {
         for (unsigned role = 0; role < 2 && table->seen[i] != 0; role++) {
             unsigned seen = table->seen[i] & role_bits[role];
+            seen |= seen == 0 ? 0 : table->seen[i] & SEEN_LOCKED;
             const vm_function *function = symbols_candidate(symbols, i);
             counts->reached[i][role] += seen != 0;
-            if (seen != 0 && is_fit(function) && result->count < MAX_AIMS) {
-                result->weights[result->count] =
-                    weight_of(function->name, seen, counts->reached[i][role], counts->trials);
+            uint32_t weight = seen == 0 ? 0 : weight_of(function->name, seen, counts->reached[i][role], counts->trials);
+            if (weight != 0 && is_fit(function) && result->count < MAX_AIMS) {
+                result->weights[result->count] = weight;
                 result->aims[result->count++] =
                     (pause_aim){function->name, roles[role], table->watch_hits[i] >= AIM_WATCH};
             }
@@ -43,7 +47,44 @@ void aims_from_trial(aim_list *result, const vm_symbols *symbols, const pause_ta
     }
 }
 
+// The controllers' steps that could wait for a pause. One that opens a suspension weighs most.
+static void weigh_cues(const plan *subject, uint32_t weights[MAX_SCRIPTS * MAX_STEPS]) {
+    enum {
+        OPENS_WINDOW = 6
+    };
+    for (uint32_t i = 0; i < subject->script_count; i++) {
+        const plan_script *script = &subject->scripts[i];
+        for (uint32_t j = 0; script->kind == SCRIPT_CONTROLLER && j < script->step_count; j++) {
+            const operation_row *row = &operation_rows[script->steps[j].operation];
+            weights[(i * MAX_STEPS) + j] = row->family == FAMILY_TIMING                    ? 0
+                                           : row->family == FAMILY_WINDOW && row->weight > 0 ? OPENS_WINDOW
+                                                                                           : 1;
+        }
+    }
+}
+
+// A step seldom falls into a pause by chance, so one waits for it, in the place of its delay.
+static void cue_a_step(plan *subject, uint64_t *random) {
+    uint32_t weights[MAX_SCRIPTS * MAX_STEPS] = {0};
+    weigh_cues(subject, weights);
+    unsigned chosen = dice_weighted(random, weights, G_N_ELEMENTS(weights));
+    if (chosen == G_N_ELEMENTS(weights)) {
+        return;
+    }
+    plan_script *script = &subject->scripts[chosen / MAX_STEPS];
+    uint32_t index = chosen % MAX_STEPS;
+    while (index > 0 && (script->steps[index - 1].operation == OP_DELAY ||
+                         script->steps[index - 1].operation == OP_AWAIT_PAUSE)) {
+        script_remove_steps(script, --index, 1);
+    }
+    if (random_one_in(random, 2)) {
+        script_insert_step(script, index, (plan_step){OP_DELAY, THREAD_NONE, 0, dice_scale(random, 5 * MICROSECOND, 50 * MICROSECOND)});
+    }
+    script_insert_step(script, index, (plan_step){OP_AWAIT_PAUSE, THREAD_NONE, 0, 500 * MICROSECOND});
+}
+
 void aims_add_pauses(const aim_list *self, plan *subject, uint64_t *random) {
+    bool holds_target = false;
     enum {
         MOST_PAUSES = 4
     };
@@ -66,6 +107,10 @@ void aims_add_pauses(const aim_list *self, plan *subject, uint64_t *random) {
             pause->one_in = 1;
             pause->nth = 1 + random_below(random, 4);
         }
+        holds_target |= pause->role != ROLE_CONTROLLER;
+    }
+    if (holds_target && !random_one_in(random, 4)) {
+        cue_a_step(subject, random);
     }
 }
 

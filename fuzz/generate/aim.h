@@ -5,7 +5,7 @@
 
 enum {
     MAX_AIMS = 512,
-    AIM_WATCH = 16, // hits of each function to record: enough to tell a rare one from a hot one
+    AIM_WATCH = 6, // hits of each function to record: enough to tell a rare one from a hot one
 };
 
 typedef struct {
@@ -27,12 +27,12 @@ typedef struct {
 } reach_counts;
 
 // Adds a watched trial to `counts`, and lists where to aim. A function weighs more if it is part of
-// JVMTI, if it ran close to an operation, and if few other plans reach it: that is what this plan
+// JVMTI, if a worker ran it, if it ran under a mutex, and if few other plans reach it: that is what this plan
 // has of its own.
 void aims_from_trial(aim_list *result, const vm_symbols *symbols, const pause_table *table,
                      reach_counts *counts);
 
-// Adds one to four pauses to the plan.
+// Adds one to four pauses to the plan, and mostly a step that waits for one of them.
 void aims_add_pauses(const aim_list *self, plan *subject, uint64_t *random);
 
 // Lists candidates by chance alone, for a search that has no feedback.

@@ -158,6 +158,8 @@ enum {
     X(DELAY, delay, TIMING, 6, 0, TAKES_TIME | ANYWHERE, "spins or sleeps")                        \
     X(AWAIT, await, TIMING, 3, 0, ON_WORKER | TAKES_TIME | IN_CONTROLLER,                          \
       "waits, at most this long, until the worker begins a new lap")                               \
+    X(AWAIT_PAUSE, await_pause, TIMING, 0, 0, TAKES_TIME | IN_CONTROLLER,                          \
+      "waits, at most this long, until a pause holds a thread that is no controller")              \
     X(START, start, TIMING, 0, 0, ON_WORKER | IN_CONTROLLER | MAY_BLOCK,                           \
       "starts an unstarted worker, or unparks a parked one")                                       \
     X(SUSPEND, suspend, WINDOW, 8, CAN(SUSPEND), ON_THREAD | ANYWHERE, "SuspendThread")            \

@@ -50,7 +50,8 @@ bool reproduce(runner *in, const plan *wanted, attempt_options options, attempt 
                GError **error) {
     enum {
         SHAKEN_JVM_ONE_IN = 2,
-        TRIALS_PER_SHAKE = 4
+        TRIALS_PER_SHAKE = 2,
+        TRIALS_PER_WATCH = 32, // what a plan runs changes as its JVM ages
     };
     *result = (attempt){0};
     int64_t start = monotonic_now();
@@ -66,11 +67,12 @@ bool reproduce(runner *in, const plan *wanted, attempt_options options, attempt 
             jvms++;
         }
         bool shaking = shake != NULL && jvms % SHAKEN_JVM_ONE_IN == 0;
-        bool watching = shaking && shake->aims.count == 0 && shake->counts.trials < jvms;
-        if (!shaking || result->trials % TRIALS_PER_SHAKE == 0) {
+        
+        bool watching = shaking && (shake->aims.count == 0 || result->trials % TRIALS_PER_WATCH == 0);
+        if (!shaking || watching || result->trials % TRIALS_PER_SHAKE == 0) {
             variant = *wanted;
         }
-        if (shaking && result->trials % TRIALS_PER_SHAKE == 0) {
+        if (shaking && !watching && result->trials % TRIALS_PER_SHAKE == 0) {
             aims_add_pauses(&shake->aims, &variant, &in->random);
         }
         if (!runner_trial(in, &variant, watching ? AIM_WATCH : WATCH_OFF, error)) {

@@ -48,9 +48,13 @@ static void add_to_corpus(jvm_life *self, const plan *subject) {
 static void try_plan(jvm_life *self, plan *subject, int64_t time, bool watches) {
     workbench_take_plan(&self->bench, subject);
     unsigned novelty = self->bench.novelty;
-    run_trial(self, subject, watches ? AIM_WATCH : WATCH_OFF);
-    for (int64_t end = monotonic_now() + time; monotonic_now() < end && is_alive(self);) {
+    int64_t end = monotonic_now() + (watches ? 0 : time);
+    do {
         run_trial(self, subject, WATCH_OFF);
+    } while (monotonic_now() < end && is_alive(self));
+    // By now its classes are loaded, which would otherwise be most of what is seen.
+    if (watches && is_alive(self)) {
+        run_trial(self, subject, AIM_WATCH);
     }
     if (self->bench.novelty > novelty && self->bench.run->options.feedback && !subject->exits) {
         add_to_corpus(self, subject);

@@ -5,10 +5,21 @@
 #include "fuzz/symbols/names.h"
 #include "fuzz/symbols/policy.h"
 
+// Up to JDK 13, a Mutex is a Monitor.
+static const struct {
+    const char *names[2];
+    unsigned owner;
+} mutex_functions[] = {
+    {{"Mutex::lock", "Monitor::lock"}, SITE_OF_LOCK},
+    {{"Mutex::lock_without_safepoint_check", "Monitor::lock_without_safepoint_check"}, SITE_OF_LOCK},
+    {{"Mutex::unlock", "Monitor::unlock"}, SITE_OF_UNLOCK},
+};
+
 struct vm_symbols {
     image library;
     char *why_no_pauses;
     const vm_function *crash_reporter;
+    const vm_function *mutex_functions[G_N_ELEMENTS(mutex_functions)]; // NULL where missing
     GPtrArray *candidates;
     GMutex lock; // for the rest, which symbols_find adds to
     decoder *decoder;
@@ -117,6 +128,10 @@ vm_symbols *symbols_open(const char *libjvm_path) {
         return symbols;
     }
     choose_candidates(symbols);
+    for (size_t i = 0; i < G_N_ELEMENTS(mutex_functions); i++) {
+        const vm_function *found = symbols_find(symbols, mutex_functions[i].names[0]);
+        symbols->mutex_functions[i] = found != NULL ? found : symbols_find(symbols, mutex_functions[i].names[1]);
+    }
     image_release_code(&symbols->library);
     return symbols;
 }
@@ -181,6 +196,12 @@ void symbols_prepare_table(const vm_symbols *symbols, pause_table *table) {
     for (unsigned i = 0; i < table->candidate_count; i++) {
         append_sites(table->watch_sites, &table->watch_site_count, PAUSE_MAX_WATCH_SITES,
                      symbols_candidate(symbols, i), i);
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(mutex_functions); i++) {
+        if (symbols->mutex_functions[i] != NULL) {
+            append_sites(table->watch_sites, &table->watch_site_count, PAUSE_MAX_WATCH_SITES,
+                         symbols->mutex_functions[i], mutex_functions[i].owner);
+        }
     }
 }
 

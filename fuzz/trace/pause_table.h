@@ -24,6 +24,12 @@ enum {
     WATCH_ALWAYS = INT32_MAX,
 };
 
+// The owners of the watch sites at which the VM's mutexes are taken and released.
+enum {
+    SITE_OF_LOCK = PAUSE_MAX_CANDIDATES,
+    SITE_OF_UNLOCK,
+};
+
 // Who reached a candidate, and when.
 enum {
     SEEN_TARGET_APART = 1 << 0,  // no operation was near
@@ -32,6 +38,8 @@ enum {
     SEEN_CONTROLLER_APART = 1 << 3,
     SEEN_CONTROLLER_DURING = 1 << 4,
     SEEN_CONTROLLER_AFTER = 1 << 5,
+    SEEN_WORKER = 1 << 6, // the target was a worker or its carrier, not a thread of the VM's own
+    SEEN_LOCKED = 1 << 7, // a worker or a controller held one of the VM's mutexes
 
     SEEN_TARGET = SEEN_TARGET_APART | SEEN_TARGET_DURING | SEEN_TARGET_AFTER,
     SEEN_CONTROLLER = SEEN_CONTROLLER_APART | SEEN_CONTROLLER_DURING | SEEN_CONTROLLER_AFTER,
