@@ -121,19 +121,6 @@ void cast_assemble(actor *conductor) {
     }
 }
 
-static bool names_a_carrier(void) {
-    for (uint32_t i = 0; i < agent.plan->script_count; i++) {
-        const plan_script *script = &agent.plan->scripts[i];
-        for (uint32_t j = 0; j < script->step_count; j++) {
-            if (script->steps[j].thread >= FIRST_CARRIER &&
-                script->steps[j].thread < THREAD_COUNT) {
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
 static void find_carriers(JNIEnv *jni) {
     jclass carrier = JNI(jni, FindClass, "jdk/internal/misc/CarrierThread");
     if (carrier == NULL) {
@@ -166,10 +153,13 @@ static uint16_t traits_of_methods(behaviour_id id) {
     enum {
         FIRST_RELEASE_TO_UNMOUNT_AT_MONITORS = 24
     };
-    uint32_t unmounting = USES_LIBRARY | USES_SCHEDULER |
-                          (agent.release >= FIRST_RELEASE_TO_UNMOUNT_AT_MONITORS ? USES_MONITOR : 0);
+    uint32_t unmounting =
+        USES_LIBRARY | USES_SCHEDULER |
+        (agent.release >= FIRST_RELEASE_TO_UNMOUNT_AT_MONITORS ? USES_MONITOR : 0);
     // How the user's code behaves is not known, nor therefore how the method around it does.
-    return id == BEHAVIOUR_SCENARIO ? 0 : METHOD_SCENARIO | (behaviour_rows[id].traits & unmounting ? METHOD_UNMOUNTS : 0);
+    return id == BEHAVIOUR_SCENARIO
+               ? 0
+               : METHOD_SCENARIO | (behaviour_rows[id].traits & unmounting ? METHOD_UNMOUNTS : 0);
 }
 
 void cast_introduce(actor *conductor) {
@@ -180,7 +170,7 @@ void cast_introduce(actor *conductor) {
             methods_learn(conductor->jni, repertoire[id].type, traits_of_methods(id));
         }
     }
-    if (names_a_carrier()) {
+    if (plan_names_carrier(agent.plan)) {
         find_carriers(conductor->jni);
     }
 }

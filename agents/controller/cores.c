@@ -17,7 +17,7 @@ static cpu_set_t allowed_cores;
 static atomic_int clear_core = NO_CORE;
 
 // Before that, each suspension stops every thread, and may stall for seconds on one that is just
-// returning from native code. Workers are then best left alone.
+// returning from native code. Workers then keep out of it.
 static bool suspends_by_handshake(void) {
     enum {
         FIRST_RELEASE = 17
@@ -33,8 +33,8 @@ void cores_prepare_trial(void) {
     if (CPU_COUNT(&allowed_cores) == 0) {
         sched_getaffinity(getpid(), sizeof allowed_cores, &allowed_cores);
     }
-    bool is_seated = CPU_COUNT(&allowed_cores) > 1 && suspends_by_handshake() &&
-                     agent.shared->trace.epoch % UNSEATED_ONE_IN != 0;
+    bool is_seated =
+        CPU_COUNT(&allowed_cores) > 1 && agent.shared->trace.epoch % UNSEATED_ONE_IN != 0;
     clear_core = is_seated ? sched_getcpu() : NO_CORE;
 }
 

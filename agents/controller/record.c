@@ -38,7 +38,8 @@ void record_event(actor *self, record event) {
 
 void record_taint(actor *self, const record *call) {
     agent.tainted = true;
-    record_note(self, (record){.code = NOTE_TAINTED, .subject = call->subject, .begin = call->begin});
+    record_note(self,
+                (record){.code = NOTE_TAINTED, .subject = call->subject, .begin = call->begin});
 }
 
 bool may_flood(actor *self) {

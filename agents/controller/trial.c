@@ -159,6 +159,11 @@ static void set_up(actor *conductor) {
 }
 
 static void clean_up(actor *conductor) {
+    enum {
+        DELAY_BY_TRAPS = 500 * 1000
+    };
+    // Workers that are watched come late to where the steps would have met them.
+    dwell(agent.shared->pauses.watch > WATCH_ONCE ? DELAY_BY_TRAPS : 0);
     // No operation is left for a pause to race with.
     agent.shared->pauses.rules_ended = true;
     events_calm(conductor);

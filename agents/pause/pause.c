@@ -79,7 +79,9 @@ static void pause_sleep_while(pause_counter *counter, uint32_t value, uint32_t t
 
 static bool pause_applies_here(const plan_pause *rule, bool is_due) {
     pause_role role = pause_thread.is_controller ? ROLE_CONTROLLER : ROLE_TARGET;
-    return (rule->role == ROLE_ANY || rule->role == role) && (rule->after == 0 || is_due);
+    bool fits = rule->role == ROLE_WORKER ? pause_thread.is_worker
+                                          : rule->role == ROLE_ANY || rule->role == role;
+    return fits && (rule->after == 0 || is_due);
 }
 
 static void pause_note_hit(const pause_table *table, unsigned index) {
@@ -135,19 +137,26 @@ static uint8_t pause_circumstances(void) {
     return role & ~(unsigned)(SEEN_DURING | SEEN_AFTER);
 }
 
-// Returns whether the site is still to be watched.
-static bool pause_watch(pause_table *table, uint32_t owner, uintptr_t first_argument) {
+static bool pause_is_to_watch(const pause_table *table, uint32_t owner) {
+    return owner < PAUSE_MAX_CANDIDATES ? table->watch_hits[owner] < table->watch
+                                        : table->watch > WATCH_ONCE;
+}
+
+static void pause_watch(pause_table *table, uint32_t owner, uintptr_t first_argument) {
     if (owner == SITE_OF_LOCK && pause_thread.mutex == 0) {
         pause_thread.mutex = first_argument;
     } else if (owner == SITE_OF_UNLOCK && pause_thread.mutex == first_argument) {
         pause_thread.mutex = 0;
     }
     if (owner >= PAUSE_MAX_CANDIDATES) {
-        return table->watch > WATCH_ONCE;
+        return;
     }
-    bool is_locked = pause_thread.mutex != 0 && (pause_thread.is_worker || pause_thread.is_controller);
-    table->seen[owner] |= pause_circumstances() | (pause_thread.is_worker ? SEEN_WORKER : 0) | (is_locked ? SEEN_LOCKED : 0);
-    return ++table->watch_hits[owner] < table->watch;
+    bool is_locked =
+        pause_thread.mutex != 0 && (pause_thread.is_worker || pause_thread.is_controller);
+    unsigned for_aiming =
+        (pause_thread.is_worker ? SEEN_WORKER : 0) | (is_locked ? SEEN_LOCKED : 0);
+    table->seen[owner] |= pause_circumstances() | (table->rules_ended ? 0 : for_aiming);
+    table->watch_hits[owner]++;
 }
 
 static void pause_on_hit(trap *hit, uintptr_t first_argument) {
@@ -158,7 +167,10 @@ static void pause_on_hit(trap *hit, uintptr_t first_argument) {
         pause_thread.rules_due = pause_thread.mutex = 0;
     }
     uint32_t candidate = hit->candidate;
-    if (candidate != 0 && !pause_watch(table, candidate - 1, first_argument)) {
+    if (candidate != 0) {
+        pause_watch(table, candidate - 1, first_argument);
+    }
+    if (candidate != 0 && !pause_is_to_watch(table, candidate - 1)) {
         hit->candidate = 0;
     }
     if (table->rules_ended) {
@@ -192,7 +204,8 @@ static void pause_start(const pause_table *table) {
 static void pause_set_watches(bool on) {
     for (uint32_t i = 0; i < pause_state.watch_trap_count; i++) {
         trap *watched = pause_state.watch_traps[i];
-        uint32_t candidate = on ? pause_state.table->watch_sites[i].owner + 1U : 0;
+        uint32_t owner = pause_state.table->watch_sites[i].owner;
+        uint32_t candidate = on && pause_is_to_watch(pause_state.table, owner) ? owner + 1 : 0;
         if (watched != NULL && watched->candidate != candidate) {
             watched->candidate = candidate;
             traps_update(watched);
@@ -233,8 +246,9 @@ const char *pause_arm(void) {
 }
 
 void pause_rewatch(void) {
-    if (pause_state.watching) {
-        memset((void *)pause_state.table->watch_hits, 0, pause_state.table->candidate_count * sizeof(uint32_t));
+    if (pause_state.watching && pause_state.table->watch > WATCH_ONCE) {
+        memset((void *)pause_state.table->watch_hits, 0,
+               pause_state.table->candidate_count * sizeof(uint32_t));
         pause_set_watches(true);
     }
 }
@@ -270,7 +284,7 @@ void pause_operation_begins(void) {
 }
 
 void pause_operation_ends(void) {
-    if (pause_state.watching) {
+    if (pause_state.watching && pause_state.table->watch > WATCH_ONCE) {
         atomic_store_explicit(&pause_state.operation_ended_at, pause_now(), memory_order_relaxed);
     }
     pause_state.operations_in_flight--;

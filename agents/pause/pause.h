@@ -14,8 +14,8 @@ void pause_init(pause_table *table, const void *in_libjvm);
 // Sets the traps that the table asks for. Returns NULL, or why there will be no pauses.
 const char *pause_arm(void);
 
-// Watches every candidate afresh, keeping what was seen: a first hit during set-up then does not
-// hide a later one near an operation.
+// Above WATCH_ONCE, counts every candidate's hits afresh, keeping what was seen: those during
+// set-up then do not hide later ones near an operation.
 void pause_rewatch(void);
 
 // Removes the traps and releases the threads that are held.

@@ -15,11 +15,15 @@
 // In assembly, so that no compiler changes their first instructions.
 long copied_increment(long value);
 long stepped_load(const long *address);
+void take_mutex(const void *mutex);
+void release_mutex(const void *mutex);
 void report_crash(void);
 void foreign_trap(void);
 __asm__(".pushsection .text\n"
         "copied_increment: lea 1(%rdi), %rax; ret\n"
         "stepped_load: mov (%rdi), %rax; ret\n"
+        "take_mutex: nop; ret\n"
+        "release_mutex: nop; ret\n"
         "report_crash: ret\n"
         "foreign_trap: int3; ret\n"
         ".popsection");
@@ -212,7 +216,16 @@ TEST(watching_once_records_the_first_hit) {
     assert_int_equal(table.watch_hits[0], 1);
     assert_int_equal(table.seen[0], SEEN_TARGET_APART);
     assert_int_not_equal(first_byte(copied_increment), 0xCC);
+    pause_disarm();
+    pause_arm();
+    assert_int_not_equal(first_byte(copied_increment), 0xCC);
+}
 
+TEST(rewatching_counts_afresh_and_keeps_what_was_seen) {
+    table.watch = 2;
+    pause_arm();
+    g_usleep(1 + (PAUSE_JUST_ENDED / MICROSECOND));
+    call_both(5);
     pause_rewatch();
     pause_set_controller(true);
     pause_operation_begins();
@@ -220,6 +233,43 @@ TEST(watching_once_records_the_first_hit) {
     pause_operation_ends();
     assert_int_equal(table.watch_hits[1], 2);
     assert_int_equal(table.seen[1], SEEN_TARGET_APART | SEEN_CONTROLLER_DURING);
+}
+
+TEST(what_runs_under_a_mutex_is_told_apart) {
+    static const char mutexes[2];
+    table.watch_sites[table.watch_site_count++] = site_of(take_mutex, SITE_OF_LOCK);
+    table.watch_sites[table.watch_site_count++] = site_of(release_mutex, SITE_OF_UNLOCK);
+    table.watch = WATCH_ALWAYS;
+    pause_arm();
+    pause_set_controller(true);
+    take_mutex(&mutexes[0]);
+    take_mutex(&mutexes[1]);
+    release_mutex(&mutexes[1]);
+    long value = copied_increment(0);
+    release_mutex(&mutexes[0]);
+    stepped_load(&value);
+    assert_true(table.seen[0] & SEEN_LOCKED);
+    assert_false(table.seen[1] & SEEN_LOCKED);
+}
+
+static void *work(void *unused) {
+    pause_set_worker();
+    copied_increment(0);
+    return unused;
+}
+
+TEST(a_worker_that_is_held_shows) {
+    add_rule(copied_increment, (plan_pause){.role = ROLE_WORKER, .time = MAX_STEP_TIME});
+    pause_arm();
+    copied_increment(0);
+    assert_int_equal(table.counts[0].fires, 0);
+    for (bool seen = false; !seen;) {
+        GThread *worker = g_thread_new("worker", work, NULL);
+        g_usleep(MAX_STEP_TIME / MICROSECOND / 4);
+        seen = pause_holds_target();
+        g_thread_join(worker);
+    }
+    assert_false(pause_holds_target());
 }
 
 TEST(watching_always_records_every_hit) {
@@ -290,6 +340,7 @@ int main(void) {
     table.crash_sites[table.crash_site_count++] = site_of(report_crash, 0);
     table.watch_sites[table.watch_site_count++] = site_of(copied_increment, 0);
     table.watch_sites[table.watch_site_count++] = site_of(stepped_load, 1);
+    table.candidate_count = table.watch_site_count;
     pause_init(&table, copied_increment);
 #define TRIAL(name) cmocka_unit_test_teardown(name, new_trial)
     const struct CMUnitTest tests[] = {
@@ -303,6 +354,9 @@ int main(void) {
         TRIAL(a_pause_lasts_its_time_and_leaves_no_trace),
         TRIAL(an_operation_or_disarming_releases_a_thread),
         TRIAL(watching_once_records_the_first_hit),
+        TRIAL(rewatching_counts_afresh_and_keeps_what_was_seen),
+        TRIAL(what_runs_under_a_mutex_is_told_apart),
+        TRIAL(a_worker_that_is_held_shows),
         TRIAL(watching_always_records_every_hit),
         TRIAL(arming_is_safe_while_threads_run),
         TRIAL(a_crash_removes_every_trap_for_good),

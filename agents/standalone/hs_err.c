@@ -59,7 +59,8 @@ static bool shows_part(const char *head, const char *part) {
 
 bool hs_err_shows_crash(const char *head, const char *signature) {
     const char *of_trace = strstr(signature, AFTER_CALL);
-    for (const char *slash = signature; (slash = strchr(slash, '/')) != NULL && slash != of_trace; slash++) {
+    for (const char *slash = signature; (slash = strchr(slash, '/')) != NULL && slash != of_trace;
+         slash++) {
         bool is_function = slash[1 + strcspn(slash + 1, ":/")] == ':';
         if ((!is_function || names_vm_functions(head)) && !shows_part(head, slash + 1)) {
             return false;

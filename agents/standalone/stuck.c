@@ -52,7 +52,8 @@ static void read_stack(stack_search *search, pid_t process, const char *thread) 
     (void)snprintf(path, sizeof path, "/proc/%d/mem", process);
     int memory = pointer == NULL ? -1 : open(path, O_RDONLY | O_CLOEXEC);
     if (memory >= 0) {
-        ssize_t size = pread(memory, search->words + search->word_count, STACK_WORDS * sizeof(uintptr_t), (off_t)strtoul(pointer, NULL, 16));
+        ssize_t size = pread(memory, search->words + search->word_count,
+                             STACK_WORDS * sizeof(uintptr_t), (off_t)strtoul(pointer, NULL, 16));
         search->word_count += size > 0 ? (size_t)size / sizeof(uintptr_t) : 0;
         close(memory);
     }
@@ -86,7 +87,8 @@ bool stuck_as_in(const char *signature, const child *jvm) {
     (void)snprintf(path, sizeof path, "/proc/%d/task", jvm->pid);
     DIR *tasks = opendir(path);
     const struct dirent *task = NULL;
-    for (unsigned i = 0; tasks != NULL && i < MOST_THREADS && (task = readdir(tasks)) != NULL; i++) {
+    for (unsigned i = 0; tasks != NULL && i < MOST_THREADS && (task = readdir(tasks)) != NULL;
+         i++) {
         read_stack(&search, jvm->pid, task->d_name);
     }
     if (tasks != NULL) {

@@ -39,8 +39,11 @@ static void attend(checked_trial *trial, attendance *seen, const record *entry, 
 // order, so the records before that one are still good.
 bool trial_admit(checked_trial *trial, const trial_evidence *evidence, verdict *result) {
     memset(result, 0, sizeof *result);
-    *trial = (checked_trial){
-        .evidence = *evidence, .trusted = UINT32_MAX, .taint = UINT32_MAX, .exiting = UINT32_MAX, .verdict = result};
+    *trial = (checked_trial){.evidence = *evidence,
+                             .trusted = UINT32_MAX,
+                             .taint = UINT32_MAX,
+                             .exiting = UINT32_MAX,
+                             .verdict = result};
     uint32_t appended = evidence->trace->cursor;
     bool died = false;
     attendance seen = {0};
@@ -60,7 +63,8 @@ bool trial_admit(checked_trial *trial, const trial_evidence *evidence, verdict *
             trial->events |= bit(entry->code);
         } else if (is_record(entry, RECORD_NOTE, NOTE_TAINTED) && entry->begin < trial->trusted) {
             trial->trusted = entry->begin + 1;
-            trial->taint = record_at(trial, entry->begin)->kind == RECORD_CALL ? entry->begin : trial->taint;
+            trial->taint =
+                record_at(trial, entry->begin)->kind == RECORD_CALL ? entry->begin : trial->taint;
         } else if (is_record(entry, RECORD_NOTE, NOTE_EXITING)) {
             trial->exiting = i;
         } else {
@@ -262,7 +266,7 @@ bool runs_on_virtual(const model *self, uint8_t thread) {
 }
 
 const char *thread_kind(const model *self, uint8_t thread) {
-    if (thread >= FIRST_CARRIER && thread < THREAD_COUNT) {
+    if (is_carrier(thread)) {
         return "carrier";
     }
     return runs_on_virtual(self, thread) ? "virtual" : "platform";

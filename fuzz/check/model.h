@@ -10,7 +10,7 @@ typedef struct {
     trial_evidence evidence;
     uint32_t count;     // of records that are committed and well-formed
     uint32_t trusted;   // later records may come from corrupted Java state, or from a wild plan
-    uint32_t taint; // the index of a call that may have damaged the JVM, or UINT32_MAX
+    uint32_t taint;     // the index of a call that may have damaged the JVM, or UINT32_MAX
     uint32_t exiting;   // from this record on, the JVM is on its way out and owes no more events
     uint32_t fatal_cut; // a PopFrame or ForceEarlyReturn after which its worker vanished, or 0
     bool is_whole;      // no record is missing from the end

@@ -175,7 +175,8 @@ static void complain_of_crash(const model *at, const trial_evidence *evidence) {
     bool has_one_place = place != NULL && strchr(place + 1, '/') == strrchr(place + 1, '/');
     if (at->trial->taint != UINT32_MAX && has_one_place) {
         crash.cause = at->trial->taint;
-        (void)snprintf(after, sizeof after, "%s%s", AFTER_CALL, operation_rows[record_at(at->trial, crash.cause)->code].name);
+        (void)snprintf(after, sizeof after, "%s%s", AFTER_CALL,
+                       operation_rows[record_at(at->trial, crash.cause)->code].name);
         crash.facts[1] = after + 1;
     }
     violate(at, crash, "%s", evidence->crash_summary);

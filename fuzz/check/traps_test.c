@@ -83,7 +83,8 @@ TEST(a_frame_that_exits_unseen_may_be_requested_again) {
     ENABLE(FRAME_POP);
     EVENT(FRAME_POP, .method = PLAIN_METHOD, .height = 4, .lap = 2);
     assert_clean();
-    CALL_ON_FRAME(NOTIFY_FRAME_POP, .method = PLAIN_METHOD, .height = 3, .base = RUN_HEIGHT, .lap = 2);
+    CALL_ON_FRAME(NOTIFY_FRAME_POP, .method = PLAIN_METHOD, .height = 3, .base = RUN_HEIGHT,
+                  .lap = 2);
     DISABLE(FRAME_POP);
     NOTE(LAP, .lap = 3);
     ENABLE(FRAME_POP);
@@ -315,7 +316,8 @@ int main(void) {
         cmocka_unit_test_setup(a_thread_in_a_critical_section_of_the_jdk_may_step_on, restart),
         cmocka_unit_test_setup(a_disabled_event_is_not_due, restart),
         cmocka_unit_test_setup(a_frame_that_exits_unseen_may_be_requested_again, restart),
-        cmocka_unit_test_setup(a_crash_with_one_place_is_named_after_the_call_that_may_have_damaged_it, restart),
+        cmocka_unit_test_setup(
+            a_crash_with_one_place_is_named_after_the_call_that_may_have_damaged_it, restart),
         cmocka_unit_test_setup(overlapping_switches_leave_the_event_in_doubt, restart),
         cmocka_unit_test_setup(only_the_top_frames_callback_can_outrun_a_clearing, restart),
         cmocka_unit_test_setup(a_missed_request_that_fires_later_is_one_fault, restart),

@@ -21,7 +21,8 @@ TEST(a_seed_comes_back_where_the_bug_is_and_not_where_it_is_fixed) {
 }
 
 TEST(a_seed_that_names_a_crash_after_stack_walkers_comes_back) {
-    static const char crash[] = "jf1-Iz9oIEmCmPCAZldwPkP1PFrdCvVAGXoTGOxyK6tiUForgvGAKQhY8YGFuAANRKg";
+    static const char crash[] =
+        "jf1-Iz9oIEmCmPCAZldwPkP1PFrdCvVAGXoTGOxyK6tiUForgvGAKQhY8YGFuAANRKg";
     outcome again = jvmti_fuzz("replay %s --json --duration 200s --jdk %s", crash, jdk_home("11"));
     assert_status(again, 1);
     assert_contains(again.out, "vm-crash/SIGSEGV/frame::sender/frame::real_sender");

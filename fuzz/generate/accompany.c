@@ -67,10 +67,17 @@ static plan_worker *add_extra(composer *self, uint32_t behaviours) {
 
 static void gather_at_monitor(composer *self, uint8_t suspended) {
     static const uint32_t parts[] = {DOES(LONG_WAIT), DOES(LONG_WAIT), DOES(NOTIFY) | DOES(PARK)};
-    accompany_with_behaviour(self, suspended, DOES(MONITOR) | DOES(WAIT) | DOES(LONG_WAIT));
+    accompany_with_behaviour(self, suspended,
+                             DOES(LONG_WAIT) |
+                                 (random_one_in(self->random, 2) ? DOES(MONITOR) | DOES(WAIT) : 0));
+    // Only of a platform thread does the kernel say that it sleeps.
+    bool on_platform = !random_one_in(self->random, 4);
     unsigned contenders = 0;
-    for (uint32_t i = 0; i < self->plan->worker_count; i++) {
-        contenders += (worker_traits(&self->plan->workers[i]) & USES_MONITOR) != 0;
+    for (plan_worker *worker = self->plan->workers;
+         worker < self->plan->workers + self->plan->worker_count; worker++) {
+        bool contends = worker_traits(worker) & USES_MONITOR;
+        worker->is_virtual &= !(contends && on_platform) || worker->begins == BEGINS_RESERVED;
+        contenders += contends;
     }
     for (unsigned i = contenders; i < G_N_ELEMENTS(parts); i++) {
         if (random_one_in(self->random, 4) || add_extra(self, parts[i]) == NULL) {
@@ -98,10 +105,8 @@ static void have_another_step(composer *self, uint8_t thread) {
 }
 
 // Library code may defer a suspension, so that nothing is judged.
-static void keep_out_of_library(plan_worker *worker) {
-    for (unsigned id = 0; id < BEHAVIOUR_COUNT; id++) {
-        worker->behaviours &= behaviour_rows[id].traits & USES_LIBRARY ? ~bit(id) : ~0U;
-    }
+static void keep_out_of_library(const composer *self, plan_worker *worker) {
+    worker->behaviours &= ~self->library_behaviours;
     worker->behaviours |= worker->behaviours == 0 ? DOES(TINY) : 0;
 }
 
@@ -112,20 +117,35 @@ static void keep_carriers_busy(composer *self) {
     accompany_with_behaviour(self, worker, DOES(YIELD) | DOES(PARK) | DOES(SPAWN));
 }
 
-void accompany_workers(composer *self) {
+// Asking about a virtual thread takes a lock only while that thread is in transition.
+static void have_one_restless(composer *self) {
     bool is_watched = false;
+    bool is_restless = false;
     for (uint32_t i = 0; i < self->plan->worker_count; i++) {
         const plan_worker *worker = &self->plan->workers[i];
         is_watched |=
             worker->is_virtual && (worker->behaviours & (DOES(INSPECT) | DOES(STACK_TRACE)));
+        is_restless |= worker->is_virtual && worker->behaviours == DOES(YIELD);
     }
-    plan_worker *restless =
-        is_watched && random_one_in(self->random, 2) ? add_extra(self, DOES(YIELD)) : NULL;
+    plan_worker *restless = is_watched && !is_restless && !random_one_in(self->random, 4)
+                                ? add_extra(self, DOES(YIELD))
+                                : NULL;
     if (restless != NULL) {
         restless->is_virtual = true;
     }
+}
+
+void accompany_suspension(composer *self, uint8_t thread) {
+    if (random_one_in(self->random, 2)) {
+        accompany_with_behaviour(self, thread, self->library_behaviours);
+        have_one_restless(self);
+    }
+}
+
+void accompany_workers(composer *self) {
+    have_one_restless(self);
     // Its end is the one event that every thread owes an agent that is younger than it.
-    if (self->plan->jvm.load == LOAD_LATE && random_one_in(self->random, 2)) {
+    if (self->plan->jvm.load == LOAD_LATE && !random_one_in(self->random, 4)) {
         accompany_event(self, EVENT_THREAD_END, THREAD_ALL);
         accompany_event(self, EVENT_VIRTUAL_END, THREAD_ALL);
     }
@@ -136,7 +156,7 @@ void accompany_step(composer *self, plan_step step, uint8_t self_worker) {
     if (random_one_in(self->random, 12)) {
         return;
     }
-    if (thread >= FIRST_CARRIER && thread < THREAD_COUNT) {
+    if (is_carrier(thread)) {
         keep_carriers_busy(self);
     }
     switch (step.operation) {
@@ -145,7 +165,7 @@ void accompany_step(composer *self, plan_step step, uint8_t self_worker) {
         break;
     case OP_STEP_GATE:
         have_another_step(self, thread);
-        keep_out_of_library(&self->plan->workers[thread % MAX_WORKERS]);
+        keep_out_of_library(self, &self->plan->workers[thread % MAX_WORKERS]);
         break;
     case OP_CHECK_MONITOR:
         gather_at_monitor(self, self_worker);

@@ -14,3 +14,6 @@ void accompany_event(composer *self, event_id event, uint8_t thread);
 
 // Makes sure that the thread, or some worker, has one of these behaviours.
 void accompany_with_behaviour(composer *self, uint8_t thread, uint32_t choices);
+
+// For a suspension that needs nothing of its thread: it may as well catch it with the JDK's locks.
+void accompany_suspension(composer *self, uint8_t thread);

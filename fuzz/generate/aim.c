@@ -14,15 +14,19 @@ static bool is_fit(const vm_function *function) {
 
 static uint32_t weight_of(const char *name, unsigned seen, uint32_t reached, uint32_t trials) {
     enum {
-        MOST_RARITY = 2,
-        OF_JVMTI = 8,
+        MOST_RARITY = 4,
+        OF_JVMTI = 3,
         LOCKED = 8, // others then queue for the mutex, where they count as stopped but are not
         IN_WORKER = 16,
-        IN_CALL = 4, // a pause inside a call often just delays the whole call
+        IN_CALL = 4,        // a pause inside a call often just delays the whole call
         NEAR_OPERATION = 1, // in a thread of the VM's own
     };
-    uint32_t by_thread = seen & SEEN_WORKER ? IN_WORKER : seen & SEEN_CONTROLLER ? IN_CALL : seen & (SEEN_DURING | SEEN_AFTER) ? NEAR_OPERATION : 0;
-    return by_thread * (seen & SEEN_LOCKED ? LOCKED : 1) * MIN(trials / reached, MOST_RARITY) * (g_str_has_prefix(name, "Jvmti") ? OF_JVMTI : 1);
+    uint32_t by_thread = seen & SEEN_WORKER                  ? IN_WORKER
+                         : seen & SEEN_CONTROLLER            ? IN_CALL
+                         : seen & (SEEN_DURING | SEEN_AFTER) ? NEAR_OPERATION
+                                                             : 0;
+    return by_thread * (seen & SEEN_LOCKED ? LOCKED : 1) * MIN(trials / reached, MOST_RARITY) *
+           (g_str_has_prefix(name, "Jvmti") ? OF_JVMTI : 1);
 }
 
 void aims_from_trial(aim_list *result, const vm_symbols *symbols, const pause_table *table,
@@ -37,28 +41,38 @@ void aims_from_trial(aim_list *result, const vm_symbols *symbols, const pause_ta
             seen |= seen == 0 ? 0 : table->seen[i] & SEEN_LOCKED;
             const vm_function *function = symbols_candidate(symbols, i);
             counts->reached[i][role] += seen != 0;
-            uint32_t weight = seen == 0 ? 0 : weight_of(function->name, seen, counts->reached[i][role], counts->trials);
+            uint32_t weight = seen == 0 ? 0
+                                        : weight_of(function->name, seen, counts->reached[i][role],
+                                                    counts->trials);
             if (weight != 0 && is_fit(function) && result->count < MAX_AIMS) {
                 result->weights[result->count] = weight;
                 result->aims[result->count++] =
-                    (pause_aim){function->name, roles[role], table->watch_hits[i] >= AIM_WATCH};
+                    (pause_aim){function->name, seen & SEEN_WORKER ? ROLE_WORKER : roles[role],
+                                table->watch_hits[i] >= AIM_WATCH};
             }
         }
     }
 }
 
-// The controllers' steps that could wait for a pause. One that opens a suspension weighs most.
+// The controllers' steps that could wait for a pause. One that opens a suspension weighs more, and
+// so does the first after a start, since a thread starts only once.
 static void weigh_cues(const plan *subject, uint32_t weights[MAX_SCRIPTS * MAX_STEPS]) {
     enum {
-        OPENS_WINDOW = 6
+        OPENS_WINDOW = 6,
+        AFTER_START = 8,
     };
     for (uint32_t i = 0; i < subject->script_count; i++) {
         const plan_script *script = &subject->scripts[i];
+        bool has_started = false;
         for (uint32_t j = 0; script->kind == SCRIPT_CONTROLLER && j < script->step_count; j++) {
             const operation_row *row = &operation_rows[script->steps[j].operation];
-            weights[(i * MAX_STEPS) + j] = row->family == FAMILY_TIMING                    ? 0
-                                           : row->family == FAMILY_WINDOW && row->weight > 0 ? OPENS_WINDOW
-                                                                                           : 1;
+            bool opens_window = row->family == FAMILY_WINDOW && row->weight > 0;
+            if (row->family != FAMILY_TIMING) {
+                weights[(i * MAX_STEPS) + j] =
+                    (opens_window ? OPENS_WINDOW : 1) * (has_started ? AFTER_START : 1);
+            }
+            has_started = row->family == FAMILY_TIMING &&
+                          (has_started || script->steps[j].operation == OP_START);
         }
     }
 }
@@ -78,9 +92,12 @@ static void cue_a_step(plan *subject, uint64_t *random) {
         script_remove_steps(script, --index, 1);
     }
     if (random_one_in(random, 2)) {
-        script_insert_step(script, index, (plan_step){OP_DELAY, THREAD_NONE, 0, dice_scale(random, 5 * MICROSECOND, 50 * MICROSECOND)});
+        script_insert_step(script, index,
+                           (plan_step){OP_DELAY, THREAD_NONE, 0,
+                                       dice_scale(random, MICROSECOND, 50 * MICROSECOND)});
     }
-    script_insert_step(script, index, (plan_step){OP_AWAIT_PAUSE, THREAD_NONE, 0, 500 * MICROSECOND});
+    script_insert_step(script, index,
+                       (plan_step){OP_AWAIT_PAUSE, THREAD_NONE, 0, 500 * MICROSECOND});
 }
 
 void aims_add_pauses(const aim_list *self, plan *subject, uint64_t *random) {
@@ -88,8 +105,9 @@ void aims_add_pauses(const aim_list *self, plan *subject, uint64_t *random) {
     enum {
         MOST_PAUSES = 4
     };
-    for (unsigned added = 0, wanted = 1 + random_below(random, MOST_PAUSES);
-         added < wanted && self->count > 0; added++) {
+    for (unsigned added = 0;
+         self->count > 0 && added < MOST_PAUSES && (added == 0 || random_one_in(random, 2));
+         added++) {
         while (subject->pause_count >= MOST_PAUSES) {
             plan_remove_pause(subject, 0);
         }
@@ -98,10 +116,14 @@ void aims_add_pauses(const aim_list *self, plan *subject, uint64_t *random) {
         *pause = (plan_pause){.role = (uint8_t)aim->role};
         g_strlcpy(pause->symbol, aim->symbol, sizeof pause->symbol);
         mutate_pause(pause, random);
-        // A pause at every hit of a hot function only slows the trial down evenly.
+        // A brief plan cannot spare a chance. In another, a pause at every hit of a hot function
+        // only slows the trial down evenly.
         bool follows = added > 0 && pause[-1].role == pause->role && random_one_in(random, 2);
         pause->after = follows ? (uint8_t)(subject->pause_count - 1) : 0;
-        if (aim->is_hot && !follows && random_one_in(random, 2)) {
+        if (subject->rounds <= BRIEF_ROUNDS && !aim->is_hot && !random_one_in(random, 8)) {
+            pause->one_in = 1;
+            pause->time = dice_scale(random, 200 * MICROSECOND, MILLISECOND);
+        } else if (aim->is_hot && !follows && random_one_in(random, 2)) {
             pause->one_in = dice_scale(random, 5, 100);
         } else if (random_one_in(random, 8)) {
             pause->one_in = 1;

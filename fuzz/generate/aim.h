@@ -5,7 +5,7 @@
 
 enum {
     MAX_AIMS = 512,
-    AIM_WATCH = 6, // hits of each function to record: enough to tell a rare one from a hot one
+    AIM_WATCH = 10, // hits of each function to record: enough to tell a rare one from a hot one
 };
 
 typedef struct {
@@ -27,8 +27,8 @@ typedef struct {
 } reach_counts;
 
 // Adds a watched trial to `counts`, and lists where to aim. A function weighs more if it is part of
-// JVMTI, if a worker ran it, if it ran under a mutex, and if few other plans reach it: that is what this plan
-// has of its own.
+// JVMTI, if a worker ran it, if it ran under a mutex, and if few other plans reach it: that is what
+// this plan has of its own.
 void aims_from_trial(aim_list *result, const vm_symbols *symbols, const pause_table *table,
                      reach_counts *counts);
 

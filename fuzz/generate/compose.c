@@ -12,7 +12,9 @@ bool composer_can(const composer *self, uint32_t capabilities) {
 }
 
 uint8_t composer_any_worker(const composer *self) {
-    return (uint8_t)random_below(self->random, self->plan->worker_count);
+    return self->newcomer != THREAD_NONE && !random_one_in(self->random, 4)
+               ? self->newcomer
+               : (uint8_t)random_below(self->random, self->plan->worker_count);
 }
 
 static bool is_possible(const composer *self, operation_id operation) {
@@ -42,7 +44,7 @@ static void weigh_operations(composer *self, const fuzz_target *target) {
 }
 
 composer composer_for(plan *subject, const fuzz_target *target, uint64_t *random) {
-    composer self = {.plan = subject, .random = random};
+    composer self = {.plan = subject, .random = random, .newcomer = THREAD_NONE};
     weigh_operations(&self, target);
     uint32_t possible_events = 0;
     for (unsigned i = 0; i < EVENT_COUNT; i++) {
@@ -54,6 +56,10 @@ composer composer_for(plan *subject, const fuzz_target *target, uint64_t *random
     self.behaviours =
         dice_subset(random, target->behaviours, 2) | bit(dice_member(random, target->behaviours)) |
         (random_one_in(random, 4) ? bit(random_below(random, BEHAVIOUR_SCENARIO)) : 0);
+    for (unsigned i = 0; i < BEHAVIOUR_COUNT; i++) {
+        self.library_behaviours |=
+            behaviour_rows[i].traits & USES_LIBRARY ? target->behaviours & bit(i) : 0;
+    }
     self.virtual_eighths = 4 * random_below(random, 3);
     return self;
 }
@@ -106,7 +112,7 @@ uint32_t compose_value(uint64_t *random, operation_id operation) {
         return dice_scale(random, 20 * MICROSECOND, MILLISECOND);
     }
     if (operation == OP_STEP_GATE) {
-        return dice_scale(random, 5 * MICROSECOND, 500 * MICROSECOND);
+        return dice_scale(random, 20 * MICROSECOND, 500 * MICROSECOND);
     }
     if (traits & TAKES_TIME) {
         return dice_scale(random, 100, random_one_in(random, 4) ? MILLISECOND : 50 * MICROSECOND);
@@ -133,21 +139,43 @@ static uint8_t choose_thread(const composer *self, uint32_t traits, uint8_t focu
                                                                    : focus;
 }
 
-// `focus` is the thread that is suspended or current. Returns the step, or one of OP_COUNT.
+// A carrier has few events of its own, but those that come in floods change how its code runs.
+static uint8_t choose_event(const composer *self, uint8_t thread) {
+    uint32_t floods = 0;
+    for (unsigned i = 0; i < EVENT_COUNT && is_carrier(thread); i++) {
+        floods |=
+            (event_rows[i].traits & EVENT_FLOODS) && composer_can(self, event_rows[i].capabilities)
+                ? bit(i)
+                : 0;
+    }
+    return (uint8_t)dice_member(
+        self->random, floods != 0 && !random_one_in(self->random, 4) ? floods : self->events);
+}
+
+// Inside a suspension, what can be done nowhere else gets a second draw.
+static operation_id choose_operation(const composer *self, uint8_t focus) {
+    operation_id operation = dice_weighted(self->random, self->weights, OP_COUNT);
+    bool draws_again = operation != OP_COUNT &&
+                       (focus < THREAD_COUNT || self->newcomer != THREAD_NONE) &&
+                       !(operation_rows[operation].traits & LIKES_SUSPENDED);
+    return draws_again ? dice_weighted(self->random, self->weights, OP_COUNT) : operation;
+}
+
+// `focus` is the thread that is suspended or current.
 static plan_step choose_step(const composer *self, script_kind kind, uint8_t focus) {
     enum {
         ATTEMPTS = 20
     };
     for (unsigned attempt = 0; attempt < ATTEMPTS; attempt++) {
-        operation_id operation = dice_weighted(self->random, self->weights, OP_COUNT);
+        operation_id operation = choose_operation(self, focus);
         uint32_t traits = operation == OP_COUNT ? 0 : operation_rows[operation].traits;
         if (operation == OP_COUNT || ((traits & TAKES_EVENT) && self->events == 0) ||
             ((traits & MAY_BLOCK) && focus < THREAD_COUNT)) {
             continue;
         }
-        plan_step step = {(uint8_t)operation, choose_thread(self, traits, focus),
-                          traits & TAKES_EVENT ? (uint8_t)dice_member(self->random, self->events)
-                                               : 0,
+        uint8_t thread = choose_thread(self, traits, focus);
+        plan_step step = {(uint8_t)operation, thread,
+                          traits & TAKES_EVENT ? choose_event(self, thread) : 0,
                           compose_value(self->random, operation)};
         if ((traits & TAKES_EVENT) && !(event_rows[step.event].traits & EVENT_PER_THREAD)) {
             step.thread = THREAD_ALL;
@@ -292,9 +320,13 @@ void compose_phrase(composer *self, plan_script *script) {
         compose_self_suspension(self, script, EVENT_BREAKPOINT, step);
     } else if (script->kind == SCRIPT_CONTROLLER && row->family == FAMILY_WINDOW) {
         compose_window(self, script, step, (plan_step){.operation = OP_COUNT});
+        accompany_suspension(self, step.thread);
     } else if (script->kind == SCRIPT_CONTROLLER && wants_window &&
                composer_can(self, CAN(SUSPEND))) {
         compose_window(self, script, choose_opening(self, step.thread), step);
+        if (!(row->traits & LIKES_SUSPENDED)) {
+            accompany_suspension(self, step.thread);
+        }
     } else {
         add_step(self, script, step, 0);
         if (row->traits & TAKES_EVENT) {

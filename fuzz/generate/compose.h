@@ -11,7 +11,9 @@ typedef struct {
     uint32_t weights[OP_COUNT];
     uint32_t events;
     uint32_t behaviours;
+    uint32_t library_behaviours; // all of the target's that run library code
     unsigned virtual_eighths;
+    uint8_t newcomer; // the worker that a controller has just started, or THREAD_NONE
 } composer;
 
 composer composer_for(plan *subject, const fuzz_target *target, uint64_t *random);

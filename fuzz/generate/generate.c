@@ -69,17 +69,20 @@ jvm_settings generate_settings(const fuzz_target *target, uint64_t *random) {
 // Workers that begin or end during the trial, and the steps that start them.
 static void make_fresh(composer *self, plan_script *controller) {
     plan *subject = self->plan;
-    subject->rounds = dice_scale(self->random, 1, 2);
+    subject->rounds = dice_scale(self->random, 1, BRIEF_ROUNDS);
     for (uint8_t i = 0; i < subject->worker_count; i++) {
         plan_worker *worker = &subject->workers[i];
         worker->begins = (uint8_t)random_below(self->random, BEGINS_RESERVED);
         if (subject->jvm.reserve > 0 && !random_one_in(self->random, 8)) {
             worker->is_virtual = true;
             worker->begins = BEGINS_RESERVED;
+        } else if (subject->jvm.load == LOAD_LATE && random_one_in(self->random, 2)) {
+            worker->begins = BEGINS_PARKED;
         }
         worker->laps = random_one_in(self->random, 2) ? dice_scale(self->random, 1, 100) : 0;
         if (worker->begins != BEGINS_RUNNING && !random_one_in(self->random, 8)) {
             compose_append(controller, (plan_step){.operation = OP_START, .thread = i});
+            self->newcomer = i;
         }
     }
     if (random_one_in(self->random, 2)) {
@@ -118,6 +121,7 @@ void generate_plan(plan *result, const fuzz_target *target, const jvm_settings *
         }
         for (unsigned count = 1 + random_below(random, 3); count > 0; count--) {
             compose_phrase(&self, controller);
+            self.newcomer = THREAD_NONE;
         }
     }
     for (unsigned odds = 3; random_one_in(random, odds); odds = 2) {

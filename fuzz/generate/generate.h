@@ -3,6 +3,10 @@
 
 #include "fuzz/generate/targets.h"
 
+enum {
+    BRIEF_ROUNDS = 2, // the most of a plan around threads that start and end
+};
+
 jvm_settings generate_settings(const fuzz_target *target, uint64_t *random);
 
 void generate_plan(plan *result, const fuzz_target *target, const jvm_settings *settings,

@@ -58,7 +58,10 @@ static bool judge_death_by_signal(runner *self, int signal_number, GError **erro
         return fail_fault(error,
                           "a JVM died at one of the harness's own pause points; try --pauses off");
     }
-    return judge_crash(self, &(crash_report){.signature = signature, .summary = summary, .external = !is_fault && !aborted},
+    return judge_crash(self,
+                       &(crash_report){.signature = signature,
+                                       .summary = summary,
+                                       .external = !is_fault && !aborted},
                        error);
 }
 

@@ -103,7 +103,8 @@ static bool is_worth_waiting(runner *self, silence_history known) {
     enum {
         AGAIN_ONE_IN = 8
     };
-    return known == SILENCE_NEW || (known == SILENCE_PASSED && random_one_in(&self->random, AGAIN_ONE_IN));
+    return known == SILENCE_NEW ||
+           (known == SILENCE_PASSED && random_one_in(&self->random, AGAIN_ONE_IN));
 }
 
 // A thread that is busy, but gets only part of a core, is given that much longer.

@@ -14,7 +14,7 @@ const char *const thread_names[] = {"w0", "w1", "w2", "w3", "w4",   "w5",  "w6",
                                     "c0", "c1", "c2", "c3", "self", "all", NULL};
 const char *const kind_names[] = {"platform", "virtual", NULL};
 const char *const beginning_names[] = {"running", "parked", "unstarted", "reserved", NULL};
-const char *const role_names[] = {"any", "controller", "target", NULL};
+const char *const role_names[] = {"any", "controller", "target", "worker", NULL};
 const char *const mode_names[] = {"interpreter", "c1", "c2", "tiered", NULL};
 const char *const collector_names[] = {"serial", "parallel", "g1", "z", "shenandoah", NULL};
 const char *const load_names[] = {"start", "late", "failing", NULL};

@@ -73,6 +73,7 @@ typedef enum {
     ROLE_ANY,
     ROLE_CONTROLLER,
     ROLE_TARGET, // any thread but a controller
+    ROLE_WORKER, // a thread on which a worker has begun, itself or as its carrier
 } pause_role;
 
 // Holds a thread at the entry of a function of libjvm.so.

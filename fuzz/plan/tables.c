@@ -38,3 +38,15 @@ bool plan_uses(const plan *self, operation_id operation) {
     }
     return false;
 }
+
+bool plan_names_carrier(const plan *self) {
+    for (const plan_script *script = self->scripts; script < self->scripts + self->script_count;
+         script++) {
+        for (uint32_t i = 0; i < script->step_count; i++) {
+            if (is_carrier(script->steps[i].thread)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}

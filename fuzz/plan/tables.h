@@ -40,3 +40,9 @@ uint32_t worker_traits(const plan_worker *worker);
 uint32_t step_capabilities(const plan_step *step);
 
 bool plan_uses(const plan *self, operation_id operation);
+
+static inline bool is_carrier(unsigned thread) {
+    return thread >= FIRST_CARRIER && thread < THREAD_COUNT;
+}
+
+bool plan_names_carrier(const plan *self);

@@ -23,7 +23,8 @@ TEST(every_kind_of_line_is_read_and_written) {
 }
 
 TEST(a_pasted_plan_is_the_same_plan) {
-    const char *line_breaks[] = {"\r\n", "\r",
+    const char *line_breaks[] = {"\r\n",
+                                 "\r",
                                  "\n\n \t\n",
                                  " # a comment\n# and another\n",
                                  "\t \n\t",

@@ -31,7 +31,8 @@ bool campaign_relieve(campaign *self, uint64_t seed) {
     enum {
         WAITING_PER_JOB = 3
     };
-    return !campaign_is_over(self) && start_job(self, seed, (1 + WAITING_PER_JOB) * self->options.jobs);
+    return !campaign_is_over(self) &&
+           start_job(self, seed, (1 + WAITING_PER_JOB) * self->options.jobs);
 }
 
 campaign *campaign_start(const campaign_options *options) {

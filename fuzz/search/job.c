@@ -3,6 +3,7 @@
 #include "fuzz/base/duration.h"
 #include "fuzz/generate/dice.h"
 #include "fuzz/generate/generate.h"
+#include "fuzz/plan/tables.h"
 #include "fuzz/plan/text.h"
 #include "fuzz/search/corpus.h"
 #include "fuzz/search/harvest.h"
@@ -50,7 +51,7 @@ static void try_plan(jvm_life *self, plan *subject, int64_t time, bool watches) 
     unsigned novelty = self->bench.novelty;
     int64_t end = monotonic_now() + (watches ? 0 : time);
     do {
-        run_trial(self, subject, WATCH_OFF);
+        run_trial(self, subject, WATCH_ONCE);
     } while (monotonic_now() < end && is_alive(self));
     // By now its classes are loaded, which would otherwise be most of what is seen.
     if (watches && is_alive(self)) {
@@ -76,19 +77,16 @@ static bool draw_from_corpus(jvm_life *self, plan *drawn) {
 
 static void propose_plan(jvm_life *self, plan *proposed) {
     plan other;
-    if (random_one_in(self->random, 2) || !draw_from_corpus(self, &other)) {
+    // A plan for another kind of JVM would lose its reserved threads, or waste the reserve.
+    if (random_one_in(self->random, 2) || !draw_from_corpus(self, &other) ||
+        (other.jvm.reserve == 0) != (self->settings.reserve == 0) ||
+        other.jvm.load != self->settings.load) {
         generate_plan(proposed, self->target, &self->settings, self->random);
         return;
     }
     *proposed = self->has_theme && random_one_in(self->random, 2) ? self->theme : other;
     proposed->jvm = self->settings;
     proposed->exits = false;
-    for (plan_worker *worker = proposed->workers;
-         worker < proposed->workers + proposed->worker_count; worker++) {
-        worker->begins = worker->begins == BEGINS_RESERVED && self->settings.reserve == 0
-                             ? BEGINS_PARKED
-                             : worker->begins;
-    }
     mutate_plan(proposed, &other, self->target, self->random);
 }
 
@@ -104,11 +102,16 @@ static void choose_plan(jvm_life *self, plan *chosen) {
     enum {
         PROPOSALS = 30
     };
+    // Carriers outlive trials, so only a JVM's first plan meets them untouched.
+    bool wants_carrier = self->bench.history->len == 0 &&
+                         jdk_has_virtual_threads(self->bench.where->jdk) &&
+                         random_one_in(self->random, 2);
     unsigned proposals = 0;
     do {
         propose_plan(self, chosen);
         jdk_adapt_plan(self->bench.where->jdk, chosen);
-    } while (++proposals < PROPOSALS && is_avoided(self, chosen));
+    } while (++proposals < PROPOSALS &&
+             ((wants_carrier && !plan_names_carrier(chosen)) || is_avoided(self, chosen)));
 }
 
 // Without feedback, nothing is known of what a plan runs.
@@ -122,9 +125,9 @@ static void explore(jvm_life *self) {
     enum {
         AIMED_ONE_IN = 6,
         BRIEF_AIMED_ONE_IN = 2,
-        BRIEF_ROUNDS = 2,
+
         TIME_PER_PLAN = 6 * MILLISECOND,
-        TIME_FOR_AIMS = 80 * MILLISECOND,
+        TIME_FOR_AIMS = 60 * MILLISECOND,
     };
     const campaign_options *options = &self->bench.run->options;
     plan chosen;
@@ -175,14 +178,14 @@ static bool play_opening(jvm_life *self) {
 
 static void live(jvm_life *self) {
     self->target = target_for_jvm(self->bench.run->options.target, self->random);
-    self->has_theme = random_one_in(self->random, 2) && draw_from_corpus(self, &self->theme);
+    self->has_theme = random_one_in(self->random, 3) && draw_from_corpus(self, &self->theme);
     self->settings =
         self->has_theme ? self->theme.jvm : generate_settings(self->target, self->random);
     jdk_adapt_settings(self->bench.where->jdk, &self->settings);
-    // A late attach happens once in a JVM, so such JVMs are short-lived.
-    self->span = self->settings.load == LOAD_LATE
-                     ? 20 * MILLISECOND
-                     : dice_scale(self->random, 200, 2000) * MILLISECOND;
+    // A late attach happens once in a JVM, and only compilers gain from age.
+    uint32_t longest = self->settings.mode == MODE_INTERPRETER ? 500 : 2000;
+    self->span = (self->settings.load == LOAD_LATE ? 20 : dice_scale(self->random, 200, longest)) *
+                 MILLISECOND;
     if (self->has_theme && !is_avoided(self, &self->theme)) {
         plan unchanged = self->theme;
         try_plan(self, &unchanged, MIN(self->span / 2, self->theme.warmup_ms * MILLISECOND), false);
@@ -223,7 +226,8 @@ static territory *choose_territory(campaign *run) {
 
 static void ask_for_relief(void *life) {
     jvm_life *self = life;
-    self->is_relieved = self->is_relieved || campaign_relieve(self->bench.run, random_next(self->random));
+    self->is_relieved =
+        self->is_relieved || campaign_relieve(self->bench.run, random_next(self->random));
 }
 
 bool job_run(campaign *run, uint64_t seed, GError **error) {

@@ -41,12 +41,12 @@ static void add_script(ingredients *set, const plan *of, const plan_script *scri
         set->words[OPERATIONS_IN_CALLBACKS] |= in_callback ? operation : 0;
         set->words[OPERATIONS_ANYWHERE] |= operation;
         set->words[EVENTS_ENABLED_AND_USED] |= step->operation == OP_ENABLE ? bit(step->event) : 0;
-        set->words[CIRCUMSTANCES] |= step->thread >= FIRST_CARRIER && step->thread < THREAD_COUNT;
     }
 }
 
 static ingredients ingredients_of(const plan *of) {
-    ingredients set = {.words[CIRCUMSTANCES] = (unsigned)of->wild << 1 | (unsigned)of->exits << 2 |
+    ingredients set = {.words[CIRCUMSTANCES] = (unsigned)plan_names_carrier(of) |
+                                               (unsigned)of->wild << 1 | (unsigned)of->exits << 2 |
                                                (unsigned)(of->pause_count > 0) << 3};
     for (const plan_worker *worker = of->workers; worker < of->workers + of->worker_count;
          worker++) {

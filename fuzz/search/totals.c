@@ -130,7 +130,7 @@ static json_t *describe_jdk(const territory *where) {
     for (guint i = 0; i < target->skipped->len; i++) {
         json_array_append_new(skipped, json_string(target->skipped->pdata[i]));
     }
-    for (unsigned i = 0; where->reach.trials > 0 && i < symbols_candidate_count(target->symbols);
+    for (unsigned i = 0; target->symbols != NULL && i < symbols_candidate_count(target->symbols);
          i++) {
         json_array_append_new(functions[coverage_has_function(where->coverage, i)],
                               json_string(symbols_candidate(target->symbols, i)->name));

@@ -42,7 +42,7 @@ bool workbench_trial(workbench *self, const plan *subject, uint32_t watch, GErro
     self->run->jvms += source->jvms_started - jvms_before;
     where->spent += cost;
     totals_add(self->run, where, &source->verdict);
-    if (source->watched) {
+    if (source->watched && watch == AIM_WATCH) {
         aims_from_trial(&self->aims, source->symbols, &source->jvm->shared->pauses, &where->reach);
     }
     unsigned added = coverage_mark(where->coverage, source);

@@ -11,7 +11,8 @@ static const struct {
     unsigned owner;
 } mutex_functions[] = {
     {{"Mutex::lock", "Monitor::lock"}, SITE_OF_LOCK},
-    {{"Mutex::lock_without_safepoint_check", "Monitor::lock_without_safepoint_check"}, SITE_OF_LOCK},
+    {{"Mutex::lock_without_safepoint_check", "Monitor::lock_without_safepoint_check"},
+     SITE_OF_LOCK},
     {{"Mutex::unlock", "Monitor::unlock"}, SITE_OF_UNLOCK},
 };
 
@@ -130,7 +131,8 @@ vm_symbols *symbols_open(const char *libjvm_path) {
     choose_candidates(symbols);
     for (size_t i = 0; i < G_N_ELEMENTS(mutex_functions); i++) {
         const vm_function *found = symbols_find(symbols, mutex_functions[i].names[0]);
-        symbols->mutex_functions[i] = found != NULL ? found : symbols_find(symbols, mutex_functions[i].names[1]);
+        symbols->mutex_functions[i] =
+            found != NULL ? found : symbols_find(symbols, mutex_functions[i].names[1]);
     }
     image_release_code(&symbols->library);
     return symbols;
@@ -216,7 +218,8 @@ uint64_t symbols_fill_table(vm_symbols *symbols, pause_table *table, const plan_
     if (watch != WATCH_OFF) {
         size_t candidates = symbols->candidates->len;
         memset((void *)table->seen, 0, candidates * sizeof *table->seen);
-        memset((void *)table->watch_hits, 0, candidates * sizeof *table->watch_hits);
+        memset((void *)table->watch_hits, 0,
+               watch > WATCH_ONCE ? candidates * sizeof *table->watch_hits : 0);
     }
     uint64_t left_out = 0;
     for (unsigned i = 0; i < count; i++) {

@@ -20,7 +20,7 @@ enum {
 // How many hits of each candidate are recorded before its trap is removed. Any number will do.
 enum {
     WATCH_OFF = 0,
-    WATCH_ONCE = 1,
+    WATCH_ONCE = 1, // in the JVM's life, not in each trial, so that it costs next to nothing
     WATCH_ALWAYS = INT32_MAX,
 };
 
@@ -38,6 +38,7 @@ enum {
     SEEN_CONTROLLER_APART = 1 << 3,
     SEEN_CONTROLLER_DURING = 1 << 4,
     SEEN_CONTROLLER_AFTER = 1 << 5,
+    // These two only while a pause could have held the thread:
     SEEN_WORKER = 1 << 6, // the target was a worker or its carrier, not a thread of the VM's own
     SEEN_LOCKED = 1 << 7, // a worker or a controller held one of the VM's mutexes
 

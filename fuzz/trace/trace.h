@@ -31,7 +31,7 @@ typedef enum {
     X(DIED, "dies of an uncaught exception", 0)                                                    \
     X(STUCK, "has not ended; its state is", 1)                                                     \
     X(MUTED, "has used up its share of the trace", 0)                                              \
-    X(TAINTED, "may be damaged by that call", 0)                                         \
+    X(TAINTED, "may be damaged by that call", 0)                                                   \
     X(STOP_CAUGHT, "catches stop", 1)                                                              \
     X(SUBJECT_ENTERED, "enters the subject method with", 1)                                        \
     X(SUBJECT_PASSED, "is past the breakpoint with", 1)                                            \

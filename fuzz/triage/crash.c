@@ -42,9 +42,11 @@ static const hs_err_frame *faulting_frame(const hs_err *facts) {
 
 // Which of these trips over a bad frame is chance. Their caller walked what it should not have.
 static bool is_walker(const hs_err_frame *frame) {
-    PATTERN(walkers, "^(?:frame::|\\w*[vV][fF]rame\\w*::|JavaFrameAnchor::|RegisterMap::|StackValue\\w*::|"
-            "\\w*OopMap(?:Cache|ForCache)\\w*::|(?:Generate|Interpreter)OopMap::|(?:Const)?Method::|"
-            "InstanceKlass::mask_for|SignatureIterator::|(?:CompiledMethod|nmethod)::scope_desc)");
+    PATTERN(
+        walkers,
+        "^(?:frame::|\\w*[vV][fF]rame\\w*::|JavaFrameAnchor::|RegisterMap::|StackValue\\w*::|"
+        "\\w*OopMap(?:Cache|ForCache)\\w*::|(?:Generate|Interpreter)OopMap::|(?:Const)?Method::|"
+        "InstanceKlass::mask_for|SignatureIterator::|(?:CompiledMethod|nmethod)::scope_desc)");
     return frame->kind == 'V' && pattern_matches(&walkers, frame->function);
 }
 
@@ -53,7 +55,8 @@ static const char *add_vm_functions(GString *signature, const hs_err *facts, boo
     const char *first = NULL;
     for (unsigned i = 0; i < facts->frames->len; i++) {
         const hs_err_frame *frame = frame_at(facts, i);
-        if (!is_telling(frame) || (!with_walkers && is_walker(frame)) || g_strcmp0(frame->function, first) == 0) {
+        if (!is_telling(frame) || (!with_walkers && is_walker(frame)) ||
+            g_strcmp0(frame->function, first) == 0) {
             continue;
         }
         if (frame->kind != 'V') {

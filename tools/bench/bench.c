@@ -4,6 +4,7 @@
 
 #include "fuzz/jvm/janitor.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -31,6 +32,48 @@ void ran_clear(ran *self) {
     json_decref(self->json);
 }
 
+double judged_in(const json_t *summary, const char *only) {
+    double judged = 0;
+    const char *name = NULL;
+    json_t *row = NULL;
+    json_object_foreach(json_object_get(summary, "invariants"), name, row) {
+        judged += only == NULL || g_str_equal(name, only) ? number_of(row, "judged") : 0;
+    }
+    return judged;
+}
+
+// The runs are a soak too, so their checks are counted, and a new finding keeps its folder.
+static void account_for_run(const bench *self, const json_t *summary, const char *work) {
+    json_object_set_new(self->results, "checks",
+                        json_real(number_of(self->results, "checks") + judged_in(summary, NULL)));
+    const json_t *findings = json_object_get(summary, "findings");
+    g_autofree char *kept =
+        g_strdup_printf("%s/kept-%" G_GINT64_FORMAT, self->out, g_get_real_time());
+    for (size_t i = 0; i < json_array_size(findings); i++) {
+        const json_t *finding = json_array_get(findings, i);
+        if (json_is_null(json_object_get(finding, "known"))) {
+            json_array_append_new(
+                json_object_get(self->results, "new"),
+                json_sprintf("%s in %s", json_string_value(json_object_get(finding, "signature")),
+                             kept));
+            if (!g_file_test(kept, G_FILE_TEST_EXISTS) && rename(work, kept) != 0) {
+                give_up("cannot keep '%s' as '%s'", work, kept);
+            }
+            bench_tidy(self);
+        }
+    }
+}
+
+static void print_account(const bench *self) {
+    const json_t *findings = json_object_get(self->results, "new");
+    g_print("\nThe runs in this folder have judged %.1f million checks. Findings that are not "
+            "known: %zu.\n",
+            number_of(self->results, "checks") / 1e6, json_array_size(findings));
+    for (size_t i = 0; i < json_array_size(findings); i++) {
+        g_print("    %s\n", json_string_value(json_array_get(findings, i)));
+    }
+}
+
 ran bench_run(const bench *self, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -53,6 +96,7 @@ ran bench_run(const bench *self, const char *format, ...) {
     }
     result.status = WEXITSTATUS(result.status);
     result.json = json_loads(result.out, JSON_DECODE_ANY, NULL);
+    account_for_run(self, result.json, work);
     return result;
 }
 
@@ -142,6 +186,7 @@ int main(int argc, char **argv) {
     g_autofree char *path = results_path(&self);
     self.results = json_load_file(path, 0, NULL);
     self.results = self.results == NULL ? json_object() : self.results;
+    json_object_update_missing_new(self.results, json_pack("{s:[]}", "new"));
     int named = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
         if (argc == 1 || g_strv_contains((const char *const *)argv, parts[i].name)) {
@@ -153,6 +198,7 @@ int main(int argc, char **argv) {
     if (named < argc - 1) {
         give_up("one of the parts is unknown; see --help");
     }
+    print_account(&self);
     if (self.unfinished) {
         g_print("The time for one sitting is up. Run the same command again to go on.\n");
     }

@@ -47,6 +47,9 @@ const json_t *bench_result(bench *self, measuring *measure, const void *subject,
 
 double number_of(const json_t *object, const char *field);
 
+// The checks in a run's summary, of one invariant or with NULL of all.
+double judged_in(const json_t *summary, const char *only);
+
 // Sorts the values.
 double median_of(double *values, unsigned count);
 

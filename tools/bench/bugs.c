@@ -16,6 +16,8 @@ static const catalogued_bug catalogue[] = {
     {"JDK-8187289", "frame_pop", "8.0.472", "11.0.30"},
     {"JDK-8365937", "frame_pop", "25.0.2", NULL},
     {"JDK-8365192", "mixed", "25.0.2", NULL},
+    {"JDK-8316397", "suspend", "22.0.1", "25.0.2"},
+    {"JDK-8316397", "suspend", "23.0.2", "25.0.2"},
     {"JDK-8316397", "suspend", "24.0.2", "25.0.2"},
     {"JDK-8366659", "suspend", "25.0.2", NULL},
     {"JDK-8311218", "suspend", "21.0.10", "22.0.1"},
@@ -166,7 +168,7 @@ static const char *const searched_bugs[] = {"JDK-8366659", "JDK-8311177", "JDK-8
 
 static void print_search(bench *self, const char *name, const char *options) {
     enum {
-        LIMIT = 40
+        LIMIT = 60
     };
     double times[G_N_ELEMENTS(searched_bugs)][MAX_SEEDS];
     double functions[MAX_SEEDS] = {0};

@@ -40,13 +40,7 @@ typedef struct {
 } workload;
 
 static double judged_per_second(const json_t *summary, const char *only) {
-    double judged = 0;
-    const char *name = NULL;
-    json_t *row = NULL;
-    json_object_foreach(json_object_get(summary, "invariants"), name, row) {
-        judged += only == NULL || g_str_equal(name, only) ? number_of(row, "judged") : 0;
-    }
-    return judged / number_of(summary, "elapsed_s");
+    return judged_in(summary, only) / number_of(summary, "elapsed_s");
 }
 
 // The two take turns, since how the kernel places their threads changes from one JVM to the next.
