@@ -9,6 +9,16 @@ def agent_library(name, linkopts = [], **kwargs):
         **kwargs
     )
 
+def folder_library(name, **kwargs):
+    """The folder's C files, but for its tests, for the command and the tools to use."""
+    kwargs.setdefault("visibility", ["//fuzz:__subpackages__", "//tools:__subpackages__"])
+    native.cc_library(
+        name = name,
+        srcs = native.glob(["*.c"], exclude = ["*_test.c"]),
+        hdrs = native.glob(["*.h"]),
+        **kwargs
+    )
+
 def unit_test(name, deps, srcs = [], **kwargs):
     """A cmocka test in NAME.c that needs no JVM. It also runs with --config=sanitize."""
     native.cc_test(

@@ -21,7 +21,6 @@ enum {
     PAUSING_BEATS = 5,
     SILENT_BEATS = 75,
     HUNG_BEATS = 750,
-    REPORTING_BEATS = 300,
     STARTING_BEATS = 12000,
 };
 
@@ -55,18 +54,10 @@ static _Noreturn void give_up(search *self, int status, const char *why) {
     exit(status);
 }
 
-static uint32_t progress_of(const channel *shared) {
-    uint32_t progress = 0;
-    for (unsigned i = FIRST_CONTROLLER; i <= ACTOR_CONDUCTOR; i++) {
-        progress += shared->actors[i].progress;
-    }
-    return progress;
-}
-
 // False if the controllers made no record for this many beats.
 static bool await_jvm(search *self, unsigned patience) {
     channel *shared = self->jvm.shared;
-    uint32_t progress = progress_of(shared);
+    uint32_t progress = channel_progress(shared);
     for (unsigned beats = 0, silent = 0; silent < patience * self->slowness; beats++) {
         bool heard = child_listen(&self->jvm);
         if (interrupted) {
@@ -80,8 +71,8 @@ static bool await_jvm(search *self, unsigned patience) {
         if (beats >= PAUSING_BEATS) {
             shared->pauses.rules_ended = true;
         }
-        silent = progress == progress_of(shared) ? silent + 1 : 0;
-        progress = progress_of(shared);
+        silent = progress == channel_progress(shared) ? silent + 1 : 0;
+        progress = channel_progress(shared);
     }
     return false;
 }

@@ -1,17 +1,8 @@
-load("//tools:cc.bzl", "unit_test")
+load("//tools:cc.bzl", "folder_library", "unit_test")
 
-cc_library(
+folder_library(
     name = "base",
-    srcs = glob(
-        ["*.c"],
-        exclude = ["*_test.c"],
-    ),
-    hdrs = glob(["*.h"]),
     linkopts = ["-lm"],
-    visibility = [
-        "//fuzz:__subpackages__",
-        "//tools:__subpackages__",
-    ],
     deps = ["@glib"],
 )
 

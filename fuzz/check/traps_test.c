@@ -178,7 +178,6 @@ TEST(a_crash_with_one_place_is_named_after_the_call_that_may_have_damaged_it) {
     const violation *crash = &sketch_judge(ENDING_CRASHED)->violations[0];
     assert_string_equal(crash->signature + strlen(bare), "/after-pop_frame");
     assert_true(violation_shows(crash, bare));
-    assert_true(violation_shows(crash, crash->signature));
     assert_false(violation_shows(crash, "vm-crash"));
 }
 

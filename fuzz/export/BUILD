@@ -1,12 +1,7 @@
-load("//tools:cc.bzl", "jvm_test", "unit_test")
+load("//tools:cc.bzl", "folder_library", "jvm_test", "unit_test")
 
-cc_library(
+folder_library(
     name = "export",
-    srcs = glob(
-        ["*.c"],
-        exclude = ["*_test.c"],
-    ),
-    hdrs = glob(["*.h"]),
     visibility = ["//fuzz:__subpackages__"],
     deps = [
         "//fuzz/explain",

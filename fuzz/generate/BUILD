@@ -1,16 +1,7 @@
-load("//tools:cc.bzl", "unit_test")
+load("//tools:cc.bzl", "folder_library", "unit_test")
 
-cc_library(
+folder_library(
     name = "generate",
-    srcs = glob(
-        ["*.c"],
-        exclude = ["*_test.c"],
-    ),
-    hdrs = glob(["*.h"]),
-    visibility = [
-        "//fuzz:__subpackages__",
-        "//tools:__subpackages__",
-    ],
     deps = [
         "//fuzz/check",
         "//fuzz/plan",

@@ -1,5 +1,6 @@
 #include "fuzz/generate/generate.h"
 
+#include "fuzz/generate/aim.h"
 #include "fuzz/plan/seed.h"
 #include "fuzz/plan/tables.h"
 #include "fuzz/plan/text.h"
@@ -15,6 +16,14 @@ static plan generated(const fuzz_target *target, uint64_t *random) {
     jvm_settings settings = generate_settings(target, random);
     plan result;
     generate_plan(&result, target, &settings, random);
+    static const aim_list aims = {3,
+                                  {1, 1, 1},
+                                  {{"A::b", ROLE_WORKER, true},
+                                   {"A::c", ROLE_TARGET, false},
+                                   {"A::d", ROLE_CONTROLLER, false}}};
+    while (random_one_in(random, 3)) {
+        aims_add_pauses(&aims, &result, random);
+    }
     return result;
 }
 

@@ -32,14 +32,6 @@ static unsigned slowness_of(jdk *target) {
     return (unsigned)CLAMP(by_start, target->is_debug_build ? DEBUG_BUILD : 1, MOST);
 }
 
-static uint32_t progress_of(const channel *shared) {
-    uint32_t progress = 0;
-    for (unsigned i = FIRST_CONTROLLER; i <= ACTOR_CONDUCTOR; i++) {
-        progress += shared->actors[i].progress;
-    }
-    return progress;
-}
-
 // Pauses are bounded one by one, but a call that meets thousands of them would look like a hang.
 static void end_pauses(pause_table *table) {
     table->rules_ended = true;
@@ -48,7 +40,7 @@ static void end_pauses(pause_table *table) {
 
 static wait_outcome await_news(runner *self, bool confirming) {
     jvm_process *jvm = self->jvm;
-    uint32_t progress = progress_of(jvm->shared);
+    uint32_t progress = channel_progress(jvm->shared);
     for (unsigned beats = 0, silent = 0;; beats++) {
         jvm_news news = process_listen(jvm);
         if (news == HEARD_END || process_is_crashing(jvm)) {
@@ -63,11 +55,11 @@ static wait_outcome await_news(runner *self, bool confirming) {
         if (beats >= BEATS_OF_PAUSES) {
             end_pauses(&jvm->shared->pauses);
         }
-        if (progress != progress_of(jvm->shared)) {
+        if (progress != channel_progress(jvm->shared)) {
             if (confirming) {
                 return WAIT_PROGRESS;
             }
-            progress = progress_of(jvm->shared);
+            progress = channel_progress(jvm->shared);
             silent = 0;
         } else if (!process_is_stopped(jvm) && ++silent >= BEATS_OF_SILENCE *
                                                                slowness_of(self->jdk) *

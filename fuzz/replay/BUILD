@@ -1,14 +1,7 @@
-cc_library(
+load("//tools:cc.bzl", "folder_library")
+
+folder_library(
     name = "replay",
-    srcs = glob(
-        ["*.c"],
-        exclude = ["*_test.c"],
-    ),
-    hdrs = glob(["*.h"]),
-    visibility = [
-        "//fuzz:__subpackages__",
-        "//tools:__subpackages__",
-    ],
     deps = [
         "//fuzz/generate",
         "//fuzz/jvm",

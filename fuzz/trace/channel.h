@@ -38,3 +38,12 @@ typedef struct {
     pause_table pauses;
     trace trace;
 } channel;
+
+// Grows with each record of a controller or the conductor. Workers record also in a JVM that hangs.
+static inline uint32_t channel_progress(const channel *shared) {
+    uint32_t progress = 0;
+    for (unsigned i = FIRST_CONTROLLER; i <= ACTOR_CONDUCTOR; i++) {
+        progress += shared->actors[i].progress;
+    }
+    return progress;
+}

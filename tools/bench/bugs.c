@@ -184,10 +184,16 @@ static void print_search(bench *self, const char *name, const char *options) {
         count += result != NULL;
     }
     g_print("| %s |", name);
+    double waited = 0;
+    unsigned finds = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(searched_bugs); i++) {
         print_median(times[i], count, LIMIT);
+        for (unsigned j = 0; j < count; j++) {
+            finds += isfinite(times[i][j]);
+            waited += MIN(times[i][j], LIMIT);
+        }
     }
-    g_print(" %.0f |\n", median_of(functions, MAX(count, 1)));
+    g_print(" %u | %.0f s | %.0f |\n", finds, waited / finds, median_of(functions, MAX(count, 1)));
 }
 
 void bench_search(bench *self) {
@@ -195,7 +201,7 @@ void bench_search(bench *self) {
     for (size_t i = 0; i < G_N_ELEMENTS(searched_bugs); i++) {
         g_print(" %s |", searched_bugs[i]);
     }
-    g_print(" VM functions |\n|---|---|---|---|---|---|\n");
+    g_print(" Finds | Waiting for each | VM functions |\n|---|---|---|---|---|---|---|---|\n");
     print_search(self, "blind", "--corpus none --feedback off --pauses watch");
     print_search(self, "feedback", "--corpus none --pauses watch");
     print_search(self, "pauses", "--corpus none --feedback off");
