@@ -1,6 +1,7 @@
 #include "fuzz/generate/generate.h"
 
 #include "fuzz/generate/aim.h"
+#include "fuzz/plan/random.h"
 #include "fuzz/plan/seed.h"
 #include "fuzz/plan/tables.h"
 #include "fuzz/plan/text.h"
