@@ -135,11 +135,17 @@ static void have_one_restless(composer *self) {
     }
 }
 
-void accompany_suspension(composer *self, uint8_t thread) {
-    if (random_one_in(self->random, 2)) {
-        accompany_with_behaviour(self, thread, self->library_behaviours);
-        have_one_restless(self);
+bool accompany_suspension(composer *self, uint8_t thread) {
+    if (self->library_behaviours == 0 || thread >= FIRST_CARRIER ||
+        random_one_in(self->random, 2)) {
+        return false;
     }
+    plan_worker *worker = &self->plan->workers[thread];
+    worker->behaviours = (worker->behaviours & (DOES(HOOK) | DOES(DEBUGGEE))) |
+                         bit(dice_member(self->random, self->library_behaviours));
+    worker->is_virtual |= self->virtual_eighths > 0;
+    have_one_restless(self);
+    return true;
 }
 
 void accompany_workers(composer *self) {

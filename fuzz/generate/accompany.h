@@ -15,5 +15,6 @@ void accompany_event(composer *self, event_id event, uint8_t thread);
 // Makes sure that the thread, or some worker, has one of these behaviours.
 void accompany_with_behaviour(composer *self, uint8_t thread, uint32_t choices);
 
-// For a suspension that needs nothing of its thread: it may as well catch it with the JDK's locks.
-void accompany_suspension(composer *self, uint8_t thread);
+// A suspension that needs nothing of its thread may as well catch it with one of the JDK's locks.
+// Returns whether it is to, and so must last until others run into that lock.
+bool accompany_suspension(composer *self, uint8_t thread);

@@ -152,11 +152,10 @@ static uint8_t choose_event(const composer *self, uint8_t thread) {
         self->random, floods != 0 && !random_one_in(self->random, 4) ? floods : self->events);
 }
 
-// Inside a suspension, what can be done nowhere else gets a second draw.
-static operation_id choose_operation(const composer *self, uint8_t focus) {
+// A thread that starts gives one chance, so what needs a suspension then gets a second draw.
+static operation_id choose_operation(const composer *self) {
     operation_id operation = dice_weighted(self->random, self->weights, OP_COUNT);
-    bool draws_again = operation != OP_COUNT &&
-                       (focus < THREAD_COUNT || self->newcomer != THREAD_NONE) &&
+    bool draws_again = operation != OP_COUNT && self->newcomer != THREAD_NONE &&
                        !(operation_rows[operation].traits & LIKES_SUSPENDED);
     return draws_again ? dice_weighted(self->random, self->weights, OP_COUNT) : operation;
 }
@@ -167,7 +166,7 @@ static plan_step choose_step(const composer *self, script_kind kind, uint8_t foc
         ATTEMPTS = 20
     };
     for (unsigned attempt = 0; attempt < ATTEMPTS; attempt++) {
-        operation_id operation = choose_operation(self, focus);
+        operation_id operation = choose_operation(self);
         uint32_t traits = operation == OP_COUNT ? 0 : operation_rows[operation].traits;
         if (operation == OP_COUNT || ((traits & TAKES_EVENT) && self->events == 0) ||
             ((traits & MAY_BLOCK) && focus < THREAD_COUNT)) {
@@ -262,10 +261,22 @@ static void compose_window(composer *self, plan_script *script, plan_step openin
                                                compose_value(self->random, OP_AWAIT) / 4});
         }
         add_step(self, script, step, focus);
+        // The frame then ends while nobody listens.
+        if (step.operation == OP_NOTIFY_FRAME_POP && random_one_in(self->random, 16)) {
+            step = (plan_step){OP_DISABLE, step.thread, EVENT_FRAME_POP, 0};
+            compose_append(script, step);
+        }
         if (operation_rows[step.operation].family == FAMILY_WINDOW ||
             (operation_rows[step.operation].traits & TAKES_EVENT)) {
             late_closings[late_count++] = closing_step(step);
         }
+    }
+    bool has_needs = opening.operation == OP_ADOPT ||
+                     (reason.operation != OP_COUNT &&
+                      (operation_rows[reason.operation].traits & LIKES_SUSPENDED));
+    if (!has_needs && accompany_suspension(self, focus)) {
+        compose_append(
+            script, (plan_step){OP_DELAY, THREAD_NONE, 0, compose_value(self->random, OP_AWAIT)});
     }
     compose_append(script, closing_step(opening));
     // A controller that suspends again at once would find the thread where it left it.
@@ -320,13 +331,10 @@ void compose_phrase(composer *self, plan_script *script) {
         compose_self_suspension(self, script, EVENT_BREAKPOINT, step);
     } else if (script->kind == SCRIPT_CONTROLLER && row->family == FAMILY_WINDOW) {
         compose_window(self, script, step, (plan_step){.operation = OP_COUNT});
-        accompany_suspension(self, step.thread);
     } else if (script->kind == SCRIPT_CONTROLLER && wants_window &&
                composer_can(self, CAN(SUSPEND))) {
         compose_window(self, script, choose_opening(self, step.thread), step);
-        if (!(row->traits & LIKES_SUSPENDED)) {
-            accompany_suspension(self, step.thread);
-        }
+
     } else {
         add_step(self, script, step, 0);
         if (row->traits & TAKES_EVENT) {
