@@ -25,9 +25,10 @@ typedef enum {
 // What is known of one height of one thread.
 typedef struct {
     request_state state;
-    bool settled;        // its absence has been counted
-    const record *call;  // the request
-    const record *fired; // the last event
+    bool settled;          // its absence has been counted
+    bool lost_with_caller; // a request for a frame below it was missed at the same time
+    const record *call;    // the request
+    const record *fired;   // the last event
 } frame_request;
 
 typedef struct {
@@ -54,7 +55,14 @@ static int opcode_at(const model *at, const record *call) {
                : JVM_OPC_nop;
 }
 
-static void complain_of_miss(const model *at, const record *call) {
+// Such a thread may lose any event, so how the frame ended says nothing about the cause.
+static bool is_disabled_for_itself(const model *at, uint8_t worker) {
+    const model_switch *own = &at->events[worker][EVENT_FRAME_POP];
+    return runs_on_virtual(at, worker) && own->ever_off;
+}
+
+static void complain_of_miss(const model *at, const frame_request *request) {
+    const record *call = request->call;
     const method_info *method = method_at(at, call);
     int opcode = opcode_at(at, call);
     bool on_top = call->marks & MARK_TOP_FRAME;
@@ -67,7 +75,8 @@ static void complain_of_miss(const model *at, const record *call) {
         "NotifyFramePop accepted the request and the event stayed enabled, so FramePop "
         "comes when the frame ends."};
     const char *ending = "ended";
-    if (on_top && opcode >= JVM_OPC_ireturn && opcode <= JVM_OPC_return) {
+    bool is_alone = !request->lost_with_caller && !is_disabled_for_itself(at, call->subject);
+    if (on_top && is_alone && opcode >= JVM_OPC_ireturn && opcode <= JVM_OPC_return) {
         miss.facts[1] = "left-by-return";
         miss.facts[2] = at->threads[call->subject].made_upcall ? "with-upcalls" : NULL;
         ending = "returned";
@@ -92,7 +101,7 @@ static void judge_frame_gone(const model *at, frame_request *request) {
         tally_of(at, INVARIANT_FRAME_POP_DELIVERED)->inconclusive++;
     } else if (enabled_since(at, call->subject, EVENT_FRAME_POP, call->begin)) {
         fails(at, INVARIANT_FRAME_POP_DELIVERED, false);
-        complain_of_miss(at, call);
+        complain_of_miss(at, request);
     } else if (!may_be_exiting) {
         request->state = REQUEST_LAPSED;
     }
@@ -112,6 +121,7 @@ static invariant_id forbidding_invariant(request_state state) {
 }
 
 static void judge_progress(const model *at, thread_requests *thread, uint32_t lap, bool ended) {
+    uint32_t misses = tally_of(at, INVARIANT_FRAME_POP_DELIVERED)->violated;
     for (frame_request *request = thread->heights; request <= thread->heights + thread->highest;
          request++) {
         if (request->state == REQUEST_NONE || request->state == REQUEST_DOUBTFUL ||
@@ -119,6 +129,8 @@ static void judge_progress(const model *at, thread_requests *thread, uint32_t la
             continue;
         }
         if (request->state == REQUEST_OPEN) {
+            request->lost_with_caller =
+                tally_of(at, INVARIANT_FRAME_POP_DELIVERED)->violated > misses;
             judge_frame_gone(at, request);
         } else if (!request->settled &&
                    enabled_since(at, at->now->subject, EVENT_FRAME_POP, at->index)) {
@@ -180,7 +192,7 @@ static void accept_request(const model *at, frame_request *request) {
     // A frame is still visible during its own callback, and a request then merges with the one that
     // is being used up.
     request->state = is_same_frame(call, request->fired) ? REQUEST_DOUBTFUL : REQUEST_OPEN;
-    request->settled = false;
+    request->settled = request->lost_with_caller = false;
     request->call = call;
 }
 

@@ -2,6 +2,7 @@
 #include "fuzz/check/testing/sketch.h"
 #include "fuzz/testing/unit.h"
 
+#include <classfile_constants.h>
 #include <jvmti.h>
 
 #define TOP_FRAME .method = PLAIN_METHOD, .height = 4, .base = RUN_HEIGHT, .lap = 1
@@ -90,6 +91,21 @@ TEST(a_frame_that_exits_unseen_may_be_requested_again) {
     ENABLE(FRAME_POP);
     EVENT(FRAME_POP, .method = PLAIN_METHOD, .height = 3, .lap = 3);
     assert_fires("frame-pop-disabled-consumed");
+}
+
+TEST(a_miss_is_put_down_to_a_return_only_if_it_is_alone) {
+    sketch.methods.entries[PLAIN_METHOD].code_length = 1;
+    sketch.methods.bytecodes[sketch.methods.entries[PLAIN_METHOD].code_start] = JVM_OPC_return;
+    miss_a_frame_pop();
+    assert_string_equal(sketch_judge(ENDING_COMPLETED)->violations[0].signature,
+                        "frame-pop-delivered/top-frame/left-by-return");
+    CALL_ON_FRAME(NOTIFY_FRAME_POP, .method = PLAIN_METHOD, .height = 5, .base = RUN_HEIGHT,
+                  .lap = 2, .marks = MARK_TOP_FRAME);
+    CALL_ON_FRAME(NOTIFY_FRAME_POP, .method = PLAIN_METHOD + 1, .height = 3, .base = RUN_HEIGHT,
+                  .lap = 2);
+    NOTE(LAP, .lap = 3);
+    assert_string_equal(sketch_judge(ENDING_COMPLETED)->violations[2].signature,
+                        "frame-pop-delivered/top-frame/platform");
 }
 
 TEST(a_disabled_event_is_not_due) {
@@ -314,6 +330,7 @@ int main(void) {
                                restart),
         cmocka_unit_test_setup(a_thread_in_a_critical_section_of_the_jdk_may_step_on, restart),
         cmocka_unit_test_setup(a_disabled_event_is_not_due, restart),
+        cmocka_unit_test_setup(a_miss_is_put_down_to_a_return_only_if_it_is_alone, restart),
         cmocka_unit_test_setup(a_frame_that_exits_unseen_may_be_requested_again, restart),
         cmocka_unit_test_setup(
             a_crash_with_one_place_is_named_after_the_call_that_may_have_damaged_it, restart),
