@@ -14,7 +14,7 @@ final class Stage {
     /** Set by the agent, since this code is compiled for JDK 8. */
     static ThreadFactory virtualThreads;
 
-    static final Stop[] stops = new Stop[256];
+    static final Stop[] stops = new Stop[1024];
 
     static {
         for (int i = 0; i < stops.length; i++) {

@@ -27,14 +27,13 @@ static bool suspends_by_handshake(void) {
 
 // Some races need two workers in parallel, or a worker that is preempted by the controller.
 void cores_prepare_trial(void) {
-    enum {
-        UNSEATED_ONE_IN = 4
-    };
+    // A worker that never gives way makes such a trial wait for whole time slices.
+    unsigned unseated_one_in = suspends_by_handshake() ? 4 : 8;
     if (CPU_COUNT(&allowed_cores) == 0) {
         sched_getaffinity(getpid(), sizeof allowed_cores, &allowed_cores);
     }
     bool is_seated =
-        CPU_COUNT(&allowed_cores) > 1 && agent.shared->trace.epoch % UNSEATED_ONE_IN != 0;
+        CPU_COUNT(&allowed_cores) > 1 && agent.shared->trace.epoch % unseated_one_in != 0;
     clear_core = is_seated ? sched_getcpu() : NO_CORE;
 }
 

@@ -3,7 +3,7 @@
 #include "fuzz/check/judge.h"
 
 enum {
-    MAX_STOPS = 256,
+    MAX_STOPS = 1024,
 };
 
 typedef struct {
