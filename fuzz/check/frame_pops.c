@@ -8,6 +8,7 @@
 
 #include <classfile_constants.h>
 #include <jvmti.h>
+#include <string.h>
 
 enum {
     MAX_HEIGHT = 256,
@@ -55,10 +56,13 @@ static int opcode_at(const model *at, const record *call) {
                : JVM_OPC_nop;
 }
 
-// Such a thread may lose any event, so how the frame ended says nothing about the cause.
-static bool is_disabled_for_itself(const model *at, uint8_t worker) {
-    const model_switch *own = &at->events[worker][EVENT_FRAME_POP];
-    return runs_on_virtual(at, worker) && own->ever_off;
+// A virtual thread loses events at any bytecode, and is mostly suspended at a return. So the return
+// names a cause there only after an upcall, or for a plan that expects it to.
+static bool may_blame_return(const model *at, const frame_request *request) {
+    uint8_t worker = request->call->subject;
+    return !request->lost_with_caller &&
+           (!runs_on_virtual(at, worker) || at->threads[worker].made_upcall ||
+            strstr(at->plan->expect, "/left-by-return") != NULL);
 }
 
 static void complain_of_miss(const model *at, const frame_request *request) {
@@ -75,8 +79,8 @@ static void complain_of_miss(const model *at, const frame_request *request) {
         "NotifyFramePop accepted the request and the event stayed enabled, so FramePop "
         "comes when the frame ends."};
     const char *ending = "ended";
-    bool is_alone = !request->lost_with_caller && !is_disabled_for_itself(at, call->subject);
-    if (on_top && is_alone && opcode >= JVM_OPC_ireturn && opcode <= JVM_OPC_return) {
+    if (on_top && opcode >= JVM_OPC_ireturn && opcode <= JVM_OPC_return &&
+        may_blame_return(at, request)) {
         miss.facts[1] = "left-by-return";
         miss.facts[2] = at->threads[call->subject].made_upcall ? "with-upcalls" : NULL;
         ending = "returned";

@@ -120,7 +120,7 @@ static void apply_to_switch(model_switch *setting, const model *self, bool on, b
             setting->calls_in_flight++ > 0 && (setting->muddled || setting->wanted != on);
         setting->wanted = on;
         setting->ever_on |= on;
-        setting->ever_off |= !on;
+
         if (setting->position != on) {
             setting->position = SWITCH_UNSURE;
         }

@@ -42,7 +42,7 @@ typedef struct {
     uint8_t calls_in_flight;
     bool muddled; // overlapping calls disagreed, or one failed
     bool ever_on;
-    bool ever_off; // by a call
+
     uint32_t since;
 } model_switch;
 

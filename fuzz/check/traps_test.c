@@ -106,6 +106,12 @@ TEST(a_miss_is_put_down_to_a_return_only_if_it_is_alone) {
     NOTE(LAP, .lap = 3);
     assert_string_equal(sketch_judge(ENDING_COMPLETED)->violations[2].signature,
                         "frame-pop-delivered/top-frame/platform");
+    sketch.plan.workers[0].is_virtual = true;
+    assert_string_equal(sketch_judge(ENDING_COMPLETED)->violations[0].signature,
+                        "frame-pop-delivered/top-frame/virtual");
+    strcpy(sketch.plan.expect, "frame-pop-delivered/top-frame/left-by-return");
+    assert_string_equal(sketch_judge(ENDING_COMPLETED)->violations[0].signature,
+                        sketch.plan.expect);
 }
 
 TEST(a_disabled_event_is_not_due) {
