@@ -194,7 +194,7 @@ TEST(nothing_counts_after_a_stop_in_library_code) {
 
 TEST(a_crash_with_one_place_is_named_after_the_call_that_may_have_damaged_it) {
     char bare[MAX_SIGNATURE];
-    strcpy(bare, sketch_judge(ENDING_CRASHED)->violations[0].signature);
+    memcpy(bare, sketch_judge(ENDING_CRASHED)->violations[0].signature, sizeof bare);
     uint32_t pop = sketch_begin((record){.code = OP_POP_FRAME, .subject = VIRTUAL_WORKER});
     NOTE(TAINTED, .subject = VIRTUAL_WORKER, .begin = pop);
     const violation *crash = &sketch_judge(ENDING_CRASHED)->violations[0];

@@ -2,6 +2,7 @@
 
 #include "fuzz/base/duration.h"
 #include "fuzz/explain/example.h"
+#include "fuzz/plan/text.h"
 #include "fuzz/replay/reproduce.h"
 
 #include <string.h>
@@ -61,7 +62,9 @@ bool evidence_gather(runner *in, evidence_options options, export_request *reque
         return true;
     }
     // The hit that chose the pauses does not count towards their rate.
-    if (memcmp(in->plan.pauses, request->plan.pauses, sizeof in->plan.pauses) != 0) {
+    g_autofree char *shown = plan_text(&in->plan);
+    g_autofree char *given = plan_text(&request->plan);
+    if (in->plan.pause_count > 0 && !g_str_equal(shown, given)) {
         *total =
             (export_evidence){.jdk = in->jdk, .run_limit = options.run_limit, .added_pauses = true};
         request->plan = in->plan;

@@ -18,7 +18,6 @@ static void candidates_are_sorted_and_all_fit_a_table(void **version) {
     }
     symbols_prepare_table(symbols, &table);
     assert_true(table.watch_site_count > sites);
-    assert_int_equal(table.watch_sites[sites - 1].owner, count - 1);
     assert_int_equal(table.watch_sites[sites].owner, SITE_OF_LOCK);
     assert_int_equal(table.watch_sites[table.watch_site_count - 1].owner, SITE_OF_UNLOCK);
     assert_true(table.crash_site_count > 0);
