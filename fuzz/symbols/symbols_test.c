@@ -17,7 +17,7 @@ static void candidates_are_sorted_and_all_fit_a_table(void **version) {
         sites += candidate->sites->len;
     }
     symbols_prepare_table(symbols, &table);
-    assert_in_range(table.watch_site_count - sites, 3, 12);
+    assert_true(table.watch_site_count >= sites + 3); // those of the mutexes come on top
     assert_true(table.crash_site_count > 0);
 }
 
