@@ -334,7 +334,6 @@ void compose_phrase(composer *self, plan_script *script) {
     } else if (script->kind == SCRIPT_CONTROLLER && wants_window &&
                composer_can(self, CAN(SUSPEND))) {
         compose_window(self, script, choose_opening(self, step.thread), step);
-
     } else {
         add_step(self, script, step, 0);
         if (row->traits & TAKES_EVENT) {

@@ -67,7 +67,6 @@ bool reproduce(runner *in, const plan *wanted, attempt_options options, attempt 
             jvms++;
         }
         bool shaking = shake != NULL && jvms % SHAKEN_JVM_ONE_IN == 0;
-
         bool watching =
             shaking && (shake->aims.count == 0 || result->trials % TRIALS_PER_WATCH == 0);
         if (!shaking || watching || result->trials % TRIALS_PER_SHAKE == 0) {

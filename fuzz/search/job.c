@@ -125,7 +125,6 @@ static void explore(jvm_life *self) {
     enum {
         AIMED_ONE_IN = 6,
         BRIEF_AIMED_ONE_IN = 2,
-
         TIME_PER_PLAN = 6 * MILLISECOND,
         TIME_FOR_AIMS = 60 * MILLISECOND,
     };

@@ -17,7 +17,12 @@ static void candidates_are_sorted_and_all_fit_a_table(void **version) {
         sites += candidate->sites->len;
     }
     symbols_prepare_table(symbols, &table);
-    assert_true(table.watch_site_count >= sites + 3); // those of the mutexes come on top
+    unsigned of_mutexes = 0;
+    for (unsigned i = 0; i < table.watch_site_count && i < PAUSE_MAX_WATCH_SITES; i++) {
+        of_mutexes += table.watch_sites[i].owner >= SITE_OF_LOCK;
+    }
+    assert_true(of_mutexes >= 3);
+    assert_int_equal(table.watch_site_count - of_mutexes, sites);
     assert_true(table.crash_site_count > 0);
 }
 
