@@ -22,6 +22,10 @@ JNIEXPORT void JNICALL Java_jvmtifuzz_Pinned_relay(JNIEnv *jni, jclass type, jin
     JNI(jni, ExceptionCheck); // -Xcheck:jni demands it before a callback's next call
 }
 
+JNIEXPORT void JNICALL Java_jvmtifuzz_Elide_pass(JNIEnv *jni, jclass type) {
+    (void)jni, (void)type;
+}
+
 JNIEXPORT void JNICALL Java_jvmtifuzz_Hook_runSteps(JNIEnv *jni, jclass type, jint worker) {
     (void)type;
     if (is_cast(worker)) {

@@ -99,3 +99,41 @@ void op_cycle_env(actor *self, plan_step step) {
     dwell(step.value);
     call_end(self, &call, (*env)->DisposeEnvironment(env));
 }
+
+static void JNICALL ignore_event(void) {
+}
+
+// These events come from compiler, collector and service threads, and some are queued first. No
+// rule says which must come, so only the VM's survival is judged.
+void op_profile(actor *self, plan_step step) {
+    static const jvmtiEvent events[] = {
+        JVMTI_EVENT_COMPILED_METHOD_LOAD,
+        JVMTI_EVENT_COMPILED_METHOD_UNLOAD,
+        JVMTI_EVENT_DYNAMIC_CODE_GENERATED,
+        JVMTI_EVENT_GARBAGE_COLLECTION_START,
+        JVMTI_EVENT_GARBAGE_COLLECTION_FINISH,
+        JVMTI_EVENT_VM_OBJECT_ALLOC,
+        JVMTI_EVENT_NATIVE_METHOD_BIND,
+        JVMTI_EVENT_CLASS_LOAD,
+        JVMTI_EVENT_CLASS_PREPARE,
+    };
+    void (*callbacks[sizeof(jvmtiEventCallbacks) / sizeof(void *)])(void) = {0};
+    for (size_t i = 0; i < sizeof events / sizeof *events; i++) {
+        callbacks[events[i] - JVMTI_MIN_EVENT_TYPE_VAL] = ignore_event;
+    }
+    record call = call_step(self, step);
+    jvmtiEnv *env = new_environment(CAN(VIRTUAL_THREADS), (const jvmtiEventCallbacks *)callbacks);
+    jvmtiError result = (*env)->AddCapabilities(
+        env, &(jvmtiCapabilities){.can_generate_compiled_method_load_events = 1,
+                                  .can_generate_garbage_collection_events = 1,
+                                  .can_generate_vm_object_alloc_events = 1,
+                                  .can_generate_native_method_bind_events = 1});
+    if (result == JVMTI_ERROR_NONE) {
+        for (size_t i = 0; i < sizeof events / sizeof *events; i++) {
+            (*env)->SetEventNotificationMode(env, JVMTI_ENABLE, events[i], NULL);
+        }
+        (*env)->GenerateEvents(env, JVMTI_EVENT_COMPILED_METHOD_LOAD);
+        dwell(step.value);
+    }
+    call_end(self, &call, (*env)->DisposeEnvironment(env));
+}

@@ -59,3 +59,18 @@ void op_raw_monitor(actor *self, plan_step step) {
     }
     call_end(self, &call, result);
 }
+
+// A wait gives the monitor up, and has it again on its return, also after an interrupt.
+void op_raw_wait(actor *self, plan_step step) {
+    record call = call_step(self, step);
+    jvmtiError result = JVMTI(RawMonitorEnter, agent.raw_monitor);
+    if (result == JVMTI_ERROR_NONE) {
+        JVMTI(RawMonitorNotifyAll, agent.raw_monitor);
+        jvmtiError waited = JVMTI(RawMonitorWait, agent.raw_monitor, 1);
+        record_note(self, (record){.code = NOTE_RAW_ENTERED, .subject = THREAD_NONE});
+        record_note(self, (record){.code = NOTE_RAW_LEAVING, .subject = THREAD_NONE});
+        result = JVMTI(RawMonitorExit, agent.raw_monitor);
+        result = result == JVMTI_ERROR_NONE ? waited : result;
+    }
+    call_end(self, &call, result);
+}

@@ -4,6 +4,9 @@
 #include "agents/controller/record.h"
 #include "agents/controller/stack.h"
 
+#include <pthread.h>
+#include <string.h>
+
 enum {
     LISTED_FRAMES = 64,
     LOCAL_REFERENCES = 64,
@@ -105,6 +108,64 @@ void op_get_cpu_time(actor *self, plan_step step) {
     jlong nanoseconds = 0;
     record call = call_step(self, step);
     call_end(self, &call, JVMTI(GetThreadCpuTime, thread_of(step), &nanoseconds));
+}
+
+static jvmtiExtensionFunction get_carrier_thread;
+
+static jvmtiExtensionFunction get_virtual_thread;
+
+// The descriptions are small, and are read once in a JVM's life, so they are not freed.
+static void find_extension_functions(void) {
+    jint count = 0;
+    jvmtiExtensionFunctionInfo *functions = NULL;
+    JVMTI(GetExtensionFunctions, &count, &functions);
+    for (jint i = 0; i < count; i++) {
+        if (strcmp(functions[i].id, "com.sun.hotspot.functions.GetCarrierThread") == 0) {
+            get_carrier_thread = functions[i].func;
+        } else if (strcmp(functions[i].id, "com.sun.hotspot.functions.GetVirtualThread") == 0) {
+            get_virtual_thread = functions[i].func;
+        }
+    }
+}
+
+void op_get_mounted(actor *self, plan_step step) {
+    static pthread_once_t found = PTHREAD_ONCE_INIT;
+    pthread_once(&found, find_extension_functions);
+    jvmtiExtensionFunction ask = is_virtual(step.thread) ? get_carrier_thread : get_virtual_thread;
+    if (ask != NULL) {
+        jthread partner = NULL;
+        record call = begin_with_locals(self, step);
+        end_with_locals(self, &call, ask(agent.jvmti, thread_of(step), &partner), NULL);
+    }
+}
+
+// Lists these groups and all below them, and frees the array.
+// NOLINTNEXTLINE(misc-no-recursion): the scenario's groups are two or three deep
+static jvmtiError list_groups(jthreadGroup *groups, jint count) {
+    jvmtiError result = JVMTI_ERROR_NONE;
+    for (jint i = 0; i < count && result == JVMTI_ERROR_NONE; i++) {
+        jint thread_count = 0;
+        jint child_count = 0;
+        jthread *threads = NULL;
+        jthreadGroup *children = NULL;
+        result = JVMTI(GetThreadGroupChildren, groups[i], &thread_count, &threads, &child_count,
+                       &children);
+        if (result == JVMTI_ERROR_NONE) {
+            JVMTI(Deallocate, (uint8_t *)threads);
+            result = list_groups(children, child_count);
+        }
+    }
+    JVMTI(Deallocate, (uint8_t *)groups);
+    return result;
+}
+
+void op_get_threads(actor *self, plan_step step) {
+    jint count = 0;
+    jthreadGroup *groups = NULL;
+    record call = begin_with_locals(self, step);
+    jvmtiError result = JVMTI(GetTopThreadGroups, &count, &groups);
+    end_with_locals(self, &call, result == JVMTI_ERROR_NONE ? list_groups(groups, count) : result,
+                    NULL);
 }
 
 void op_get_storage(actor *self, plan_step step) {

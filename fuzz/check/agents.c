@@ -256,7 +256,7 @@ void check_shutdown(const checked_trial *trial) {
 }
 
 void check_raw_monitors(const checked_trial *trial) {
-    if (!trial_called(trial, OP_RAW_MONITOR)) {
+    if (!trial_called(trial, OP_RAW_MONITOR) && !trial_called(trial, OP_RAW_WAIT)) {
         return;
     }
     uint32_t owned_since = 0;

@@ -168,14 +168,19 @@ static void complain_of_event(const model *at, const frame_request *request) {
             METHOD_NAME(method_at(at, event)), event->height, history);
 }
 
+// Compiled code can put the VM's heights off, so an event may be that of any open request.
+static bool may_be_misplaced(const model *at, const thread_requests *thread) {
+    bool any_is_open = false;
+    for (unsigned height = 1; height <= thread->highest; height++) {
+        any_is_open |= thread->heights[height].state == REQUEST_OPEN;
+    }
+    return any_is_open && at->plan->jvm.mode != MODE_INTERPRETER;
+}
+
 static void judge_event(const model *at, thread_requests *thread) {
     frame_request *request = &thread->heights[at->now->height];
-    // Compiled code can put the VM's heights off, so the event may as well be another request's.
-    for (unsigned height = 1; request->state == REQUEST_LAPSED &&
-                              at->plan->jvm.mode != MODE_INTERPRETER && height <= thread->highest;
-         height++) {
-        request->state =
-            thread->heights[height].state == REQUEST_OPEN ? REQUEST_NONE : REQUEST_LAPSED;
+    if (request->state == REQUEST_LAPSED && may_be_misplaced(at, thread)) {
+        request->state = REQUEST_NONE;
     }
     if (request->state == REQUEST_OPEN && !is_same_frame(request->call, at->now)) {
         judge_frame_gone(at, request);

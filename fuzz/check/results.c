@@ -16,7 +16,8 @@ enum {
     REPEATED = 1 << 7, // already set, or already cleared
     TYPESTATE = 1 << 8,
     UNSUPPORTED = 1 << 9,
-    UNIVERSAL = 1 << 10, // any function may give it, so it proves nothing
+    INTERRUPTED = 1 << 10,
+    UNIVERSAL = 1 << 11, // any function may give it, so it proves nothing
     BAD_FRAME = NO_FRAMES | OPAQUE,
 };
 
@@ -44,6 +45,8 @@ static unsigned result_as_set(int result) {
         return TYPESTATE;
     case JVMTI_ERROR_UNSUPPORTED_OPERATION:
         return UNSUPPORTED;
+    case JVMTI_ERROR_INTERRUPT:
+        return INTERRUPTED;
     case JVMTI_ERROR_NULL_POINTER:
     case JVMTI_ERROR_OUT_OF_MEMORY:
     case JVMTI_ERROR_ACCESS_DENIED:
@@ -123,7 +126,10 @@ static allowed_results results_of(const model *at, const record *call) {
     case OP_GET_LOCATION:
         return (allowed_results){
             {OK | NO_FRAMES, OK | NO_FRAMES, OK | NO_FRAMES, NOT_ALIVE | NO_FRAMES}};
+    case OP_RAW_WAIT:
+        return (allowed_results){{OK | INTERRUPTED}};
     case OP_GET_STACK_LIST:
+    case OP_GET_MOUNTED:
         return (allowed_results){{OK, OK, OK, OK | NOT_ALIVE}};
     case OP_SET_BREAKPOINT:
     case OP_CLEAR_BREAKPOINT:

@@ -15,7 +15,7 @@ typedef struct {
 static void judge_interrupt(const model *at, uint32_t cause) {
     const record *caught = at->now;
     bool is_virtual = runs_on_virtual(at, caught->subject);
-    if (!trial_called(at->trial, OP_INTERRUPT) &&
+    if (!trial_called(at->trial, OP_INTERRUPT) && !trial_called(at->trial, OP_RAW_WAIT) &&
         !(worker_traits(&at->plan->workers[caught->subject]) & EATS_INTERRUPT) &&
         fails(at, INVARIANT_STOP_INTERRUPT_STATUS, is_virtual != !!(caught->marks & MARK_YES))) {
         violate(

@@ -50,7 +50,8 @@ const fuzz_target fuzz_targets[TARGET_COUNT] = {
                            [FAMILY_CHURN] = 2},
         .mode_weights = {5, 1, 1, 2},
         .capabilities = BASICS | CAN(SINGLE_STEP) | CAN(MONITOR_EVENTS),
-        .behaviours = ALL_BEHAVIOURS & ~(DOES(SCALAR) | DOES(FINALLY) | DOES(ALLOCATE)),
+        .behaviours =
+            ALL_BEHAVIOURS & ~(DOES(SCALAR) | DOES(ELIDE) | DOES(FINALLY) | DOES(ALLOCATE)),
         .events = CODE_EVENTS | MONITOR_EVENTS | LIFE_EVENTS | SENDS(HOOK),
         .invariants = ALWAYS_INVARIANTS | RANGE(SUSPEND_NO_JAVA_PROGRESS, EVENT_ON_OWN_THREAD),
         .reserve_odds = 2,
@@ -107,8 +108,8 @@ const fuzz_target fuzz_targets[TARGET_COUNT] = {
                            [FAMILY_CHURN] = 8},
         .mode_weights = {1, 1, 10, 2},
         .capabilities = BASICS | CAN(TAGS) | CAN(OBJECT_FREE),
-        .behaviours =
-            DOES(SCALAR) | DOES(ALLOCATE) | DOES(YIELD) | DOES(PARK) | DOES(DEEP) | DOES(MONITOR),
+        .behaviours = DOES(SCALAR) | DOES(ELIDE) | DOES(ALLOCATE) | DOES(YIELD) | DOES(PARK) |
+                      DOES(DEEP) | DOES(MONITOR),
         .events = SENDS(OBJECT_FREE) | SENDS(HOOK),
         .flags = 1U << FLAG_BATCH | 1U << FLAG_EAGER_COMPILE,
         .invariants = ALWAYS_INVARIANTS | RANGE(HEAP_SEES_LIVE_LOCALS, OBJECT_FREE_SOUND),

@@ -43,6 +43,9 @@ GPtrArray *launch_flags(const jdk *target, const jvm_settings *settings,
     }
     uint32_t flags =
         settings->flags | (settings->load == LOAD_LATE ? bit(FLAG_ATTACH_LISTENER) : 0);
+    if (flags & (bit(FLAG_EAGER_DEFLATION) | bit(FLAG_MONITOR_TABLE))) {
+        add(words, "-XX:+UnlockDiagnosticVMOptions");
+    }
     for (unsigned i = 0; i < FLAG_COUNT; i++) {
         if (flags & bit(i)) {
             add(words, "%s", flag_names[i]);

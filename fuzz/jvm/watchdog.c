@@ -115,35 +115,43 @@ static wait_outcome await_confirmation(runner *self, pid_t stuck) {
     }
 }
 
+// WAIT_SILENCE if the JVM hangs, and its verdict is then made. WAIT_PROGRESS if the silence passed.
+static wait_outcome see_silence_through(runner *self) {
+    g_autoptr(GString) place = g_string_new(NULL);
+    pid_t stuck = 0;
+    if (silence_judge(self, place, &stuck) == NULL) {
+        return WAIT_SILENCE;
+    }
+    silence_history known = recall_silence(self->jdk, place->str);
+    if (known != SILENCE_LASTED) {
+        if (!is_worth_waiting(self, known)) {
+            return WAIT_INTERRUPTED;
+        }
+        remember_silence(self->jdk, place->str, SILENCE_AWAITED);
+        if (self->before_long_wait != NULL) {
+            self->before_long_wait(self->listener);
+        }
+        wait_outcome outcome = await_confirmation(self, stuck);
+        if (outcome != WAIT_SILENCE) {
+            remember_silence(self->jdk, place->str, SILENCE_PASSED);
+            return outcome;
+        }
+        if (silence_judge(self, place, &stuck) == NULL) {
+            return WAIT_SILENCE;
+        }
+        remember_silence(self->jdk, place->str, SILENCE_LASTED);
+    }
+    silence_add_java_stacks(self);
+    return WAIT_SILENCE;
+}
+
 bool watchdog_see_through(runner *self, GError **error) {
-    wait_outcome outcome = await_news(self, false);
-    while (outcome == WAIT_SILENCE) {
-        g_autoptr(GString) place = g_string_new(NULL);
-        pid_t stuck = 0;
-        const violation *hang = silence_judge(self, place, &stuck);
-        silence_history known =
-            hang == NULL ? SILENCE_LASTED : recall_silence(self->jdk, place->str);
-        if (known != SILENCE_LASTED && !is_worth_waiting(self, known)) {
-            outcome = WAIT_INTERRUPTED;
-            break;
-        }
-        if (known != SILENCE_LASTED) {
-            remember_silence(self->jdk, place->str, SILENCE_AWAITED);
-            if (self->before_long_wait != NULL) {
-                self->before_long_wait(self->listener);
-            }
-            outcome = await_confirmation(self, stuck);
-            if (outcome != WAIT_SILENCE) {
-                remember_silence(self->jdk, place->str, SILENCE_PASSED);
-                outcome = outcome == WAIT_PROGRESS ? await_news(self, false) : outcome;
-                continue;
-            }
-            hang = silence_judge(self, place, &stuck);
-        }
-        if (hang != NULL) {
-            remember_silence(self->jdk, place->str, SILENCE_LASTED);
-            silence_add_java_stacks(self);
-        }
+    wait_outcome outcome = WAIT_PROGRESS;
+    while (outcome == WAIT_PROGRESS) {
+        outcome = await_news(self, false);
+        outcome = outcome == WAIT_SILENCE ? see_silence_through(self) : outcome;
+    }
+    if (outcome == WAIT_SILENCE) {
         self->jvm_is_spent = true;
         return true;
     }

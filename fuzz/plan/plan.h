@@ -121,7 +121,9 @@ typedef enum {
     X(WIDE_OOPS, "-XX:-UseCompressedOops", 8)                                                      \
     X(SMALL_NURSERY, "-Xmn2m", 8)                                                                  \
     X(ATTACH_LISTENER, "-XX:+StartAttachListener", 8)                                              \
-    X(CHECK_JNI, "-Xcheck:jni", 8)
+    X(CHECK_JNI, "-Xcheck:jni", 8)                                                                 \
+    X(EAGER_DEFLATION, "-XX:GuaranteedAsyncDeflationInterval=1", 21)                               \
+    X(MONITOR_TABLE, "-XX:+UseObjectMonitorTable", 24)
 
 #define AS_ENUM(ID, ...) FLAG_##ID,
 typedef enum {

@@ -94,6 +94,7 @@ enum {
     X(HOOK, hook, Hook, 0, "runs the plan's `on Hook` steps from a native method")                 \
     X(DEBUGGEE, debuggee, Debuggee, 0, "passes the breakpoint and reports what it saw there")      \
     X(SCALAR, scalar, Scalar, 0, "holds an object that C2 can replace by scalars")                 \
+    X(ELIDE, elide, Elide, 0, "holds a lock and an array that C2 can both do without")             \
     X(MONITOR, monitor, Contend, USES_MONITOR, "enters the shared monitor")                        \
     X(WAIT, wait, TimedWait, USES_MONITOR | EATS_INTERRUPT,                                        \
       "waits on the shared monitor for 1 ms")                                                      \
@@ -208,6 +209,10 @@ enum {
     X(GET_STORAGE, get_storage, QUERY, 1, 0, ON_THREAD | ANYWHERE, "GetThreadLocalStorage")        \
     X(GET_CPU_TIME, get_cpu_time, QUERY, 1, CAN(CPU_TIME), ON_THREAD | ANYWHERE,                   \
       "GetThreadCpuTime")                                                                          \
+    X(GET_MOUNTED, get_mounted, QUERY, 1, CAN(VIRTUAL_THREADS), ON_THREAD | ANYWHERE,              \
+      "HotSpot's GetCarrierThread on a virtual thread, and GetVirtualThread on another")           \
+    X(GET_THREADS, get_threads, QUERY, 1, 0, IN_CONTROLLER | MAY_BLOCK,                            \
+      "GetThreadGroupChildren on every thread group")                                              \
     X(STOP, stop, STOP, 4, CAN(SIGNAL), ON_FRAME, "StopThread with a new exception")               \
     X(INTERRUPT, interrupt, STOP, 1, CAN(SIGNAL), ON_WORKER | IN_CONTROLLER, "InterruptThread")    \
     X(POP_FRAME, pop_frame, DEBUG, 3, CAN(POP_FRAME), ON_FRAME, "PopFrame")                        \
@@ -231,10 +236,14 @@ enum {
       "starts one that is linked into the process")                                                \
     X(CYCLE_ENV, cycle_env, ATTACH, 3, 0, TAKES_TIME | IN_CONTROLLER,                              \
       "creates an environment, takes events in it for this long, and disposes of it")              \
+    X(PROFILE, profile, ATTACH, 1, 0, TAKES_TIME | IN_CONTROLLER,                                  \
+      "does the same with a profiler's events, of compiled code, collections and classes")         \
     X(ATTACH_THREAD, attach_thread, ATTACH, 1, 0, IN_CONTROLLER | MAY_BLOCK,                       \
       "attaches a native thread, runs Java code on it, and detaches it")                           \
     X(RAW_MONITOR, raw_monitor, ATTACH, 1, 0, TAKES_TIME | ANYWHERE | MAY_BLOCK,                   \
       "enters a shared raw monitor twice, holds it this long, and exits it three times")           \
+    X(RAW_WAIT, raw_wait, CHURN, 1, 0, ANYWHERE | MAY_BLOCK,                                       \
+      "notifies that monitor's waiters, and waits on it for 1 ms")                                 \
     X(FOLLOW_REFERENCES, follow_references, HEAP, 4, CAN(TAGS), ANYWHERE, "FollowReferences")      \
     X(ITERATE_HEAP, iterate_heap, HEAP, 2, CAN(TAGS), ANYWHERE, "IterateThroughHeap")              \
     X(ITERATE_REACHABLE, iterate_reachable, HEAP, 1, CAN(TAGS), ANYWHERE,                          \
