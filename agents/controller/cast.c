@@ -142,7 +142,9 @@ static void find_carriers(JNIEnv *jni) {
 
 static void describe_scheduler(JNIEnv *jni) {
     static bool described;
-    if (virtual_threads_prepared && !described && (agent.capabilities & CAN(FRAME_POP))) {
+    if (virtual_threads_prepared && !described &&
+        (agent.capabilities &
+         (CAN(FRAME_POP) | CAN(POP_FRAME) | CAN(EARLY_RETURN) | CAN(LOCALS)))) {
         described = true;
         methods_learn(jni, JNI(jni, FindClass, "java/lang/VirtualThread"), METHOD_SCHEDULER);
         methods_learn(jni, JNI(jni, FindClass, "jdk/internal/vm/Continuation"), METHOD_SCHEDULER);

@@ -31,7 +31,12 @@ static bool may_cut_short(plan_step step, const stack *frames) {
             !plan_uses(agent.plan, OP_UPCALL) && agent.threads[step.thread].stop_state == ARMED);
 }
 
-static void end_cutting_short(actor *self, record *call, jvmtiError result) {
+// A cut that was made to be refused may have hit library code, if the VM accepts it.
+static void end_cutting_short(actor *self, const stack *frames, record *call, jvmtiError result) {
+    if (result == JVMTI_ERROR_NONE && frames->count > 0 &&
+        !(stack_traits(frames, 0) & METHOD_SCENARIO)) {
+        record_taint(self, call);
+    }
     if (call_end(self, call, result)) {
         agent.threads[call->subject].altered_lap = call->lap;
     }
@@ -53,7 +58,7 @@ void op_pop_frame(actor *self, plan_step step) {
             (stack_traits(&frames, 0) & METHOD_UNMOUNTS)) {
             record_taint(self, &call);
         }
-        end_cutting_short(self, &call, result);
+        end_cutting_short(self, &frames, &call, result);
     }
 }
 
@@ -76,7 +81,7 @@ void op_early_return(actor *self, plan_step step) {
     if (prepare_frame_call(self, step, &frames, &call) && may_cut_short(step, &frames)) {
         char returns = agent.shared->methods.entries[call.method].returns;
         call_begin(self, &call);
-        end_cutting_short(self, &call, force_return(self, step, returns));
+        end_cutting_short(self, &frames, &call, force_return(self, step, returns));
     }
 }
 

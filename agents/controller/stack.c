@@ -53,7 +53,18 @@ bool stack_read(actor *self, uint8_t thread, stack *result) {
     return call_end(self, &call, error) && whole;
 }
 
+// A thread whose suspension is deferred runs on to the end of its critical section.
+static bool may_be_moving(const actor *self, uint8_t thread, const stack *frames) {
+    enum {
+        FIRST_RELEASE_TO_DEFER = 22
+    };
+    record top = {0};
+    stack_describe(frames, 0, &top);
+    return agent.release >= FIRST_RELEASE_TO_DEFER && thread != self->index &&
+           (top.marks & MARK_SCHEDULER) && plan_may_defer_suspension(agent.plan, thread);
+}
+
 bool stack_read_defined(actor *self, uint8_t thread, stack *result) {
-    return stack_read(self, thread, result) &&
+    return stack_read(self, thread, result) && !may_be_moving(self, thread, result) &&
            (result->lap == 0 || result->lap != agent.threads[thread].altered_lap);
 }

@@ -17,7 +17,8 @@ typedef struct {
 // False if the call failed or the stack is too deep to tell heights.
 bool stack_read(actor *self, uint8_t thread, stack *result);
 
-// The same, and false also in a lap whose frames PopFrame or ForceEarlyReturn may have undefined.
+// The same for a worker, and false also where its frames may still change, or in a lap whose frames
+// PopFrame or ForceEarlyReturn may have undefined.
 bool stack_read_defined(actor *self, uint8_t thread, stack *result);
 
 // The traits of the method at this depth; 0 where there is no frame.

@@ -26,10 +26,10 @@ typedef enum {
 // What is known of one height of one thread.
 typedef struct {
     request_state state;
-    bool settled;          // its absence has been counted
-    bool lost_with_caller; // a request for a frame below it was missed at the same time
-    const record *call;    // the request
-    const record *fired;   // the last event
+    bool settled; // its absence has been counted
+
+    const record *call;  // the request
+    const record *fired; // the last event
 } frame_request;
 
 typedef struct {
@@ -58,15 +58,13 @@ static int opcode_at(const model *at, const record *call) {
 
 // A virtual thread loses events at any bytecode, and is mostly suspended at a return. So the return
 // names a cause there only after an upcall, or for a plan that expects it to.
-static bool may_blame_return(const model *at, const frame_request *request) {
-    uint8_t worker = request->call->subject;
-    return !request->lost_with_caller &&
-           (!runs_on_virtual(at, worker) || at->threads[worker].made_upcall ||
-            strstr(at->plan->expect, "/left-by-return") != NULL);
+static bool may_blame_return(const model *at, uint8_t worker) {
+    return !runs_on_virtual(at, worker) || at->threads[worker].made_upcall ||
+           strstr(at->plan->expect, "/left-by-return") != NULL;
 }
 
-static void complain_of_miss(const model *at, const frame_request *request) {
-    const record *call = request->call;
+// Nor does the return explain a request that was lost together with that of a caller.
+static void complain_of_miss(const model *at, const record *call, bool with_caller) {
     const method_info *method = method_at(at, call);
     int opcode = opcode_at(at, call);
     bool on_top = call->marks & MARK_TOP_FRAME;
@@ -79,8 +77,8 @@ static void complain_of_miss(const model *at, const frame_request *request) {
         "NotifyFramePop accepted the request and the event stayed enabled, so FramePop "
         "comes when the frame ends."};
     const char *ending = "ended";
-    if (on_top && opcode >= JVM_OPC_ireturn && opcode <= JVM_OPC_return &&
-        may_blame_return(at, request)) {
+    if (on_top && opcode >= JVM_OPC_ireturn && opcode <= JVM_OPC_return && !with_caller &&
+        may_blame_return(at, call->subject)) {
         miss.facts[1] = "left-by-return";
         miss.facts[2] = at->threads[call->subject].made_upcall ? "with-upcalls" : NULL;
         ending = "returned";
@@ -94,7 +92,7 @@ static void complain_of_miss(const model *at, const frame_request *request) {
 }
 
 // The request's frame is gone, and its event has not come.
-static void judge_frame_gone(const model *at, frame_request *request) {
+static void judge_frame_gone(const model *at, frame_request *request, bool caller_was_missed) {
     const record *call = request->call;
     bool may_be_exiting = (call->marks & (MARK_TOP_FRAME | MARK_AT_BREAKPOINT)) == MARK_TOP_FRAME;
     request->state = REQUEST_DOUBTFUL;
@@ -105,7 +103,7 @@ static void judge_frame_gone(const model *at, frame_request *request) {
         tally_of(at, INVARIANT_FRAME_POP_DELIVERED)->inconclusive++;
     } else if (enabled_since(at, call->subject, EVENT_FRAME_POP, call->begin)) {
         fails(at, INVARIANT_FRAME_POP_DELIVERED, false);
-        complain_of_miss(at, request);
+        complain_of_miss(at, call, caller_was_missed);
     } else if (!may_be_exiting) {
         request->state = REQUEST_LAPSED;
     }
@@ -133,9 +131,8 @@ static void judge_progress(const model *at, thread_requests *thread, uint32_t la
             continue;
         }
         if (request->state == REQUEST_OPEN) {
-            request->lost_with_caller =
-                tally_of(at, INVARIANT_FRAME_POP_DELIVERED)->violated > misses;
-            judge_frame_gone(at, request);
+            judge_frame_gone(at, request,
+                             tally_of(at, INVARIANT_FRAME_POP_DELIVERED)->violated > misses);
         } else if (!request->settled &&
                    enabled_since(at, at->now->subject, EVENT_FRAME_POP, at->index)) {
             request->settled = true;
@@ -183,7 +180,7 @@ static void judge_event(const model *at, thread_requests *thread) {
         request->state = REQUEST_NONE;
     }
     if (request->state == REQUEST_OPEN && !is_same_frame(request->call, at->now)) {
-        judge_frame_gone(at, request);
+        judge_frame_gone(at, request, false);
     }
     if (request->state == REQUEST_OPEN) {
         tally_of(at, INVARIANT_FRAME_POP_DELIVERED)->judged++;
@@ -199,7 +196,7 @@ static void judge_event(const model *at, thread_requests *thread) {
 static void accept_request(const model *at, frame_request *request) {
     const record *call = at->now;
     if (request->state == REQUEST_OPEN && !is_same_frame(request->call, call)) {
-        judge_frame_gone(at, request);
+        judge_frame_gone(at, request, false);
     } else if (request->state == REQUEST_OPEN) {
         // While the event is disabled, an exiting frame may have used the earlier one up unseen.
         bool stands = enabled_since(at, call->subject, EVENT_FRAME_POP, request->call->begin);
@@ -209,7 +206,7 @@ static void accept_request(const model *at, frame_request *request) {
     // A frame is still visible during its own callback, and a request then merges with the one that
     // is being used up.
     request->state = is_same_frame(call, request->fired) ? REQUEST_DOUBTFUL : REQUEST_OPEN;
-    request->settled = request->lost_with_caller = false;
+    request->settled = false;
     request->call = call;
 }
 

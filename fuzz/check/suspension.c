@@ -36,13 +36,6 @@ void check_suspension(const checked_trial *trial) {
     }
 }
 
-// From JDK 22, HotSpot defers a suspension on purpose inside the critical sections of
-// VirtualThread, which a thread enters to ask about, wake or interrupt a virtual thread.
-static bool may_defer_suspension(const model *at, uint8_t worker) {
-    return (worker_traits(&at->plan->workers[worker]) & USES_LIBRARY) ||
-           (runs_on_virtual(at, worker) && trial_called(at->trial, OP_INTERRUPT));
-}
-
 void check_step_gate(const checked_trial *trial) {
     if (!trial_called(trial, OP_STEP_GATE)) {
         return;
@@ -51,7 +44,7 @@ void check_step_gate(const checked_trial *trial) {
     model at;
     for (model_start(&at, trial); model_next(&at);) {
         const record *entry = at.now;
-        if (!is_about_worker(entry) || may_defer_suspension(&at, entry->subject)) {
+        if (!is_about_worker(entry) || plan_may_defer_suspension(at.plan, entry->subject)) {
             continue;
         }
         if (is_record(entry, RECORD_CALL, OP_STEP_GATE)) {

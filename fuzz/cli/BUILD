@@ -44,6 +44,11 @@ jvm_test(
 )
 
 jvm_test(
+    name = "operations_test",
+    data = ["//corpus"],
+)
+
+jvm_test(
     name = "replay_test",
     timeout = "long",
     data = ["//tools/bench:crowded.plan"],

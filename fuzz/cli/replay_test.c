@@ -4,13 +4,6 @@
 // JDK-8340698, as format 1 wrote it.
 static const char seed[] = "jf1-Gw0anEEDAJ9hmA";
 
-static char *plan_file(const char *text) {
-    g_autofree char *folder = new_folder();
-    char *path = g_build_filename(folder, "a.plan", NULL);
-    assert_true(g_file_set_contents(path, text, -1, NULL));
-    return path;
-}
-
 TEST(a_seed_comes_back_where_the_bug_is_and_not_where_it_is_fixed) {
     outcome affected =
         jvmti_fuzz("replay %s --json --runs 3 --duration 200s --jdk %s", seed, jdk_home("21.0.10"));

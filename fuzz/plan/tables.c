@@ -39,6 +39,11 @@ bool plan_uses(const plan *self, operation_id operation) {
     return false;
 }
 
+bool plan_may_defer_suspension(const plan *self, uint8_t worker) {
+    return (worker_traits(&self->workers[worker]) & USES_LIBRARY) ||
+           (self->workers[worker].is_virtual && plan_uses(self, OP_INTERRUPT));
+}
+
 bool plan_names_carrier(const plan *self) {
     for (const plan_script *script = self->scripts; script < self->scripts + self->script_count;
          script++) {

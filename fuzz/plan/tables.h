@@ -41,6 +41,10 @@ uint32_t step_capabilities(const plan_step *step);
 
 bool plan_uses(const plan *self, operation_id operation);
 
+// From JDK 22, HotSpot defers a suspension on purpose inside the critical sections of
+// VirtualThread, which a thread enters to ask about, wake or interrupt a virtual thread.
+bool plan_may_defer_suspension(const plan *self, uint8_t worker);
+
 static inline bool is_carrier(unsigned thread) {
     return thread >= FIRST_CARRIER && thread < THREAD_COUNT;
 }

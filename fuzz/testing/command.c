@@ -67,3 +67,10 @@ json_t *finding_with(const json_t *summary, const char *field, const char *value
 const char *text_of(const json_t *object, const char *field) {
     return json_string_value(json_object_get(object, field));
 }
+
+char *plan_file(const char *text) {
+    g_autofree char *folder = new_folder();
+    char *path = g_build_filename(folder, "a.plan", NULL);
+    assert_true(g_file_set_contents(path, text, -1, NULL));
+    return path;
+}

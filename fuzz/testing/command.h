@@ -19,6 +19,9 @@ const char *command_path(void);
 // A new empty folder that Bazel removes.
 char *new_folder(void);
 
+// The path of a new file that holds this plan.
+char *plan_file(const char *text);
+
 // Runs a shell-quoted command line in a new empty folder. The test's end frees the outcome.
 outcome run_program(const char *format, ...) G_GNUC_PRINTF(1, 2);
 

@@ -1,0 +1,63 @@
+// The agent's operations on real JVMs, where no bug is looked for.
+#include "fuzz/testing/command.h"
+
+// A run plays its first plan once, however short it is.
+static outcome play(const char *plan, const char *jdk) {
+    g_autofree char *path = g_canonicalize_filename(plan, NULL);
+    g_autofree char *corpus = new_folder();
+    assert_status(run_program("cp %s %s", path, corpus), 0);
+    return jvmti_fuzz("run mixed --json --duration 1ms --jobs 1 --corpus %s --jdk %s", corpus,
+                      jdk_home(jdk));
+}
+
+static json_int_t count_of(outcome run, const char *table, const char *name, const char *field) {
+    const json_t *row = json_object_get(json_object_get(run.json, table), name);
+    return json_integer_value(field == NULL ? row : json_object_get(row, field));
+}
+
+TEST(a_profiler_and_raw_waits_run_on_old_and_new_jdks) {
+    const char *const jdks[] = {"8", "17", "25"};
+    for (size_t i = 0; i < G_N_ELEMENTS(jdks); i++) {
+        outcome run = play("corpus/attach/05-profiler-and-raw-waits.plan", jdks[i]);
+        assert_true(count_of(run, "operations", "profile", NULL) > 0);
+        assert_true(count_of(run, "operations", "get_threads", NULL) > 0);
+        assert_true(count_of(run, "operations", "raw_wait", NULL) > 0);
+        assert_int_equal(count_of(run, "operations", "get_mounted", NULL) > 0,
+                         g_str_equal(jdks[i], "25"));
+        assert_true(count_of(run, "invariants", "raw-monitor-exclusive", "judged") >
+                    count_of(run, "operations", "raw_wait", NULL));
+        assert_int_equal(count_of(run, "invariants", "raw-monitor-exclusive", "violated"), 0);
+        assert_int_equal(count_of(run, "invariants", "legal-result", "violated"), 0);
+    }
+}
+
+// The pause holds the worker in a native method of a critical section. Its suspension is deferred
+// there, so a pop would hit VirtualThread's own frames, and its carrier would take no more stops.
+TEST(a_thread_whose_suspension_is_deferred_keeps_its_frames) {
+    outcome replay = jvmti_fuzz("replay %s --json --duration 5s --jdk %s",
+                                plan_file("plan 1\n"
+                                          "jvm mode=interpreter collector=serial carriers=1\n"
+                                          "capabilities suspend pop_frame signal virtual_threads\n"
+                                          "rounds 300\n"
+                                          "worker w0 virtual does=deep\n"
+                                          "controller\n"
+                                          "  suspend w0\n  pop_frame w0\n  resume w0\n"
+                                          "  interrupt w0\n"
+                                          "  suspend w0\n  stop w0\n  resume w0\n"
+                                          "  await w0 200us\n"
+                                          "  interrupt w0\n"
+                                          "  suspend w0\n  stop w0\n  resume w0\n"
+                                          "  await_pause 200us\n"
+                                          "pause CONT_pin 100us role=worker\n"
+                                          "expect stop-delivered/virtual\n"),
+                                jdk_home("25"));
+    assert_status(replay, 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_profiler_and_raw_waits_run_on_old_and_new_jdks),
+        cmocka_unit_test(a_thread_whose_suspension_is_deferred_keeps_its_frames),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
