@@ -3,36 +3,35 @@
 #include <signal.h>
 #include <stdatomic.h>
 
-static const struct {
-    const char *name;
-    const char *arguments;
-    const char *summary;
-} usages[] = {
-#define AS_ROW(name, arguments, summary) {#name, arguments, summary},
-    COMMANDS(AS_ROW)
-#undef AS_ROW
-};
+#define AS_ROW(name, arguments, summary) {#name, arguments, summary, command_##name},
+
+const command_row command_rows[] = {COMMANDS(AS_ROW){0}};
 
 static atomic_bool interrupted;
 
+const command_row *command_find(const char *name) {
+    for (const command_row *row = command_rows; row->name != NULL; row++) {
+        if (g_str_equal(row->name, name)) {
+            return row;
+        }
+    }
+    return NULL;
+}
+
 bool cli_parse(char **argv, const GOptionEntry *options, unsigned least, unsigned most,
                command_line *line, GError **error) {
-    const char *name = argv[0];
-    size_t row = 0;
-    while (!g_str_equal(usages[row].name, name)) {
-        row++;
-    }
+    const command_row *command = command_find(argv[0]);
     gboolean json = false;
     const GOptionEntry common[] = {
         {"json", 0, 0, G_OPTION_ARG_NONE, &json, "Print one JSON value and nothing else", NULL},
         {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, (void *)&line->arguments, NULL,
-         usages[row].arguments},
+         command->arguments},
         G_OPTION_ENTRY_NULL,
     };
-    g_autofree char *program = g_strconcat("jvmti-fuzz ", name, NULL);
+    g_autofree char *program = g_strconcat("jvmti-fuzz ", command->name, NULL);
     g_set_prgname(program);
     g_autoptr(GOptionContext) context = g_option_context_new(NULL);
-    g_option_context_set_summary(context, usages[row].summary);
+    g_option_context_set_summary(context, command->summary);
     if (options != NULL) {
         g_option_context_add_main_entries(context, options, NULL);
     }
@@ -50,7 +49,7 @@ bool cli_parse(char **argv, const GOptionEntry *options, unsigned least, unsigne
     }
     unsigned count = g_strv_length(line->arguments);
     if (count < least) {
-        return fail_usage(error, "%s is missing; see '%s --help'", usages[row].arguments, program);
+        return fail_usage(error, "%s is missing; see '%s --help'", command->arguments, program);
     }
     if (count > most) {
         return fail_usage(error, "'%s' is one argument too many; see '%s --help'",

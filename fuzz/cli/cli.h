@@ -26,6 +26,19 @@ COMMANDS(AS_DECLARATION)
 #undef AS_DECLARATION
 
 typedef struct {
+    const char *name;
+    const char *arguments;
+    const char *summary;
+    command_function *run;
+} command_row;
+
+// The last row has no name.
+extern const command_row command_rows[];
+
+// NULL if there is no such command.
+const command_row *command_find(const char *name);
+
+typedef struct {
     bool json;        // --json: one JSON value on standard output, and nothing else
     char **arguments; // what is not an option
 } command_line;

@@ -5,22 +5,10 @@
 #include <signal.h>
 #include <unistd.h>
 
-static const struct {
-    const char *name;
-    const char *arguments;
-    const char *summary;
-    command_function *run;
-} commands[] = {
-#define AS_ROW(name, arguments, summary) {#name, arguments, summary, command_##name},
-    COMMANDS(AS_ROW)
-#undef AS_ROW
-};
-
 static void print_usage(FILE *stream) {
     fputs("Usage: jvmti-fuzz COMMAND [OPTION]...\n\n", stream);
-    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
-        fprintf(stream, "  %-9s%-15s%s\n", commands[i].name, commands[i].arguments,
-                commands[i].summary);
+    for (const command_row *row = command_rows; row->name != NULL; row++) {
+        fprintf(stream, "  %-9s%-15s%s\n", row->name, row->arguments, row->summary);
     }
     fputs("\n'jvmti-fuzz COMMAND --help' lists a command's options.\n", stream);
 }
@@ -32,12 +20,10 @@ static int dispatch(char **argv, GError **error) {
         return fail_usage(error, "cannot enter '%s': %s", users_folder, g_strerror(errno));
     }
     g_unsetenv("BUILD_WORKING_DIRECTORY");
-    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
-        if (g_str_equal(argv[0], commands[i].name)) {
-            return commands[i].run(argv, error);
-        }
-    }
-    return fail_usage(error, "'%s' is not a command; see 'jvmti-fuzz --help'", argv[0]);
+    const command_row *command = command_find(argv[0]);
+    return command != NULL
+               ? command->run(argv, error)
+               : fail_usage(error, "'%s' is not a command; see 'jvmti-fuzz --help'", argv[0]);
 }
 
 int main(int argc, char **argv) {
