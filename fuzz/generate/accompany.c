@@ -135,17 +135,11 @@ static void have_one_restless(composer *self) {
     }
 }
 
-bool accompany_suspension(composer *self, uint8_t thread) {
-    if (self->library_behaviours == 0 || thread >= FIRST_CARRIER ||
-        random_one_in(self->random, 2)) {
-        return false;
-    }
+void accompany_in_library(composer *self, uint8_t thread) {
     plan_worker *worker = &self->plan->workers[thread];
-    worker->behaviours = (worker->behaviours & (DOES(HOOK) | DOES(DEBUGGEE))) |
-                         bit(dice_member(self->random, self->library_behaviours));
-    worker->is_virtual |= self->virtual_eighths > 0;
+    worker->behaviours = bit(dice_member(self->random, self->library_behaviours));
+    worker->is_virtual = !random_one_in(self->random, 4);
     have_one_restless(self);
-    return true;
 }
 
 void accompany_workers(composer *self) {

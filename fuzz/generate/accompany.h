@@ -15,6 +15,5 @@ void accompany_event(composer *self, event_id event, uint8_t thread);
 // Makes sure that the thread, or some worker, has one of these behaviours.
 void accompany_with_behaviour(composer *self, uint8_t thread, uint32_t choices);
 
-// A suspension that needs nothing of its thread may as well catch it with one of the JDK's locks.
-// Returns whether it is to, and so must last until others run into that lock.
-bool accompany_suspension(composer *self, uint8_t thread);
+// Has the worker run library code alone, beside a thread whose locks it may take.
+void accompany_in_library(composer *self, uint8_t thread);

@@ -271,13 +271,6 @@ static void compose_window(composer *self, plan_script *script, plan_step openin
             late_closings[late_count++] = closing_step(step);
         }
     }
-    bool has_needs = opening.operation == OP_ADOPT ||
-                     (reason.operation != OP_COUNT &&
-                      (operation_rows[reason.operation].traits & LIKES_SUSPENDED));
-    if (!has_needs && accompany_suspension(self, focus)) {
-        compose_append(
-            script, (plan_step){OP_DELAY, THREAD_NONE, 0, compose_value(self->random, OP_AWAIT)});
-    }
     compose_append(script, closing_step(opening));
     // A controller that suspends again at once would find the thread where it left it.
     if (focus < FIRST_CARRIER && !random_one_in(self->random, 8)) {
@@ -312,6 +305,26 @@ static void compose_self_suspension(composer *self, plan_script *controller, eve
                    step_of(self, OP_SUSPEND, THREAD_SELF));
     accompany_event(self, event, reason.thread);
     compose_window(self, controller, step_of(self, OP_ADOPT, reason.thread), reason);
+}
+
+static plan_step lull(const composer *self) {
+    return (plan_step){OP_DELAY, THREAD_NONE, 0,
+                       dice_scale(self->random, 20 * MICROSECOND, 200 * MICROSECOND)};
+}
+
+// The first lull lets others run into the locks that the worker holds. The second lets them get
+// away from where the resumption held them up.
+void compose_library_window(composer *self, plan_script *controller) {
+    uint8_t worker = composer_any_worker(self);
+    plan_step opening = choose_opening(self, worker);
+    accompany_in_library(self, worker);
+    compose_append(controller, opening);
+    if (random_one_in(self->random, 2)) {
+        add_step(self, controller, choose_step(self, SCRIPT_CONTROLLER, worker), worker);
+    }
+    compose_append(controller, lull(self));
+    compose_append(controller, closing_step(opening));
+    compose_append(controller, lull(self));
 }
 
 void compose_phrase(composer *self, plan_script *script) {

@@ -31,6 +31,9 @@ plan_script *compose_script(composer *self, script_kind kind, event_id event);
 // Appends a step, or a suspension with steps inside it.
 void compose_phrase(composer *self, plan_script *script);
 
+// Appends a suspension of a worker that runs nothing but library code, which takes locks.
+void compose_library_window(composer *self, plan_script *controller);
+
 // Adds a block of steps inside some event's callback.
 void compose_callback(composer *self);
 

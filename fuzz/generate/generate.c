@@ -91,41 +91,64 @@ static void make_fresh(composer *self, plan_script *controller) {
     }
 }
 
-void generate_plan(plan *result, const fuzz_target *target, const jvm_settings *settings,
-                   uint64_t *random) {
+static bool has_old_threads(const jvm_settings *settings) {
+    return settings->reserve > 0 || settings->load == LOAD_LATE;
+}
+
+// One round in hundreds stops a thread inside a lock of the library, so nothing else takes any.
+static void compose_library_plan(composer *self) {
+    do {
+        compose_worker(self, 0);
+    } while (self->plan->worker_count < MAX_WORKERS / 2 && random_one_in(self->random, 4));
+    compose_library_window(self, compose_script(self, SCRIPT_CONTROLLER, 0));
+}
+
+static void compose_varied_plan(composer *self, const fuzz_target *target) {
     static const uint32_t worker_weights[MAX_WORKERS] = {32, 28, 12, 5, 1, 1, 0, 1};
     static const uint32_t controller_weights[MAX_CONTROLLERS] = {12, 4, 1};
+    const jvm_settings *settings = &self->plan->jvm;
+    uint64_t *random = self->random;
+    bool fresh = has_old_threads(settings) ? !random_one_in(random, 4)
+                                           : dice_odds(random, target->fresh_odds);
+    for (unsigned count = dice_weighted(random, worker_weights, MAX_WORKERS) + 1 +
+                          (fresh && !random_one_in(random, 4));
+         count > 0; count--) {
+        compose_worker(self, 0);
+    }
+    compose_script(self, SCRIPT_SETUP, 0);
+    accompany_workers(self);
+    while (random_one_in(random, settings->load == LOAD_LATE ? 2 : 4)) {
+        compose_initial_event(self);
+    }
+    for (unsigned i = 0, last = dice_weighted(random, controller_weights, MAX_CONTROLLERS);
+         i <= last; i++) {
+        plan_script *controller = compose_script(self, SCRIPT_CONTROLLER, 0);
+        if (fresh && i == 0) {
+            make_fresh(self, controller);
+        }
+        for (unsigned count = 1 + random_below(random, 3); count > 0; count--) {
+            compose_phrase(self, controller);
+            self->newcomer = THREAD_NONE;
+        }
+    }
+    for (unsigned odds = 3; random_one_in(random, odds); odds = 2) {
+        compose_callback(self);
+    }
+}
+
+void generate_plan(plan *result, const fuzz_target *target, const jvm_settings *settings,
+                   uint64_t *random) {
     memset(result, 0, sizeof *result);
     result->jvm = *settings;
     result->rounds = dice_scale(random, 20, 500);
     result->wild = dice_odds(random, target->wild_odds);
     composer self = composer_for(result, target, random);
-    bool has_old_threads = settings->reserve > 0 || settings->load == LOAD_LATE;
-    bool fresh =
-        has_old_threads ? !random_one_in(random, 4) : dice_odds(random, target->fresh_odds);
-    for (unsigned count = dice_weighted(random, worker_weights, MAX_WORKERS) + 1 +
-                          (fresh && !random_one_in(random, 4));
-         count > 0; count--) {
-        compose_worker(&self, 0);
-    }
-    compose_script(&self, SCRIPT_SETUP, 0);
-    accompany_workers(&self);
-    while (random_one_in(random, settings->load == LOAD_LATE ? 2 : 4)) {
-        compose_initial_event(&self);
-    }
-    for (unsigned i = 0, last = dice_weighted(random, controller_weights, MAX_CONTROLLERS);
-         i <= last; i++) {
-        plan_script *controller = compose_script(&self, SCRIPT_CONTROLLER, 0);
-        if (fresh && i == 0) {
-            make_fresh(&self, controller);
-        }
-        for (unsigned count = 1 + random_below(random, 3); count > 0; count--) {
-            compose_phrase(&self, controller);
-            self.newcomer = THREAD_NONE;
-        }
-    }
-    for (unsigned odds = 3; random_one_in(random, odds); odds = 2) {
-        compose_callback(&self);
+    // Compiled code is seldom stopped inside a lock's few bytecodes.
+    bool may_stop_in_lock = settings->mode == MODE_INTERPRETER || random_one_in(random, 4);
+    if (!has_old_threads(settings) && may_stop_in_lock && dice_odds(random, target->library_odds)) {
+        compose_library_plan(&self);
+    } else {
+        compose_varied_plan(&self, target);
     }
 }
 

@@ -55,6 +55,7 @@ const fuzz_target fuzz_targets[TARGET_COUNT] = {
         .events = CODE_EVENTS | MONITOR_EVENTS | LIFE_EVENTS | SENDS(HOOK),
         .invariants = ALWAYS_INVARIANTS | RANGE(SUSPEND_NO_JAVA_PROGRESS, EVENT_ON_OWN_THREAD),
         .reserve_odds = 2,
+        .library_odds = 3,
         .wild_odds = 16,
         .fresh_odds = 4,
     },

@@ -20,7 +20,8 @@ typedef struct {
     uint8_t reserve_odds;
     uint8_t exit_odds;
     uint8_t wild_odds;
-    uint8_t fresh_odds; // a short trial around threads that start, wake and end
+    uint8_t fresh_odds;   // a short trial around threads that start, wake and end
+    uint8_t library_odds; // a plan does nothing but suspend a worker inside library code
 } fuzz_target;
 
 enum {
