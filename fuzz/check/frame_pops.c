@@ -165,13 +165,28 @@ static void complain_of_event(const model *at, const frame_request *request) {
             METHOD_NAME(method_at(at, event)), event->height, history);
 }
 
-// Compiled code can put the VM's heights off, so an event may be that of any open request.
-static bool may_be_misplaced(const model *at, const thread_requests *thread) {
-    bool any_is_open = false;
-    for (unsigned height = 1; height <= thread->highest; height++) {
-        any_is_open |= thread->heights[height].state == REQUEST_OPEN;
+// Whether the next word on the request's height is the event for its frame.
+static bool is_answered_later(const model *at, const record *call) {
+    for (uint32_t i = at->index + 1; i < at->trial->trusted; i++) {
+        const record *later = record_at(at->trial, i);
+        bool is_event = is_own_event(later, EVENT_FRAME_POP);
+        if (later->subject == call->subject && later->height == call->height &&
+            (is_event || has_succeeded(later, OP_NOTIFY_FRAME_POP))) {
+            return is_event && is_same_frame(call, later);
+        }
     }
-    return any_is_open && at->plan->jvm.mode != MODE_INTERPRETER;
+    return false;
+}
+
+// Compiled code can put the VM's heights off, so an event may be that of an open request which
+// gets none of its own.
+static bool may_be_misplaced(const model *at, const thread_requests *thread) {
+    bool may_be = false;
+    for (const frame_request *request = thread->heights;
+         request <= thread->heights + thread->highest; request++) {
+        may_be |= request->state == REQUEST_OPEN && !is_answered_later(at, request->call);
+    }
+    return may_be && at->plan->jvm.mode != MODE_INTERPRETER;
 }
 
 static void judge_event(const model *at, thread_requests *thread) {

@@ -127,6 +127,19 @@ TEST(a_disabled_event_is_not_due) {
     assert_fires("frame-pop-disabled-consumed");
 }
 
+TEST(in_compiled_code_a_lapsed_request_is_blamed_only_if_the_others_get_their_events) {
+    sketch.plan.jvm.mode = MODE_TIERED;
+    CALL_ON_FRAME(NOTIFY_FRAME_POP, INNER_FRAME);
+    NEXT_LAP();
+    ENABLE(FRAME_POP);
+    CALL_ON_FRAME(NOTIFY_FRAME_POP, .method = RUN_METHOD, .height = RUN_HEIGHT, .base = RUN_HEIGHT,
+                  .lap = 2);
+    EVENT(FRAME_POP, .method = PLAIN_METHOD, .height = 3, .lap = 2);
+    assert_fires("frame-pop-right-frame");
+    EVENT(FRAME_POP, .method = RUN_METHOD, .height = RUN_HEIGHT, .lap = 2);
+    assert_fires("frame-pop-disabled-consumed");
+}
+
 TEST(overlapping_switches_leave_the_event_in_doubt) {
     uint32_t disabling = sketch_begin(
         (record){.code = OP_DISABLE, .value = EVENT_FRAME_POP, .actor = FIRST_CONTROLLER + 1});
@@ -340,6 +353,9 @@ int main(void) {
         cmocka_unit_test_setup(a_frame_that_exits_unseen_may_be_requested_again, restart),
         cmocka_unit_test_setup(
             a_crash_with_one_place_is_named_after_the_call_that_may_have_damaged_it, restart),
+        cmocka_unit_test_setup(
+            in_compiled_code_a_lapsed_request_is_blamed_only_if_the_others_get_their_events,
+            restart),
         cmocka_unit_test_setup(overlapping_switches_leave_the_event_in_doubt, restart),
         cmocka_unit_test_setup(only_the_top_frames_callback_can_outrun_a_clearing, restart),
         cmocka_unit_test_setup(a_missed_request_that_fires_later_is_one_fault, restart),
