@@ -20,9 +20,11 @@ void violate(const model *at, complaint what, const char *actual, ...) {
     result->tallies[what.invariant].violated++;
     char signature[MAX_SIGNATURE];
     (void)snprintf(signature, sizeof signature, "%s", invariant_rows[what.invariant].name);
-    for (unsigned i = 0; i < MAX_FACTS && what.facts[i] != NULL; i++) {
+    for (unsigned i = 0; i < MAX_FACTS; i++) {
         size_t length = strlen(signature);
-        (void)snprintf(signature + length, sizeof signature - length, "/%s", what.facts[i]);
+        if (what.facts[i] != NULL) {
+            (void)snprintf(signature + length, sizeof signature - length, "/%s", what.facts[i]);
+        }
     }
     for (uint32_t i = 0; i < result->violation_count; i++) {
         if (strcmp(result->violations[i].signature, signature) == 0) {

@@ -12,7 +12,8 @@ enum {
 typedef struct {
     invariant_id invariant;
     uint32_t cause;
-    // The few facts that tell one cause from another. With the invariant they are the signature.
+    // The few facts that tell one cause from another. With the invariant, those that are not NULL
+    // are the signature.
     const char *facts[MAX_FACTS];
     const char *expected;
 } complaint;

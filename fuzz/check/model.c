@@ -266,6 +266,12 @@ bool runs_on_virtual(const model *self, uint8_t thread) {
     return thread < MAX_WORKERS && self->plan->workers[thread].is_virtual;
 }
 
+const char *how_stopped(const model *self, uint8_t worker) {
+    bool contends = runs_on_virtual(self, worker) &&
+                    (worker_traits(&self->plan->workers[worker]) & USES_MONITOR);
+    return contends ? "after-stop-of-contender" : NULL;
+}
+
 const char *thread_kind(const model *self, uint8_t thread) {
     if (is_carrier(thread)) {
         return "carrier";

@@ -136,6 +136,10 @@ const char *how_enabled(const model *self, uint8_t thread, event_id event);
 
 bool runs_on_virtual(const model *self, uint8_t thread);
 
+// For a signature: what sets the worker's stops apart, or NULL. A virtual thread that has waited
+// for a monitor comes back by a path of its own.
+const char *how_stopped(const model *self, uint8_t worker);
+
 // "platform", "virtual" or "carrier".
 const char *thread_kind(const model *self, uint8_t thread);
 

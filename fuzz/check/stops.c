@@ -48,6 +48,7 @@ static void judge_catch(const model *at, sent_stop *stop) {
 // The worker has left its laps, so each of its stops has had its chance.
 static void judge_outcomes(const model *at, const sent_stop *stops) {
     uint8_t worker = at->now->subject;
+
     for (const sent_stop *stop = stops; stop < stops + MAX_STOPS; stop++) {
         const record *call = stop->call;
         if (call == NULL || call->subject != worker || call->kind != RECORD_RETURN) {
@@ -60,7 +61,7 @@ static void judge_outcomes(const model *at, const sent_stop *stops) {
             violate(at,
                     (complaint){INVARIANT_STOP_DELIVERED,
                                 stop->begin,
-                                {thread_kind(at, worker), where},
+                                {thread_kind(at, worker), where, how_stopped(at, worker)},
                                 "StopThread succeeded, so its exception is thrown in the thread."},
                     "w%u ran to its end without it.", worker);
         } else if (call->result != 0 &&

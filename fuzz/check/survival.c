@@ -179,6 +179,10 @@ static void complain_of_crash(const model *at, const trial_evidence *evidence) {
                        operation_rows[record_at(at->trial, crash.cause)->code].name);
         crash.facts[1] = after + 1;
     }
+    for (uint8_t i = 0; has_one_place && crash.facts[1] == NULL && i < at->plan->worker_count;
+         i++) {
+        crash.facts[1] = at->threads[i].stops_pending > 0 ? how_stopped(at, i) : NULL;
+    }
     violate(at, crash, "%s", evidence->crash_summary);
 }
 

@@ -216,6 +216,16 @@ TEST(a_crash_with_one_place_is_named_after_the_call_that_may_have_damaged_it) {
     assert_false(violation_shows(crash, "vm-crash"));
 }
 
+TEST(a_crash_is_named_after_the_stop_of_a_virtual_contender_until_that_is_caught) {
+    sketch.plan.workers[VIRTUAL_WORKER].behaviours |= DOES(MONITOR);
+    CALL(SUSPEND, .subject = VIRTUAL_WORKER);
+    CALL(STOP, .subject = VIRTUAL_WORKER);
+    assert_contains(sketch_judge(ENDING_CRASHED)->violations[0].signature,
+                    "/after-stop-of-contender");
+    NOTE(STOP_CAUGHT, .subject = VIRTUAL_WORKER);
+    assert_null(strstr(sketch_judge(ENDING_CRASHED)->violations[0].signature, AFTER_CALL));
+}
+
 TEST(a_callback_in_flight_may_begin_in_a_suspension) {
     ENABLE(SINGLE_STEP);
     CALL(SUSPEND, .lap = 1);
@@ -356,6 +366,8 @@ int main(void) {
         cmocka_unit_test_setup(
             in_compiled_code_a_lapsed_request_is_blamed_only_if_the_others_get_their_events,
             restart),
+        cmocka_unit_test_setup(
+            a_crash_is_named_after_the_stop_of_a_virtual_contender_until_that_is_caught, restart),
         cmocka_unit_test_setup(overlapping_switches_leave_the_event_in_doubt, restart),
         cmocka_unit_test_setup(only_the_top_frames_callback_can_outrun_a_clearing, restart),
         cmocka_unit_test_setup(a_missed_request_that_fires_later_is_one_fault, restart),

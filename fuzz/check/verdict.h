@@ -42,10 +42,10 @@ typedef struct {
     uint32_t count;
 } violation;
 
-// Begins the last part of a crash's signature, if that names the call that went before.
+// Begins the last part of a signature, if that names the call that went before.
 #define AFTER_CALL "/after-"
 
-// Whether it is what a plan expects. "" is any, and a crash need not be expected with its call.
+// Whether it is what a plan expects. "" is any, and it need not name the call that went before.
 static inline bool violation_shows(const violation *found, const char *expected) {
     size_t length = strlen(expected);
     const char *rest = found->signature + length;

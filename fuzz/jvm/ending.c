@@ -34,8 +34,8 @@ static bool judge_crash(runner *self, const crash_report *crash, GError **error)
         return fail_fault(error, "the harness's own %s crashed:\n%.6000s", crash->library,
                           self->crash_log);
     }
-    bool by_walkers = g_strcmp0(crash->by_walkers, self->plan.expect) == 0;
-    self->evidence.crash_signature = by_walkers ? crash->by_walkers : crash->signature;
+    bool by_alias = g_strcmp0(crash->alias, self->plan.expect) == 0;
+    self->evidence.crash_signature = by_alias ? crash->alias : crash->signature;
     self->evidence.crash_summary = crash->summary;
     ending_judge(self, ENDING_CRASHED);
     self->evidence.crash_signature = self->evidence.crash_summary = NULL;

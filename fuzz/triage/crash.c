@@ -166,9 +166,9 @@ void crash_describe(const hs_err *facts, crash_report *report) {
     }
     GString *by_walkers = g_string_new(signature->str);
     const char *place = has_place ? add_place(by_walkers, facts, true) : NULL;
-    if (has_place) {
-        add_place(signature, facts, false);
-    }
+    const char *caller = has_place ? add_place(signature, facts, false) : NULL;
+    // An operation that ends in a call of a walker leaves no frame, so only the walker tells.
+    bool walkers_tell = g_strcmp0(caller, "VM_Operation::evaluate") == 0;
     if (place != NULL) {
         g_string_append_printf(summary, " in %.200s", place);
     }
@@ -180,8 +180,8 @@ void crash_describe(const hs_err *facts, crash_report *report) {
     }
     const hs_err_frame *frame = faulting_frame(facts);
     *report = (crash_report){
-        .signature = g_string_free(signature, false),
-        .by_walkers = g_string_free(by_walkers, false),
+        .signature = g_string_free(walkers_tell ? by_walkers : signature, false),
+        .alias = g_string_free(walkers_tell ? signature : by_walkers, false),
         .summary = g_utf8_make_valid(summary->str, -1),
         .library = frame != NULL && is_native(frame) ? g_utf8_make_valid(frame->library, -1) : NULL,
         .external = facts->out_of_memory || facts->sent_from_outside,
@@ -222,7 +222,7 @@ bool crash_parse(const char *text, size_t length, crash_report *report) {
 
 void crash_report_clear(crash_report *report) {
     g_free(report->signature);
-    g_free(report->by_walkers);
+    g_free(report->alias);
     g_free(report->summary);
     g_free(report->library);
     *report = (crash_report){0};

@@ -7,11 +7,11 @@
 #include <stddef.h>
 
 typedef struct {
-    char *signature;  // "vm-crash/SIGSEGV/top::function/its::caller"; no spaces, under 256 bytes
-    char *by_walkers; // the same with the VM's stack walkers left in, as a seed may expect it
-    char *summary;    // one sentence
-    char *library;    // base name of the library that the fault lies in, past libc; or NULL
-    bool external;    // a signal from another process, or the host ran out of memory or threads
+    char *signature; // "vm-crash/SIGSEGV/top::function/its::caller"; no spaces, under 256 bytes
+    char *alias;     // the same with the VM's stack walkers left in or out, as a seed may expect it
+    char *summary;   // one sentence
+    char *library;   // base name of the library that the fault lies in, past libc; or NULL
+    bool external;   // a signal from another process, or the host ran out of memory or threads
 } crash_report;
 
 // False if `text` holds no hs_err header. It may be cut short or be part of a longer log.
