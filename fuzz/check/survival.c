@@ -16,6 +16,7 @@ typedef struct {
     int64_t
         resumed_own_suspension[MAX_WORKERS]; // when that last resumption began, if it was of one
     int64_t stuck_notes[MAX_WORKERS];
+    int64_t second_suspension; // one that was accepted. It is reported, and explains what follows
     int64_t exiting;
 } standstill;
 
@@ -46,6 +47,13 @@ static void judge_lost_resumption(const model *at, standstill *still) {
     }
 }
 
+static bool is_second_suspension(const model *at) {
+    const record *entry = at->now;
+    return (has_succeeded(entry, OP_SUSPEND) || has_succeeded(entry, OP_SUSPEND_LIST)) &&
+           is_about_worker(entry) && entry->actor != entry->subject &&
+           at->threads[entry->subject].held;
+}
+
 static void follow_to_end(model *at, standstill *still) {
     memset(still, NO_RECORD, sizeof *still);
     while (model_next(at)) {
@@ -54,7 +62,9 @@ static void follow_to_end(model *at, standstill *still) {
             still->open_calls[entry->actor] =
                 entry->kind == RECORD_CALL ? (int64_t)at->index : NO_RECORD;
         }
-        if (is_about_worker(entry)) {
+        if (is_second_suspension(at)) {
+            still->second_suspension = at->index;
+        } else if (is_about_worker(entry) && still->second_suspension == NO_RECORD) {
             judge_lost_resumption(at, still);
         }
         if (is_resumption(entry) && entry->kind == RECORD_RETURN && is_about_worker(entry) &&
@@ -199,7 +209,8 @@ void check_survival(const checked_trial *trial) {
     bool hung = evidence->ending == ENDING_HUNG;
     if (!hung || (trial->is_whole && judge_open_calls(&at, &still))) {
         tally_of(&at, INVARIANT_VM_HANG)->judged++;
-    } else if (trial->is_whole && may_demand_progress(&at)) {
+    } else if (trial->is_whole && still.second_suspension == NO_RECORD &&
+               may_demand_progress(&at)) {
         judge_stuck_workers(&at, &still);
     }
 }

@@ -226,6 +226,18 @@ TEST(a_crash_is_named_after_the_stop_of_a_virtual_contender_until_that_is_caught
     assert_null(strstr(sketch_judge(ENDING_CRASHED)->violations[0].signature, AFTER_CALL));
 }
 
+TEST(a_thread_that_is_stuck_after_a_second_suspension_is_one_fault) {
+    CALL(SUSPEND, .lap = 1);
+    CALL(RESUME, .lap = 1);
+    NOTE(STUCK, .state = JVMTI_THREAD_STATE_SUSPENDED);
+    assert_string_equal(first_violated(ENDING_HUNG), "resume-progress");
+    CALL(SUSPEND, .lap = 1);
+    CALL(SUSPEND, .lap = 1);
+    CALL(RESUME, .lap = 1);
+    assert_string_equal(first_violated(ENDING_HUNG), "suspend-not-counted");
+    assert_int_equal(sketch_judge(ENDING_HUNG)->violation_count, 1);
+}
+
 TEST(a_callback_in_flight_may_begin_in_a_suspension) {
     ENABLE(SINGLE_STEP);
     CALL(SUSPEND, .lap = 1);
@@ -368,6 +380,8 @@ int main(void) {
             restart),
         cmocka_unit_test_setup(
             a_crash_is_named_after_the_stop_of_a_virtual_contender_until_that_is_caught, restart),
+        cmocka_unit_test_setup(a_thread_that_is_stuck_after_a_second_suspension_is_one_fault,
+                               restart),
         cmocka_unit_test_setup(overlapping_switches_leave_the_event_in_doubt, restart),
         cmocka_unit_test_setup(only_the_top_frames_callback_can_outrun_a_clearing, restart),
         cmocka_unit_test_setup(a_missed_request_that_fires_later_is_one_fault, restart),

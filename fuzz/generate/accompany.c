@@ -49,7 +49,14 @@ void accompany_event(composer *self, event_id event, uint8_t thread) {
     accompany_with_behaviour(self, thread, event_causes[event]);
     bool for_all = thread >= THREAD_COUNT || !(event_rows[event].traits & EVENT_PER_THREAD) ||
                    random_one_in(self->random, 4);
-    add_to_setup(self, (plan_step){OP_ENABLE, for_all ? THREAD_ALL : thread, (uint8_t)event, 0});
+    plan_step enabling = {OP_ENABLE, for_all ? THREAD_ALL : thread, (uint8_t)event, 0};
+    add_to_setup(self, enabling);
+    // Only together can they be matched like brackets.
+    if ((event == EVENT_METHOD_ENTRY || event == EVENT_METHOD_EXIT) &&
+        random_one_in(self->random, 2)) {
+        enabling.event = event == EVENT_METHOD_ENTRY ? EVENT_METHOD_EXIT : EVENT_METHOD_ENTRY;
+        add_to_setup(self, enabling);
+    }
     if (event == EVENT_BREAKPOINT) {
         add_to_setup(self, (plan_step){.operation = OP_SET_BREAKPOINT, .thread = THREAD_NONE});
     }
