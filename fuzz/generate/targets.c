@@ -74,7 +74,8 @@ const fuzz_target fuzz_targets[TARGET_COUNT] = {
         .capabilities = BASICS | CAN(SIGNAL) | CAN(POP_FRAME) | CAN(EARLY_RETURN) | CAN(LOCALS) |
                         CAN(BREAKPOINT),
         .behaviours = CALLS | MONITORS | PAUSES | DOES(LONG_WAIT) | DOES(HOOK) | DOES(DEBUGGEE),
-        .events = SENDS(BREAKPOINT) | SENDS(SINGLE_STEP) | SENDS(HOOK),
+        .events = SENDS(BREAKPOINT) | SENDS(SINGLE_STEP) | SENDS(HOOK) | MONITOR_EVENTS |
+                  SENDS(VIRTUAL_MOUNT),
         .invariants = ALWAYS_INVARIANTS | RANGE(STOP_DELIVERED, LOCAL_ROUNDTRIP),
         .wild_odds = 60,
         .fresh_odds = 4,
