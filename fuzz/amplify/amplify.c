@@ -187,8 +187,11 @@ amplify_result amplify_search(experiment command, const char *signature, int64_t
                   .started = monotonic_now(),
                   .given_duration = duration};
     open_baseline(&self);
+    // A test that mostly fails in another way, such as in its set-up, never gets to the wanted one.
+    const char *usual = commonest_signature(self.bench.natural);
+    bool fails_anyway = interval_of(baseline_of(&self, usual)).low > DEPENDABLE_RATE;
+    self.given_signature = fails_anyway ? usual : self.given_signature;
     tally opening = baseline_of(&self, wanted_signature(&self));
-    bool fails_anyway = interval_of(opening).low > DEPENDABLE_RATE;
     if (opening.runs > 0) {
         say(&self.bench, "%u of %u runs fail without pauses", opening.failures, opening.runs);
     }

@@ -149,6 +149,18 @@ TEST(luck_is_not_taken_for_an_effect) {
     }
 }
 
+static void broken(const pause_set *pauses, uint32_t percentile, run_result *result) {
+    (void)pauses, (void)percentile;
+    result->signature = signature("set-up");
+}
+
+TEST(a_test_that_always_fails_in_another_way_is_not_searched) {
+    amplify_result result = simulate(broken, signature("race"), 0, 400);
+    assert_int_equal(result.outcome, AMPLIFY_FAILS_ANYWAY);
+    assert_string_equal(result.signature, "set-up");
+    assert_true(result.runs < 10);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_finds_the_one_function_within_450_runs),
@@ -156,6 +168,7 @@ int main(void) {
         cmocka_unit_test(it_raises_the_tests_own_failure_and_not_an_easier_one),
         cmocka_unit_test(a_time_out_counts_only_where_the_pauses_do_not_explain_it),
         cmocka_unit_test(luck_is_not_taken_for_an_effect),
+        cmocka_unit_test(a_test_that_always_fails_in_another_way_is_not_searched),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

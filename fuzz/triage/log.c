@@ -222,7 +222,7 @@ static void end_test(log_reader *self, const char *verdict) {
 
 // True if the line was jtreg's own.
 static bool follow_jtreg(log_reader *self, const char *text) {
-    static const char no_details[] = "Failed. No details: triage jtreg's work folder";
+
     const char *value = NULL;
     jtreg_mark mark = jtreg_mark_of(text, self->in_jtr, &value);
     switch (mark) {
@@ -255,12 +255,12 @@ static bool follow_jtreg(log_reader *self, const char *text) {
     case JTREG_PASSED_BRIEFLY:
     case JTREG_FAILED_BRIEFLY:
         start_test(self, value);
-        end_test(self, mark == JTREG_PASSED_BRIEFLY ? "Passed." : no_details);
+        end_test(self, mark == JTREG_PASSED_BRIEFLY ? "Passed." : NO_DETAILS);
         break;
     case JTREG_SOME_FAILED:
         end_run(self);
         if (!self->found_any) {
-            end_test(self, no_details);
+            end_test(self, NO_DETAILS);
         }
         break;
     }

@@ -3,6 +3,9 @@
 
 #include "fuzz/triage/failure.h"
 
+// The summary of a failure of which jtreg's console says no more.
+#define NO_DETAILS "Failed. No details: triage jtreg's work folder"
+
 typedef struct log_reader log_reader;
 
 // Takes the failure.

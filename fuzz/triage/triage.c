@@ -156,10 +156,16 @@ void triage_finish(triage *self) {
     g_ptr_array_sort(self->groups, compare_groups);
 }
 
+// jtreg's console may come before the .jtr file that has the details.
 static char *first_signature(triage *self) {
     triage_finish(self);
-    const failure_group *first = self->groups->len > 0 ? self->groups->pdata[0] : NULL;
-    return first == NULL ? NULL : g_strdup(first->first->signature);
+    const failure *chosen = NULL;
+    for (guint i = 0;
+         i < self->groups->len && (chosen == NULL || g_str_equal(chosen->summary, NO_DETAILS));
+         i++) {
+        chosen = ((const failure_group *)self->groups->pdata[i])->first;
+    }
+    return chosen == NULL ? NULL : g_strdup(chosen->signature);
 }
 
 char *triage_first_signature(const char *text, size_t length) {

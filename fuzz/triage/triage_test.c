@@ -96,6 +96,12 @@ TEST(a_header_and_its_report_are_one_crash) {
     assert_groups("TEST: T.java\n" CRASH("1") "TEST RESULT: Passed.\n" CRASH("1") STACK, "");
 }
 
+TEST(the_failure_of_a_log_is_the_first_with_details) {
+    static const char text[] = "Test results: failed: 1\n" CRASH("1") STACK;
+    g_autofree char *signature = triage_first_signature(text, strlen(text));
+    assert_string_equal(signature, "vm-crash/SIGBUS/A::b/C::d");
+}
+
 TEST(a_failed_run_is_never_called_clean) {
     assert_groups("Test results: passed: 3; failed: 1\n",
                   "test-failure/unknown/No-details-triage-jtreg-s-work-folder*1 ");
@@ -197,6 +203,7 @@ int main(void) {
         cmocka_unit_test(the_first_definite_error_is_the_cause),
         cmocka_unit_test(no_error_hides_a_crash),
         cmocka_unit_test(a_header_and_its_report_are_one_crash),
+        cmocka_unit_test(the_failure_of_a_log_is_the_first_with_details),
         cmocka_unit_test(a_failed_run_is_never_called_clean),
         cmocka_unit_test(a_suspended_thread_is_not_blamed_on_the_vm),
         cmocka_unit_test(says_whether_the_version_is_in_a_known_bugs_range),
