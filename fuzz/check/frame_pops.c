@@ -141,6 +141,14 @@ static void judge_progress(const model *at, thread_requests *thread, uint32_t la
     }
 }
 
+// Compiled code can put the VM's heights off, which loses events and misplaces them too. So a
+// lapse names the cause there only for a plan that expects it to.
+static bool may_blame_lapse(const model *at) {
+    return at->plan->jvm.mode == MODE_INTERPRETER ||
+           strstr(at->plan->expect, invariant_rows[INVARIANT_FRAME_POP_DISABLED_CONSUMED].name) !=
+               NULL;
+}
+
 static void complain_of_event(const model *at, const frame_request *request) {
     const record *event = at->now;
     complaint stray = {forbidding_invariant(request->state),
@@ -148,7 +156,11 @@ static void complain_of_event(const model *at, const frame_request *request) {
                        {thread_kind(at, event->subject)},
                        "No event comes for this frame, since no request for it is in force."};
     const char *history = "none was made";
-    if (request->state != REQUEST_NONE) {
+    if (request->state == REQUEST_LAPSED && !may_blame_lapse(at)) {
+        stray.invariant = INVARIANT_FRAME_POP_RIGHT_FRAME;
+        stray.cause = request->call->begin;
+        history = "the last one was for a frame that has ended";
+    } else if (request->state != REQUEST_NONE) {
         stray.cause = request->call->begin;
         history = request->state == REQUEST_LAPSED
                       ? "the last one was for a frame that ended while the event was disabled"
@@ -160,43 +172,19 @@ static void complain_of_event(const model *at, const frame_request *request) {
         stray.cause = request->call == NULL ? at->index : request->call->begin;
         history = "this frame has had its event";
     }
-    tally_of(at, stray.invariant)->judged += !request->settled || request->state == REQUEST_NONE;
+    bool is_counted = request->settled && request->state != REQUEST_NONE &&
+                      stray.invariant == forbidding_invariant(request->state);
+    tally_of(at, stray.invariant)->judged += !is_counted;
     violate(at, stray, "FramePop came for %.*s at height %u; as to requests there, %s.",
             METHOD_NAME(method_at(at, event)), event->height, history);
 }
 
-// Whether the next word on the request's height is the event for its frame.
-static bool is_answered_later(const model *at, const record *call) {
-    for (uint32_t i = at->index + 1; i < at->trial->trusted; i++) {
-        const record *later = record_at(at->trial, i);
-        bool is_event = is_own_event(later, EVENT_FRAME_POP);
-        if (later->subject == call->subject && later->height == call->height &&
-            (is_event || has_succeeded(later, OP_NOTIFY_FRAME_POP))) {
-            return is_event && is_same_frame(call, later);
-        }
-    }
-    return false;
-}
-
-// Compiled code can put the VM's heights off, so an event may be that of an open request which
-// gets none of its own.
-static bool may_be_misplaced(const model *at, const thread_requests *thread) {
-    bool may_be = false;
-    for (const frame_request *request = thread->heights;
-         request <= thread->heights + thread->highest; request++) {
-        may_be |= request->state == REQUEST_OPEN && !is_answered_later(at, request->call);
-    }
-    return may_be && at->plan->jvm.mode != MODE_INTERPRETER;
-}
-
 static void judge_event(const model *at, thread_requests *thread) {
     frame_request *request = &thread->heights[at->now->height];
-    if (request->state == REQUEST_LAPSED && may_be_misplaced(at, thread)) {
-        request->state = REQUEST_NONE;
-    }
     if (request->state == REQUEST_OPEN && !is_same_frame(request->call, at->now)) {
         judge_frame_gone(at, request, false);
     }
+
     if (request->state == REQUEST_OPEN) {
         tally_of(at, INVARIANT_FRAME_POP_DELIVERED)->judged++;
         tally_of(at, INVARIANT_FRAME_POP_RIGHT_FRAME)->judged++;

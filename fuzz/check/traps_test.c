@@ -127,16 +127,13 @@ TEST(a_disabled_event_is_not_due) {
     assert_fires("frame-pop-disabled-consumed");
 }
 
-TEST(in_compiled_code_a_lapsed_request_is_blamed_only_if_the_others_get_their_events) {
+TEST(in_compiled_code_a_lapse_is_blamed_only_where_it_is_expected) {
     sketch.plan.jvm.mode = MODE_TIERED;
     CALL_ON_FRAME(NOTIFY_FRAME_POP, INNER_FRAME);
-    NEXT_LAP();
     ENABLE(FRAME_POP);
-    CALL_ON_FRAME(NOTIFY_FRAME_POP, .method = RUN_METHOD, .height = RUN_HEIGHT, .base = RUN_HEIGHT,
-                  .lap = 2);
-    EVENT(FRAME_POP, .method = PLAIN_METHOD, .height = 3, .lap = 2);
+    EVENT(FRAME_POP, .method = PLAIN_METHOD, .height = 3, .lap = 1);
     assert_fires("frame-pop-right-frame");
-    EVENT(FRAME_POP, .method = RUN_METHOD, .height = RUN_HEIGHT, .lap = 2);
+    strcpy(sketch.plan.expect, "frame-pop-disabled-consumed/platform");
     assert_fires("frame-pop-disabled-consumed");
 }
 
@@ -375,9 +372,8 @@ int main(void) {
         cmocka_unit_test_setup(a_frame_that_exits_unseen_may_be_requested_again, restart),
         cmocka_unit_test_setup(
             a_crash_with_one_place_is_named_after_the_call_that_may_have_damaged_it, restart),
-        cmocka_unit_test_setup(
-            in_compiled_code_a_lapsed_request_is_blamed_only_if_the_others_get_their_events,
-            restart),
+        cmocka_unit_test_setup(in_compiled_code_a_lapse_is_blamed_only_where_it_is_expected,
+                               restart),
         cmocka_unit_test_setup(
             a_crash_is_named_after_the_stop_of_a_virtual_contender_until_that_is_caught, restart),
         cmocka_unit_test_setup(a_thread_that_is_stuck_after_a_second_suspension_is_one_fault,
