@@ -120,12 +120,6 @@ typedef struct {
     uint32_t entries[MAX_NESTING];
 } open_methods;
 
-// A virtual thread shares some of its JVMTI state with its carrier.
-static const char *how_disturbed(const model *at, uint8_t worker) {
-    return runs_on_virtual(at, worker) && plan_names_carrier(at->plan) ? "after-call-on-carrier"
-                                                                       : NULL;
-}
-
 static void follow_nesting(const model *at, open_methods *open) {
     const record *event = at->now;
     uint32_t oldest = open->depth > 0 ? open->entries[0] : at->index;
@@ -140,14 +134,13 @@ static void follow_nesting(const model *at, open_methods *open) {
         uint32_t cause = open->entries[--open->depth];
         const record *entry = record_at(at->trial, cause);
         if (fails(at, INVARIANT_ENTRY_EXIT_NESTING, entry->method == event->method)) {
-            violate(
-                at,
-                (complaint){INVARIANT_ENTRY_EXIT_NESTING,
-                            cause,
-                            {thread_kind(at, event->subject), how_disturbed(at, event->subject)},
-                            "MethodExit names the method that was entered last."},
-                "It named %.*s, while %.*s was open.", METHOD_NAME(method_at(at, event)),
-                METHOD_NAME(method_at(at, entry)));
+            violate(at,
+                    (complaint){INVARIANT_ENTRY_EXIT_NESTING,
+                                cause,
+                                {thread_kind(at, event->subject)},
+                                "MethodExit names the method that was entered last."},
+                    "It named %.*s, while %.*s was open.", METHOD_NAME(method_at(at, event)),
+                    METHOD_NAME(method_at(at, entry)));
             open->depth = 0;
         }
     }

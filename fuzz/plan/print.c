@@ -58,7 +58,7 @@ static void append_worker(GString *text, uint32_t index, const plan_worker *work
     g_string_append_c(text, '\n');
 }
 
-void step_append(GString *text, const plan_step *step) {
+static void step_append(GString *text, const plan_step *step) {
     const operation_row *row = &operation_rows[step->operation];
     g_string_append(text, row->name);
     if (row->traits & TAKES_EVENT) {

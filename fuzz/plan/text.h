@@ -17,9 +17,6 @@ bool plan_read_file(const char *path, plan *result, GError **error);
 // Free it.
 char *plan_text(const plan *self);
 
-// A step as it stands in a plan, without the line's end.
-void step_append(GString *text, const plan_step *step);
-
 // What follows the word `pause` in a plan.
 bool pause_parse(const char *line, plan_pause *pause, GError **error);
 void pause_append(GString *text, const plan_pause *pause);

@@ -42,6 +42,14 @@ double judged_in(const json_t *summary, const char *only) {
     return judged;
 }
 
+static void empty_work_folder(const bench *self) {
+    g_autofree char *work = g_build_filename(self->out, "work", NULL);
+    remove_tree(work);
+    if (g_mkdir_with_parents(work, 0777) != 0) {
+        give_up("cannot make '%s'; give --out another folder", work);
+    }
+}
+
 // The runs are a soak too, so their checks are counted, and a new finding keeps its folder.
 static void account_for_run(const bench *self, const json_t *summary, const char *work) {
     json_object_set_new(self->results, "checks",
@@ -59,7 +67,7 @@ static void account_for_run(const bench *self, const json_t *summary, const char
             if (!g_file_test(kept, G_FILE_TEST_EXISTS) && rename(work, kept) != 0) {
                 give_up("cannot keep '%s' as '%s'", work, kept);
             }
-            bench_tidy(self);
+            empty_work_folder(self);
         }
     }
 }
@@ -100,14 +108,6 @@ ran bench_run(const bench *self, const char *format, ...) {
     return result;
 }
 
-void bench_tidy(const bench *self) {
-    g_autofree char *work = g_build_filename(self->out, "work", NULL);
-    remove_tree(work);
-    if (g_mkdir_with_parents(work, 0777) != 0) {
-        give_up("cannot make '%s'; give --out another folder", work);
-    }
-}
-
 char *bench_jdk(const bench *self, const char *version) {
     g_autofree char *home = g_build_filename(self->jdks, version, NULL);
     if (!g_file_test(home, G_FILE_TEST_IS_DIR)) {
@@ -128,7 +128,7 @@ const json_t *bench_result(bench *self, measuring *measure, const void *subject,
     va_end(arguments);
     if (json_object_get(self->results, key) == NULL && g_get_monotonic_time() < self->deadline) {
         g_printerr("measuring %s\n", key);
-        bench_tidy(self);
+        empty_work_folder(self);
         json_object_set_new(self->results, key, measure(self, subject));
         g_autofree char *path = results_path(self);
         g_autofree char *text = json_dumps(self->results, JSON_INDENT(1));
@@ -194,7 +194,7 @@ int main(int argc, char **argv) {
             named++;
         }
     }
-    bench_tidy(&self);
+    empty_work_folder(&self);
     if (named < argc - 1) {
         give_up("one of the parts is unknown; see --help");
     }

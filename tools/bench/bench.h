@@ -33,9 +33,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ran, ran_clear)
 // Runs a shell-quoted command line in OUT/work, and ends the benchmark if it exits with 2 or more.
 ran bench_run(const bench *self, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-// Empties OUT/work.
-void bench_tidy(const bench *self);
-
 // The quoted home of the JDK whose folder is named by this version.
 char *bench_jdk(const bench *self, const char *version);
 
