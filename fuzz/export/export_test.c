@@ -215,11 +215,22 @@ TEST(only_an_earlier_export_is_replaced) {
     assert_status(run_program("'%s/run.sh' %s --duration soon", folder, home), 2);
 }
 
+TEST(a_flag_goes_only_to_the_releases_that_take_it) {
+    char *folder = export_text("plan 1\nflags -XX:+UseObjectMonitorTable\n"
+                               "worker w0 platform does=tiny\ncontroller\n  get_state w0\n"
+                               "expect legal-result/any\n",
+                               "");
+    assert_contains(contents(folder, "run.sh"), "UseObjectMonitorTable");
+    run_export(folder, "17", 0);
+    run_export(folder, "25", 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_shipped_plan_compiles),
         cmocka_unit_test(every_operation_event_behaviour_and_check_builds_with_old_headers),
         cmocka_unit_test(a_finding_shows_only_where_the_bug_is),
+        cmocka_unit_test(a_flag_goes_only_to_the_releases_that_take_it),
         cmocka_unit_test(probes_are_loaded_and_unloaded),
         cmocka_unit_test(a_jvm_that_ends_is_judged),
         cmocka_unit_test(pauses_are_taken_along),

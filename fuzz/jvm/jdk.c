@@ -65,11 +65,17 @@ static bool read_version(jdk *self, GError **error) {
 
 #define AS_FIRST_RELEASE(ID, flag, first_release) first_release,
 
-static void note_what_release_lacks(jdk *self) {
+uint32_t jdk_newer_flags(const jdk *self) {
     static const int first_releases[FLAG_COUNT] = {JVM_FLAGS(AS_FIRST_RELEASE)};
+    uint32_t newer = 0;
     for (unsigned i = 0; i < FLAG_COUNT; i++) {
-        self->refused_flags |= self->version.feature < first_releases[i] ? bit(i) : 0;
+        newer |= self->version.feature < first_releases[i] ? bit(i) : 0;
     }
+    return newer;
+}
+
+static void note_what_release_lacks(jdk *self) {
+    self->refused_flags = jdk_newer_flags(self);
     if (self->version.feature < FIRST_WITH_CONCURRENT_COLLECTORS) {
         self->refused_collectors = bit(COLLECTOR_Z) | bit(COLLECTOR_SHENANDOAH);
     }

@@ -41,8 +41,8 @@ GPtrArray *launch_flags(const jdk *target, const jvm_settings *settings,
     if (!user_chose_collector(extras)) {
         add(words, "%s", collector_flags[settings->collector]);
     }
-    uint32_t flags =
-        settings->flags | (settings->load == LOAD_LATE ? bit(FLAG_ATTACH_LISTENER) : 0);
+    uint32_t flags = (settings->flags & ~jdk_newer_flags(target)) |
+                     (settings->load == LOAD_LATE ? bit(FLAG_ATTACH_LISTENER) : 0);
     if (flags & (bit(FLAG_EAGER_DEFLATION) | bit(FLAG_MONITOR_TABLE))) {
         add(words, "-XX:+UnlockDiagnosticVMOptions");
     }
