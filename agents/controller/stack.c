@@ -58,10 +58,12 @@ static bool may_be_moving(const actor *self, uint8_t thread, const stack *frames
     enum {
         FIRST_RELEASE_TO_DEFER = 22
     };
+    if (agent.release < FIRST_RELEASE_TO_DEFER || thread == self->index) {
+        return false;
+    }
     record top = {0};
     stack_describe(frames, 0, &top);
-    return agent.release >= FIRST_RELEASE_TO_DEFER && thread != self->index &&
-           (top.marks & MARK_SCHEDULER) && plan_may_defer_suspension(agent.plan, thread);
+    return (top.marks & MARK_SCHEDULER) && plan_may_defer_suspension(agent.plan, thread);
 }
 
 bool stack_read_defined(actor *self, uint8_t thread, stack *result) {

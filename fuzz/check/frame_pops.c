@@ -26,8 +26,7 @@ typedef enum {
 // What is known of one height of one thread.
 typedef struct {
     request_state state;
-    bool settled; // its absence has been counted
-
+    bool settled;        // its absence has been counted
     const record *call;  // the request
     const record *fired; // the last event
 } frame_request;
@@ -184,7 +183,6 @@ static void judge_event(const model *at, thread_requests *thread) {
     if (request->state == REQUEST_OPEN && !is_same_frame(request->call, at->now)) {
         judge_frame_gone(at, request, false);
     }
-
     if (request->state == REQUEST_OPEN) {
         tally_of(at, INVARIANT_FRAME_POP_DELIVERED)->judged++;
         tally_of(at, INVARIANT_FRAME_POP_RIGHT_FRAME)->judged++;

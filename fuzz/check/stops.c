@@ -48,7 +48,6 @@ static void judge_catch(const model *at, sent_stop *stop) {
 // The worker has left its laps, so each of its stops has had its chance.
 static void judge_outcomes(const model *at, const sent_stop *stops) {
     uint8_t worker = at->now->subject;
-
     for (const sent_stop *stop = stops; stop < stops + MAX_STOPS; stop++) {
         const record *call = stop->call;
         if (call == NULL || call->subject != worker || call->kind != RECORD_RETURN) {

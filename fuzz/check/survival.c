@@ -51,7 +51,7 @@ static bool is_second_suspension(const model *at) {
     const record *entry = at->now;
     return (has_succeeded(entry, OP_SUSPEND) || has_succeeded(entry, OP_SUSPEND_LIST)) &&
            is_about_worker(entry) && entry->actor != entry->subject &&
-           at->threads[entry->subject].held;
+           at->threads[entry->subject].held && at->threads[entry->subject].life == LIFE_ALIVE;
 }
 
 static void follow_to_end(model *at, standstill *still) {

@@ -87,7 +87,6 @@ static bool is_state_well_formed(uint32_t state) {
 
 // Whether a thread of the other kind, virtual or carrier, is suspended.
 static bool is_partner_suspended(const model *at, uint8_t thread) {
-
     for (uint8_t i = 0; i < THREAD_COUNT; i++) {
         if (at->threads[i].held &&
             (is_carrier(thread) ? runs_on_virtual(at, i)

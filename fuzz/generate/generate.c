@@ -95,7 +95,7 @@ static bool has_old_threads(const jvm_settings *settings) {
     return settings->reserve > 0 || settings->load == LOAD_LATE;
 }
 
-// One round in hundreds stops a thread inside a lock of the library, so nothing else takes any.
+// One round in hundreds stops a thread inside a lock of the library, so this plan does no more.
 static void compose_library_plan(composer *self) {
     do {
         compose_worker(self, 0);

@@ -237,13 +237,13 @@ enum {
     X(CYCLE_ENV, cycle_env, ATTACH, 3, 0, TAKES_TIME | IN_CONTROLLER,                              \
       "creates an environment, takes events in it for this long, and disposes of it")              \
     X(PROFILE, profile, ATTACH, 1, 0, TAKES_TIME | IN_CONTROLLER,                                  \
-      "does the same with a profiler's events, of compiled code, collections and classes")         \
+      "takes a profiler's events for this long: compiled code, collections and classes")           \
     X(ATTACH_THREAD, attach_thread, ATTACH, 1, 0, IN_CONTROLLER | MAY_BLOCK,                       \
       "attaches a native thread, runs Java code on it, and detaches it")                           \
     X(RAW_MONITOR, raw_monitor, ATTACH, 1, 0, TAKES_TIME | ANYWHERE | MAY_BLOCK,                   \
       "enters a shared raw monitor twice, holds it this long, and exits it three times")           \
     X(RAW_WAIT, raw_wait, CHURN, 1, 0, ANYWHERE | MAY_BLOCK,                                       \
-      "notifies that monitor's waiters, and waits on it for 1 ms")                                 \
+      "notifies the waiters of the shared raw monitor, and waits on it for 1 ms")                  \
     X(FOLLOW_REFERENCES, follow_references, HEAP, 4, CAN(TAGS), ANYWHERE, "FollowReferences")      \
     X(ITERATE_HEAP, iterate_heap, HEAP, 2, CAN(TAGS), ANYWHERE, "IterateThroughHeap")              \
     X(ITERATE_REACHABLE, iterate_reachable, HEAP, 1, CAN(TAGS), ANYWHERE,                          \
