@@ -178,8 +178,7 @@ static void complain_of_event(const model *at, const frame_request *request) {
             METHOD_NAME(method_at(at, event)), event->height, history);
 }
 
-static void judge_event(const model *at, thread_requests *thread) {
-    frame_request *request = &thread->heights[at->now->height];
+static void judge_event(const model *at, frame_request *request) {
     if (request->state == REQUEST_OPEN && !is_same_frame(request->call, at->now)) {
         judge_frame_gone(at, request, false);
     }
@@ -242,7 +241,7 @@ static void follow_requests(const model *at, thread_requests *thread) {
         thread->highest = entry->height > thread->highest ? entry->height : thread->highest;
         accept_request(at, &thread->heights[entry->height]);
     } else if (is_event) {
-        judge_event(at, thread);
+        judge_event(at, &thread->heights[entry->height]);
     } else if (is_record(entry, RECORD_RETURN, OP_NOTIFY_FRAME_POP) &&
                entry->result == JVMTI_ERROR_OPAQUE_FRAME) {
         tally_of(at, INVARIANT_FRAME_POP_DELIVERED)->refused++;

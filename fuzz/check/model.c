@@ -120,7 +120,6 @@ static void apply_to_switch(model_switch *setting, const model *self, bool on, b
             setting->calls_in_flight++ > 0 && (setting->muddled || setting->wanted != on);
         setting->wanted = on;
         setting->ever_on |= on;
-
         if (setting->position != on) {
             setting->position = SWITCH_UNSURE;
         }

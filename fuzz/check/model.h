@@ -42,7 +42,6 @@ typedef struct {
     uint8_t calls_in_flight;
     bool muddled; // overlapping calls disagreed, or one failed
     bool ever_on;
-
     uint32_t since;
 } model_switch;
 

@@ -34,23 +34,24 @@ TEST(a_profiler_and_raw_waits_run_on_old_and_new_jdks) {
 // The pause holds the worker in a native method of a critical section. Its suspension is deferred
 // there, so a pop would hit VirtualThread's own frames, and its carrier would take no more stops.
 TEST(a_thread_whose_suspension_is_deferred_keeps_its_frames) {
-    outcome replay = jvmti_fuzz("replay %s --json --duration 5s --jdk %s",
-                                plan_file("plan 1\n"
-                                          "jvm mode=interpreter collector=serial carriers=1\n"
-                                          "capabilities suspend pop_frame signal virtual_threads\n"
-                                          "rounds 300\n"
-                                          "worker w0 virtual does=deep\n"
-                                          "controller\n"
-                                          "  suspend w0\n  pop_frame w0\n  resume w0\n"
-                                          "  interrupt w0\n"
-                                          "  suspend w0\n  stop w0\n  resume w0\n"
-                                          "  await w0 200us\n"
-                                          "  interrupt w0\n"
-                                          "  suspend w0\n  stop w0\n  resume w0\n"
-                                          "  await_pause 200us\n"
-                                          "pause CONT_pin 100us role=worker\n"
-                                          "expect stop-delivered/virtual\n"),
-                                jdk_home("25"));
+    outcome replay =
+        jvmti_fuzz("replay %s --json --duration 5s --jdk %s",
+                   new_file("a.plan", "plan 1\n"
+                                      "jvm mode=interpreter collector=serial carriers=1\n"
+                                      "capabilities suspend pop_frame signal virtual_threads\n"
+                                      "rounds 300\n"
+                                      "worker w0 virtual does=deep\n"
+                                      "controller\n"
+                                      "  suspend w0\n  pop_frame w0\n  resume w0\n"
+                                      "  interrupt w0\n"
+                                      "  suspend w0\n  stop w0\n  resume w0\n"
+                                      "  await w0 200us\n"
+                                      "  interrupt w0\n"
+                                      "  suspend w0\n  stop w0\n  resume w0\n"
+                                      "  await_pause 200us\n"
+                                      "pause CONT_pin 100us role=worker\n"
+                                      "expect stop-delivered/virtual\n"),
+                   jdk_home("25"));
     assert_status(replay, 0);
 }
 

@@ -22,11 +22,12 @@ TEST(a_seed_that_names_a_crash_after_stack_walkers_comes_back) {
 }
 
 TEST(a_plan_that_never_reaches_its_check_proves_nothing) {
-    const char *idle =
-        plan_file("plan 1\nworker w0 platform does=tiny\nexpect frame-pop-delivered/any\n");
+    const char *idle = new_file(
+        "a.plan", "plan 1\nworker w0 platform does=tiny\nexpect frame-pop-delivered/any\n");
     assert_status(jvmti_fuzz("replay %s --duration 200ms --jdk %s", idle, jdk_home("25")), 3);
-    outcome too_old = jvmti_fuzz(
-        "replay %s --jdk %s", plan_file("plan 1\nworker w0 virtual does=tiny\n"), jdk_home("17"));
+    outcome too_old =
+        jvmti_fuzz("replay %s --jdk %s",
+                   new_file("a.plan", "plan 1\nworker w0 virtual does=tiny\n"), jdk_home("17"));
     assert_status(too_old, 3);
     assert_contains(too_old.err, "no virtual threads");
 }
@@ -35,8 +36,8 @@ TEST(a_damaged_seed_or_plan_is_named) {
     outcome cut = jvmti_fuzz("replay %.12s --jdk %s", seed, jdk_home("25"));
     assert_status(cut, 2);
     assert_contains(cut.err, "damaged");
-    outcome flag = jvmti_fuzz("replay %s --jdk %s", plan_file("plan 1\nflags -XX:OnError=id\n"),
-                              jdk_home("25"));
+    outcome flag = jvmti_fuzz("replay %s --jdk %s",
+                              new_file("a.plan", "plan 1\nflags -XX:OnError=id\n"), jdk_home("25"));
     assert_status(flag, 2);
     assert_contains(flag.err, "line 2: '-XX:OnError=id'");
 }

@@ -15,12 +15,6 @@ static char *contents(const char *folder, const char *name) {
     return text;
 }
 
-static char *new_file(const char *name, const char *text) {
-    char *path = g_build_filename(new_folder(), name, NULL);
-    assert_true(g_file_set_contents(path, text, -1, NULL));
-    return path;
-}
-
 // Into a folder whose name needs quoting.
 static char *export_text(const char *text, const char *options) {
     char *out = g_build_filename(new_folder(), "a $b", NULL);

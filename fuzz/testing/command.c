@@ -68,9 +68,9 @@ const char *text_of(const json_t *object, const char *field) {
     return json_string_value(json_object_get(object, field));
 }
 
-char *plan_file(const char *text) {
+char *new_file(const char *name, const char *text) {
     g_autofree char *folder = new_folder();
-    char *path = g_build_filename(folder, "a.plan", NULL);
+    char *path = g_build_filename(folder, name, NULL);
     assert_true(g_file_set_contents(path, text, -1, NULL));
     return path;
 }

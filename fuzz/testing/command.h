@@ -19,8 +19,8 @@ const char *command_path(void);
 // A new empty folder that Bazel removes.
 char *new_folder(void);
 
-// The path of a new file that holds this plan.
-char *plan_file(const char *text);
+// The path of a file that holds this text, in a new folder.
+char *new_file(const char *name, const char *text);
 
 // Runs a shell-quoted command line in a new empty folder. The test's end frees the outcome.
 outcome run_program(const char *format, ...) G_GNUC_PRINTF(1, 2);

@@ -222,7 +222,6 @@ static void end_test(log_reader *self, const char *verdict) {
 
 // True if the line was jtreg's own.
 static bool follow_jtreg(log_reader *self, const char *text) {
-
     const char *value = NULL;
     jtreg_mark mark = jtreg_mark_of(text, self->in_jtr, &value);
     switch (mark) {
