@@ -21,6 +21,13 @@ _Noreturn void agent_fail(const char *format, ...) {
 }
 
 void agent_require(jvmtiError result, const char *what) {
+    enum {
+        SECONDS_TO_EXIT = 5
+    };
+    // A signal from outside has begun the JVM's exit, which is no fault of the harness.
+    if (result == JVMTI_ERROR_WRONG_PHASE) {
+        nanosleep(&(struct timespec){.tv_sec = SECONDS_TO_EXIT}, NULL);
+    }
     if (result != JVMTI_ERROR_NONE) {
         agent_fail("%s failed with JVMTI error %d", what, result);
     }
