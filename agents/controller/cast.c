@@ -152,12 +152,9 @@ static void describe_scheduler(JNIEnv *jni) {
 }
 
 static uint16_t traits_of_methods(behaviour_id id) {
-    enum {
-        FIRST_RELEASE_TO_UNMOUNT_AT_MONITORS = 24
-    };
     uint32_t unmounting =
         USES_LIBRARY | USES_SCHEDULER |
-        (agent.release >= FIRST_RELEASE_TO_UNMOUNT_AT_MONITORS ? USES_MONITOR : 0);
+        (release_has(agent.release, RELEASE_UNMOUNT_AT_MONITORS) ? USES_MONITOR : 0);
     // How the user's code behaves is not known, nor therefore how the method around it does.
     return id == BEHAVIOUR_SCENARIO
                ? 0

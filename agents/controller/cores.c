@@ -16,13 +16,10 @@ static cpu_set_t allowed_cores;
 
 static atomic_int clear_core = NO_CORE;
 
-// Before that, each suspension stops every thread, and may stall for seconds on one that is just
+// Otherwise each suspension stops every thread, and may stall for seconds on one that is just
 // returning from native code. Workers then keep out of it.
 static bool suspends_by_handshake(void) {
-    enum {
-        FIRST_RELEASE = 17
-    };
-    return agent.release >= FIRST_RELEASE;
+    return release_has(agent.release, RELEASE_HANDSHAKE_SUSPENSION);
 }
 
 // Some races need two workers in parallel, or a worker that is preempted by the controller.

@@ -43,13 +43,10 @@ static void end_cutting_short(actor *self, const stack *frames, record *call, jv
 }
 
 void op_pop_frame(actor *self, plan_step step) {
-    enum {
-        FIRST_RELEASE_FOR_SELF = 17
-    };
     stack frames;
     record call;
     if (prepare_frame_call(self, step, &frames, &call) && may_cut_short(step, &frames) &&
-        (step.thread != self->index || agent.release >= FIRST_RELEASE_FOR_SELF)) {
+        (step.thread != self->index || release_has(agent.release, RELEASE_POP_OWN_FRAME))) {
         call_begin(self, &call);
         jvmtiError result = JVMTI(PopFrame, thread_of(step));
         // A pop into a caller that is not yet thawed stays pending on the carrier. It then hits

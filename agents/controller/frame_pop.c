@@ -26,11 +26,9 @@ void op_notify_frame_pop(actor *self, plan_step step) {
 }
 
 void op_clear_frame_pops(actor *self, plan_step step) {
-    enum {
-        FIRST_RELEASE = 25
-    }; // before it, the function's slot in the table is empty
     record call;
-    if (agent.release >= FIRST_RELEASE && begin_on_frame(self, step, &call)) {
+    // In older releases, the function's slot in the table is empty.
+    if (release_has(agent.release, RELEASE_CLEAR_FRAME_POPS) && begin_on_frame(self, step, &call)) {
         call_end(self, &call, JVMTI(ClearAllFramePops, thread_of(step)));
     }
 }

@@ -55,10 +55,7 @@ bool stack_read(actor *self, uint8_t thread, stack *result) {
 
 // A thread whose suspension is deferred runs on to the end of its critical section.
 static bool may_be_moving(const actor *self, uint8_t thread, const stack *frames) {
-    enum {
-        FIRST_RELEASE_TO_DEFER = 22
-    };
-    if (agent.release < FIRST_RELEASE_TO_DEFER || thread == self->index) {
+    if (!release_has(agent.release, RELEASE_DEFERRED_SUSPENSION) || thread == self->index) {
         return false;
     }
     record top = {0};

@@ -72,7 +72,7 @@
     X(STOP_VIRTUAL_AT_EVENT, "stop-virtual-at-event", spec, check_results, "StopThread",           \
       "A virtual thread that is suspended at an event accepts a stop.")                            \
     X(STOP_INTERRUPT_STATUS, "stop-interrupt-status", expected, check_stops, "none",               \
-      "A stop also interrupts a platform thread, but not a virtual one.")                          \
+      "A stop leaves only a platform thread interrupted, and only up to JDK 25.")                  \
     X(POPFRAME_REINVOKES, "popframe-reinvokes", spec, check_debuggee, "PopFrame",                  \
       "The call is made again; no more of the frame runs, and its monitors are released.")         \
     X(EARLY_RETURN_VALUE, "early-return-value", spec, check_debuggee, "Force Early Return",        \
@@ -80,7 +80,7 @@
       "released.")                                                                                 \
     X(LOCAL_ROUNDTRIP, "local-roundtrip", spec, check_debuggee, "Local Variable",                  \
       "Get returns a local's value, and after Set both Get and the program see the new one.")      \
-    X(HEAP_SEES_LIVE_LOCALS, "heap-sees-live-locals", spec, check_heap_walks,                      \
+    X(HEAP_SEES_LIVE_LOCALS, "heap-sees-live-locals", expected, check_heap_walks,                  \
       "FollowReferences, IterateThroughHeap",                                                      \
       "A walk reports an object that a platform thread holds in a local and uses later.")          \
     X(HEAP_SEES_VIRTUAL_LOCALS, "heap-sees-virtual-locals", expected, check_heap_walks,            \

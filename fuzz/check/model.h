@@ -96,6 +96,10 @@ void model_start_untrusted(model *self, const checked_trial *trial);
 
 bool model_next(model *self);
 
+static inline bool jdk_does(const model *self, release_trait trait) {
+    return release_has(self->trial->evidence.release, trait);
+}
+
 static inline bool is_record(const record *entry, record_kind kind, unsigned code) {
     return entry->kind == kind && entry->code == code;
 }

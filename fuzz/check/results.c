@@ -74,18 +74,16 @@ typedef struct {
 } allowed_results;
 
 static allowed_results results_of_stop(const model *at, const record *call) {
-    enum {
-        FIRST_RELEASE_TO_STOP_VIRTUAL = 21
-    };
     if (!runs_on_virtual(at, call->subject)) {
         // A thread shows as terminated a moment before it stops taking, and dropping, stops.
         unsigned exiting = call->state & JVMTI_THREAD_STATE_TERMINATED ? OK : 0;
         return (allowed_results){{OK, OK, OK, NOT_ALIVE | exiting}};
     }
-    if (at->trial->evidence.release < FIRST_RELEASE_TO_STOP_VIRTUAL) {
+    if (jdk_does(at, RELEASE_VIRTUAL_PREVIEW)) {
         return (allowed_results){{UNSUPPORTED, UNSUPPORTED, UNSUPPORTED, UNSUPPORTED | NOT_ALIVE}};
     }
-    return (allowed_results){{NOT_SUSPENDED, OK | OPAQUE, OK, NOT_ALIVE | NOT_SUSPENDED | OPAQUE}};
+    unsigned own = jdk_does(at, RELEASE_OWN_STOP_REFUSED) ? OK | OPAQUE : OK;
+    return (allowed_results){{NOT_SUSPENDED, OK | OPAQUE, own, NOT_ALIVE | NOT_SUSPENDED | OPAQUE}};
 }
 
 static allowed_results results_on_frame(unsigned also) {

@@ -15,16 +15,17 @@ typedef struct {
 static void judge_interrupt(const model *at, uint32_t cause) {
     const record *caught = at->now;
     bool is_virtual = runs_on_virtual(at, caught->subject);
+    bool interrupts = !is_virtual && jdk_does(at, RELEASE_STOP_INTERRUPTS);
     if (!trial_called(at->trial, OP_INTERRUPT) && !trial_called(at->trial, OP_RAW_WAIT) &&
         !(worker_traits(&at->plan->workers[caught->subject]) & EATS_INTERRUPT) &&
-        fails(at, INVARIANT_STOP_INTERRUPT_STATUS, is_virtual != !!(caught->marks & MARK_YES))) {
-        violate(
-            at,
-            (complaint){INVARIANT_STOP_INTERRUPT_STATUS,
-                        cause,
-                        {thread_kind(at, caught->subject)},
-                        "A stop sets the interrupt status of a platform thread, and only of that."},
-            "The status of w%u was %s.", caught->subject, is_virtual ? "set" : "clear");
+        fails(at, INVARIANT_STOP_INTERRUPT_STATUS, interrupts == !!(caught->marks & MARK_YES))) {
+        violate(at,
+                (complaint){INVARIANT_STOP_INTERRUPT_STATUS,
+                            cause,
+                            {thread_kind(at, caught->subject)},
+                            interrupts ? "A stop sets the interrupt status of a platform thread."
+                                       : "A stop leaves this thread's interrupt status clear."},
+                "The status of w%u was %s.", caught->subject, interrupts ? "clear" : "set");
     }
 }
 

@@ -62,10 +62,7 @@ static void follow_life(const model *at, thread_history *history) {
     bool is_virtual = runs_on_virtual(at, worker);
     invariant_id invariant = is_virtual ? INVARIANT_VIRTUAL_START_END : INVARIANT_THREAD_START_END;
     // The previews sent the platform's events to an agent that did not know of virtual threads.
-    enum {
-        FIRST_FINAL_RELEASE = 21
-    };
-    if (is_virtual && at->trial->evidence.release < FIRST_FINAL_RELEASE &&
+    if (is_virtual && jdk_does(at, RELEASE_VIRTUAL_PREVIEW) &&
         !(at->plan->jvm.capabilities & CAN(VIRTUAL_THREADS))) {
         return;
     }

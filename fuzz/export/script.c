@@ -8,7 +8,6 @@
 #include <string.h>
 
 enum {
-    OLDEST_RELEASE = 8,
     LAST_RELEASE_ASKED = 40,
     USUAL_SECONDS = 10,
 };

@@ -6,13 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    OLDEST_RELEASE = 8,
-    FIRST_WITH_VIRTUAL_THREADS = 19,
-    FIRST_WITH_CONCURRENT_COLLECTORS = 15,
-    FIRST_WITH_CLEAR_FRAME_POPS = 25,
-};
-
 static char *find_java(const char *home, GError **error) {
     const char *source = "--jdk";
     if (home == NULL) {
@@ -57,32 +50,39 @@ static bool read_version(jdk *self, GError **error) {
                           "-Xinternalversion it said: %.300s%.300s",
                           self->java, g_strchomp(out), g_strchomp(err));
     }
-    self->version_text = jdk_version_text(self->version);
+    // An early-access build is no release: it may lack a fix that the release will have.
+    g_auto(GStrv) early = g_regex_split_simple("^([\\d.]+-ea(?:\\+\\d+)?).*", version, 0, 0);
+    self->version_text = early[1] != NULL ? g_strdup(early[1]) : jdk_version_text(self->version);
     self->is_debug_build = strstr(out, "debug ") != NULL;
     return self->version.feature >= OLDEST_RELEASE ||
            fail_usage(error, "'%s' is JDK %s; give --jdk a JDK 8 or later", self->java, version);
 }
 
-#define AS_FIRST_RELEASE(ID, flag, first_release) first_release,
+#define AS_TRAIT(ID, flag, trait) RELEASE_##trait,
 
-uint32_t jdk_newer_flags(const jdk *self) {
-    static const int first_releases[FLAG_COUNT] = {JVM_FLAGS(AS_FIRST_RELEASE)};
-    uint32_t newer = 0;
+uint32_t jdk_foreign_flags(const jdk *self) {
+    static const release_trait traits[FLAG_COUNT] = {JVM_FLAGS(AS_TRAIT)};
+    uint32_t foreign = 0;
     for (unsigned i = 0; i < FLAG_COUNT; i++) {
-        newer |= self->version.feature < first_releases[i] ? bit(i) : 0;
+        foreign |= release_has(self->version.feature, traits[i]) ? 0 : bit(i);
     }
-    return newer;
+    return foreign;
+}
+
+uint32_t jdk_foreign_capabilities(const jdk *self) {
+    return (jdk_has_virtual_threads(self) ? 0 : CAN(VIRTUAL_THREADS)) |
+           (release_has(self->version.feature, RELEASE_SAMPLED_ALLOCATIONS) ? 0 : CAN(ALLOCATIONS));
 }
 
 static void note_what_release_lacks(jdk *self) {
-    self->refused_flags = jdk_newer_flags(self);
-    if (self->version.feature < FIRST_WITH_CONCURRENT_COLLECTORS) {
+    self->refused_flags = jdk_foreign_flags(self);
+    if (!release_has(self->version.feature, RELEASE_CONCURRENT_COLLECTORS)) {
         self->refused_collectors = bit(COLLECTOR_Z) | bit(COLLECTOR_SHENANDOAH);
     }
     if (!jdk_has_virtual_threads(self)) {
         jdk_skip(self, "virtual threads");
     }
-    if (self->version.feature < FIRST_WITH_CLEAR_FRAME_POPS) {
+    if (!release_has(self->version.feature, RELEASE_CLEAR_FRAME_POPS)) {
         jdk_skip(self, "ClearAllFramePops");
     }
 }
@@ -118,7 +118,7 @@ void jdk_free(jdk *self) {
 }
 
 bool jdk_has_virtual_threads(const jdk *self) {
-    return self->version.feature >= FIRST_WITH_VIRTUAL_THREADS;
+    return release_has(self->version.feature, RELEASE_VIRTUAL_THREADS);
 }
 
 void jdk_skip(jdk *self, const char *format, ...) {

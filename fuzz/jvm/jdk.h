@@ -31,8 +31,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(jdk, jdk_free)
 
 bool jdk_has_virtual_threads(const jdk *self);
 
-// The bits of the flags that only later releases take.
-uint32_t jdk_newer_flags(const jdk *self);
+// The bits of the flags that only other releases take.
+uint32_t jdk_foreign_flags(const jdk *self);
+
+// The same for capabilities.
+uint32_t jdk_foreign_capabilities(const jdk *self);
 
 // Notes something that runs on this JDK must do without.
 void jdk_skip(jdk *self, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -33,15 +33,12 @@ static bool user_chose_collector(const launch_extras *extras) {
 
 GPtrArray *launch_flags(const jdk *target, const jvm_settings *settings,
                         const launch_extras *extras) {
-    enum {
-        FIRST_WITH_FINAL_VIRTUAL_THREADS = 21
-    };
     GPtrArray *words = g_ptr_array_new_with_free_func(g_free);
     add(words, "%s", mode_flags[settings->mode]);
     if (!user_chose_collector(extras)) {
         add(words, "%s", collector_flags[settings->collector]);
     }
-    uint32_t flags = (settings->flags & ~jdk_newer_flags(target)) |
+    uint32_t flags = (settings->flags & ~jdk_foreign_flags(target)) |
                      (settings->load == LOAD_LATE ? bit(FLAG_ATTACH_LISTENER) : 0);
     if (flags & (bit(FLAG_EAGER_DEFLATION) | bit(FLAG_MONITOR_TABLE))) {
         add(words, "-XX:+UnlockDiagnosticVMOptions");
@@ -53,7 +50,7 @@ GPtrArray *launch_flags(const jdk *target, const jvm_settings *settings,
     }
     if (jdk_has_virtual_threads(target)) {
         add(words, "-Djdk.virtualThreadScheduler.parallelism=%u", settings->carriers);
-        if (target->version.feature < FIRST_WITH_FINAL_VIRTUAL_THREADS) {
+        if (release_has(target->version.feature, RELEASE_VIRTUAL_PREVIEW)) {
             add(words, "--enable-preview");
         }
         if (flags & bit(FLAG_ATTACH_LISTENER)) {

@@ -7,6 +7,7 @@ cc_library(
     hdrs = [
         "plan.h",
         "random.h",
+        "releases.h",
         "tables.h",
         "vocabulary.h",
     ],
@@ -47,6 +48,7 @@ filegroup(
     srcs = [
         "plan.h",
         "random.h",
+        "releases.h",
         "tables.c",
         "tables.h",
         "vocabulary.h",

@@ -2,6 +2,7 @@
 // Any plan that plan_validate accepts is legal to run: the agent skips a step that would not be.
 #pragma once
 
+#include "fuzz/plan/releases.h"
 #include "fuzz/plan/vocabulary.h"
 
 #include <stdbool.h>
@@ -110,20 +111,20 @@ typedef enum {
     LOAD_FAILING, // another agent's Agent_OnLoad fails, so no trial follows the launch
 } agent_load;
 
-// The only JVM flags that a plan can carry. X(ID, flag, first release that takes it)
+// The only JVM flags that a plan can carry. X(ID, flag, the trait of the releases that take it)
 #define JVM_FLAGS(X)                                                                               \
-    X(BATCH, "-Xbatch", 8)                                                                         \
-    X(EAGER_COMPILE, "-XX:CompileThreshold=200", 8)                                                \
-    X(EAGER_TIERS, "-XX:CompileThresholdScaling=0.05", 9)                                          \
-    X(NO_INLINING, "-XX:-Inline", 8)                                                               \
-    X(NO_ESCAPE_ANALYSIS, "-XX:-DoEscapeAnalysis", 8)                                              \
-    X(NO_OSR, "-XX:-UseOnStackReplacement", 8)                                                     \
-    X(WIDE_OOPS, "-XX:-UseCompressedOops", 8)                                                      \
-    X(SMALL_NURSERY, "-Xmn2m", 8)                                                                  \
-    X(ATTACH_LISTENER, "-XX:+StartAttachListener", 8)                                              \
-    X(CHECK_JNI, "-Xcheck:jni", 8)                                                                 \
-    X(EAGER_DEFLATION, "-XX:GuaranteedAsyncDeflationInterval=1", 21)                               \
-    X(MONITOR_TABLE, "-XX:+UseObjectMonitorTable", 24)
+    X(BATCH, "-Xbatch", BASICS)                                                                    \
+    X(EAGER_COMPILE, "-XX:CompileThreshold=200", BASICS)                                           \
+    X(EAGER_TIERS, "-XX:CompileThresholdScaling=0.05", THRESHOLD_SCALING)                          \
+    X(NO_INLINING, "-XX:-Inline", BASICS)                                                          \
+    X(NO_ESCAPE_ANALYSIS, "-XX:-DoEscapeAnalysis", BASICS)                                         \
+    X(NO_OSR, "-XX:-UseOnStackReplacement", BASICS)                                                \
+    X(WIDE_OOPS, "-XX:-UseCompressedOops", BASICS)                                                 \
+    X(SMALL_NURSERY, "-Xmn2m", BASICS)                                                             \
+    X(ATTACH_LISTENER, "-XX:+StartAttachListener", BASICS)                                         \
+    X(CHECK_JNI, "-Xcheck:jni", BASICS)                                                            \
+    X(EAGER_DEFLATION, "-XX:GuaranteedAsyncDeflationInterval=1", DEFLATION_INTERVAL)               \
+    X(MONITOR_TABLE, "-XX:+UseObjectMonitorTable", MONITOR_TABLE_FLAG)
 
 #define AS_ENUM(ID, ...) FLAG_##ID,
 typedef enum {

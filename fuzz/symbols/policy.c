@@ -6,7 +6,7 @@
 static const char *const topics[] = {
     "jvmti", "JVMTI", "handshake", "suspend", "resume", "safepoint", "async_", "AsyncExc", "AsyncHand", "interrupt",
     "monitor", "synchronizer", "park", "BiasedLocking",
-    "continuation", "VirtualThread", "vthread", "VThread", "StackWatermark",
+    "continuation", "VirtualThread", "vthread", "VThread", "MountUnmount", "StackWatermark",
     "deopt", "EscapeBarrier", "vframe", "VFrame", "not_entrant", "register_method",
     "JavaThread", "6Thread", "7Threads", "ThreadsList", "ThreadsSMR", "java_lang_Thread",
     "VMThread", "ServiceThread", "StartThread", "CurrentThread", "StopThread", "JVM_Sleep",
@@ -32,7 +32,7 @@ static const char *const distractions[] = {
 // Code for signals and crashes, code that moves the stack under itself, and hand-written assembly,
 // whose addresses the JVM's signal handler compares.
 static const char *const untouchable[] = {
-    "signal", "^SR_", "SuspendResume", "SuspendedThreadTask", "sigaction", "^VMError", "crash",
+    "signal", "^SR_", "SuspendResume::", "SuspendedThreadTask", "sigaction", "^VMError", "crash",
     "^report_", "AsyncGetCallTrace", "forte", "pd_get_top_frame", "^os::Posix::ucontext",
     "^os::Linux::ucontext", "fetch_frame", "continuation_for_implicit_exception",
     "freeze", "thaw", "SafeFetch", "^_", "^SpinPause",
