@@ -19,6 +19,8 @@ final class Agent {
 
     static native void stopped(int slot, int stop, boolean interrupted);
 
+    static native void poppedLapEnded(int slot, int entries);
+
     static native void finished(int slot);
 
     static native void died(int slot);

@@ -23,6 +23,7 @@ final class Stage {
         // Linking a native method runs library code, in which no worker should be stopped.
         Agent.stopped(-1, 0, Thread.interrupted());
         Agent.breathe(-1, 0);
+        Agent.poppedLapEnded(-1, 0);
     }
 
     private Stage() {

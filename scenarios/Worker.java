@@ -9,6 +9,12 @@ final class Worker implements Runnable, Thread.UncaughtExceptionHandler {
     /** When this has grown, every frame that was above run() is gone. */
     volatile int lap;
 
+    /** The calls of lap() in behaviours that count them, to show whether a popped one is redone. */
+    int entries;
+
+    /** Set by the agent when it has popped such a call. */
+    volatile boolean popped;
+
     /** New in each lap, for a behaviour to choose by. Never negative. */
     int choice;
 
@@ -75,6 +81,10 @@ final class Worker implements Runnable, Thread.UncaughtExceptionHandler {
                     random = random * 1103515245 + 12345;
                     choice = random >>> 12;
                     behaviours[(random >>> 24) % behaviours.length].lap(this);
+                    if (popped) {
+                        popped = false;
+                        Agent.poppedLapEnded(slot, entries);
+                    }
                     // Not a countdown: C2 leaves the safepoint out of a counted loop.
                     if (lap >= nextBreath) {
                         stride = Agent.breathe(slot, stride);

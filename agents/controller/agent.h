@@ -37,6 +37,7 @@ typedef struct {
     atomic_bool suspending_itself;
     uint16_t event_marks;    // where it suspended itself; passes to the next owner
     atomic_uint altered_lap; // the last lap in which an owner popped or forced a frame
+    jint entries_at_pop;     // Worker.entries, when its lap was last popped
 
     atomic_bool started;
     atomic_bool began;

@@ -40,7 +40,9 @@ static void handle_event(JNIEnv *jni, jthread thread, jmethodID method, record e
         VERIFIED_ONE_IN = 16
     };
     event.method = method_find(method);
-    if (method != NULL && !(method_traits(event.method) & METHOD_SCENARIO)) {
+    // No step may come in a native method, so one that does is recorded.
+    uint16_t recorded = METHOD_SCENARIO | (event.code == EVENT_SINGLE_STEP ? METHOD_NATIVE : 0);
+    if (method != NULL && !(method_traits(event.method) & recorded)) {
         return;
     }
     actor *self = visit_begin(jni, thread);

@@ -2,19 +2,22 @@
 
 #define WANT_IF_AVAILABLE(ID, name, field)                                                         \
     request.field = (wanted & CAN(ID)) && available.field;                                         \
-    granted |= request.field ? CAN(ID) : 0;
+    *granted |= request.field ? CAN(ID) : 0;
 
-uint32_t capabilities_add(jvmtiEnv *env, uint32_t wanted) {
+jvmtiError capabilities_add(jvmtiEnv *env, uint32_t wanted, uint32_t *granted) {
     jvmtiCapabilities available = {0};
     (*env)->GetPotentialCapabilities(env, &available);
     jvmtiCapabilities request = {.can_get_bytecodes = 1};
-    uint32_t granted = 0;
+    *granted = 0;
     CAPABILITIES(WANT_IF_AVAILABLE)
-    return (*env)->AddCapabilities(env, &request) == JVMTI_ERROR_NONE ? granted : 0;
+    jvmtiError result = (*env)->AddCapabilities(env, &request);
+    *granted = result == JVMTI_ERROR_NONE ? *granted : 0;
+    return result;
 }
 
 void capabilities_take(uint32_t wanted) {
-    uint32_t granted = capabilities_add(agent.jvmti, wanted);
+    uint32_t granted = 0;
+    capabilities_add(agent.jvmti, wanted, &granted);
     agent.capabilities |= granted;
     agent.shared->capabilities_lacking |= wanted & ~granted;
 }

@@ -3,8 +3,8 @@
 
 #include "agents/controller/agent.h"
 
-// Adds those of `wanted` that are available, and returns them.
-uint32_t capabilities_add(jvmtiEnv *env, uint32_t wanted);
+// Adds those of `wanted` that are available.
+jvmtiError capabilities_add(jvmtiEnv *env, uint32_t wanted, uint32_t *granted);
 
 // Takes `wanted` for the controller's own environment, and tells the driver what is lacking.
 void capabilities_take(uint32_t wanted);

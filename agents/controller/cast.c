@@ -152,13 +152,11 @@ static void describe_scheduler(JNIEnv *jni) {
 }
 
 static uint16_t traits_of_methods(behaviour_id id) {
-    uint32_t unmounting =
-        USES_LIBRARY | USES_SCHEDULER |
-        (release_has(agent.release, RELEASE_UNMOUNT_AT_MONITORS) ? USES_MONITOR : 0);
+    uint32_t counting = USES_LIBRARY | USES_SCHEDULER | USES_MONITOR;
     // How the user's code behaves is not known, nor therefore how the method around it does.
     return id == BEHAVIOUR_SCENARIO
                ? 0
-               : METHOD_SCENARIO | (behaviour_rows[id].traits & unmounting ? METHOD_UNMOUNTS : 0);
+               : METHOD_SCENARIO | (behaviour_rows[id].traits & counting ? METHOD_COUNTED : 0);
 }
 
 void cast_introduce(actor *conductor) {

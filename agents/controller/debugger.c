@@ -42,18 +42,40 @@ static void end_cutting_short(actor *self, const stack *frames, record *call, jv
     }
 }
 
+// Has the worker say, at the end of its lap, how often it has called the popped method since.
+static void await_reinvocation(const actor *self, thread_slot *slot) {
+    slot->entries_at_pop = JNI(self->jni, GetIntField, slot->worker, java.entries);
+    JNI(self->jni, SetBooleanField, slot->worker, java.popped, JNI_TRUE);
+}
+
+JNIEXPORT void JNICALL Java_jvmtifuzz_Agent_poppedLapEnded(JNIEnv *jni, jclass type, jint worker,
+                                                           jint entries) {
+    (void)jni, (void)type;
+    if (is_cast(worker)) {
+        uint32_t calls = (uint32_t)entries - (uint32_t)agent.threads[worker].entries_at_pop;
+        record_note(
+            &agent.actors[worker],
+            (record){.code = NOTE_POPPED_LAP_ENDED, .subject = (uint8_t)worker, .value = calls});
+        // The pop may still be pending, and would hit whatever runs there next.
+        if (calls != 1) {
+            agent.tainted = true;
+        }
+    }
+}
+
 void op_pop_frame(actor *self, plan_step step) {
     stack frames;
     record call;
     if (prepare_frame_call(self, step, &frames, &call) && may_cut_short(step, &frames) &&
         (step.thread != self->index || release_has(agent.release, RELEASE_POP_OWN_FRAME))) {
+        bool calls_from_java = (stack_traits(&frames, 0) & METHOD_SCENARIO) &&
+                               (stack_traits(&frames, 1) & (METHOD_SCENARIO | METHOD_LAPS));
+        call.marks |= calls_from_java ? MARK_YES : 0;
         call_begin(self, &call);
         jvmtiError result = JVMTI(PopFrame, thread_of(step));
-        // A pop into a caller that is not yet thawed stays pending on the carrier. It then hits
-        // whatever runs there next, also in later trials.
-        if (result == JVMTI_ERROR_NONE && is_virtual(step.thread) &&
-            (stack_traits(&frames, 0) & METHOD_UNMOUNTS)) {
-            record_taint(self, &call);
+        if (result == JVMTI_ERROR_NONE && (stack_traits(&frames, 0) & METHOD_COUNTED) &&
+            (stack_traits(&frames, 1) & METHOD_LAPS)) {
+            await_reinvocation(self, &agent.threads[step.thread]);
         }
         end_cutting_short(self, &frames, &call, result);
     }
@@ -108,6 +130,9 @@ void op_get_local(actor *self, plan_step step) {
 }
 
 void op_get_receiver(actor *self, plan_step step) {
+    if (is_altered(self, step.thread)) {
+        return;
+    }
     jobject receiver = NULL;
     record call = call_step(self, step);
     call_end(self, &call, JVMTI(GetLocalInstance, thread_of(step), (jint)step.value, &receiver));

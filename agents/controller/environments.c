@@ -5,15 +5,35 @@
 #include "agents/controller/timing.h"
 #include "agents/controller/visits.h"
 
-static jvmtiEnv *new_environment(uint32_t capabilities, const jvmtiEventCallbacks *callbacks) {
-    jvmtiEnv *env = NULL;
-    if ((*agent.vm)->GetEnv(agent.vm, (void **)&env, JVMTI_VERSION_1_2) != JNI_OK) {
+typedef struct {
+    jvmtiEnv *env;
+    uint32_t capabilities;
+    jvmtiError result; // of the first call on it that failed
+} environment;
+
+static void note_result(environment *self, jvmtiError result) {
+    self->result = self->result == JVMTI_ERROR_NONE ? result : self->result;
+}
+
+static environment new_environment(uint32_t capabilities, const jvmtiEventCallbacks *callbacks) {
+    environment made = {0};
+    if ((*agent.vm)->GetEnv(agent.vm, (void **)&made.env, JVMTI_VERSION_1_2) != JNI_OK) {
         agent_fail("GetEnv gave no JVMTI environment");
     }
-    capabilities_add(env, capabilities & agent.capabilities);
-    agent_require((*env)->SetEventCallbacks(env, callbacks, sizeof *callbacks),
-                  "SetEventCallbacks");
-    return env;
+    made.result = capabilities_add(made.env, capabilities & agent.capabilities, &made.capabilities);
+    note_result(&made, (*made.env)->SetEventCallbacks(made.env, callbacks, sizeof *callbacks));
+    return made;
+}
+
+static void switch_in(environment *self, jvmtiEventMode mode, jvmtiEvent event, jthread thread) {
+    if (self->result == JVMTI_ERROR_NONE) {
+        self->result = (*self->env)->SetEventNotificationMode(self->env, mode, event, thread);
+    }
+}
+
+static jvmtiError dispose_of(environment *self) {
+    note_result(self, (*self->env)->DisposeEnvironment(self->env));
+    return self->result;
 }
 
 static void record_foreign_event(JNIEnv *jni, jthread thread, record event) {
@@ -39,25 +59,20 @@ static void JNICALL on_gated_step(jvmtiEnv *env, JNIEnv *jni, jthread thread, jm
 // environment has SingleStep enabled only while the thread is suspended, so any callback at all
 // proves that the thread looked at the setting during a suspension.
 void op_step_gate(actor *self, plan_step step) {
-    static jvmtiEnv *gates[ACTOR_COUNT];
+    static environment gates[ACTOR_COUNT];
     if (!holds(self, step.thread) || agent.plan->wild) {
         return;
     }
-    if (gates[self->index] == NULL) {
+    if (gates[self->index].env == NULL) {
         gates[self->index] = new_environment(CAN(SINGLE_STEP) | CAN(VIRTUAL_THREADS),
                                              &(jvmtiEventCallbacks){.SingleStep = on_gated_step});
     }
-    jvmtiEnv *gate = gates[self->index];
-    jthread thread = thread_of(step);
+    environment gate = gates[self->index];
     record call = call_step(self, step);
-    jvmtiError result =
-        (*gate)->SetEventNotificationMode(gate, JVMTI_ENABLE, JVMTI_EVENT_SINGLE_STEP, thread);
-    if (result == JVMTI_ERROR_NONE) {
-        dwell(step.value);
-        result =
-            (*gate)->SetEventNotificationMode(gate, JVMTI_DISABLE, JVMTI_EVENT_SINGLE_STEP, thread);
-    }
-    call_end(self, &call, result);
+    switch_in(&gate, JVMTI_ENABLE, JVMTI_EVENT_SINGLE_STEP, thread_of(step));
+    dwell(gate.result == JVMTI_ERROR_NONE ? step.value : 0);
+    switch_in(&gate, JVMTI_DISABLE, JVMTI_EVENT_SINGLE_STEP, thread_of(step));
+    call_end(self, &call, gate.result);
 }
 
 static void record_cycled_event(const jvmtiEnv *env, JNIEnv *jni, jthread thread, event_id code) {
@@ -84,20 +99,27 @@ static void JNICALL on_cycled_exit(jvmtiEnv *env, JNIEnv *jni, jthread thread, j
 }
 
 // MethodExit has a callback but is never enabled here, so it shows a leak from another environment.
+// The record's mark says that there was an event for the disposal to silence.
 void op_cycle_env(actor *self, plan_step step) {
     record call = call_step(self, step);
-    jvmtiEnv *env = new_environment(CAN(METHOD_ENTRY) | CAN(METHOD_EXIT) | CAN(MONITOR_EVENTS) |
-                                        CAN(VIRTUAL_THREADS),
-                                    &(jvmtiEventCallbacks){.MethodEntry = on_cycled_entry,
-                                                           .MethodExit = on_cycled_exit,
-                                                           .MonitorWait = on_cycled_wait});
-    call.value = (uintptr_t)env;
+    environment cycled = new_environment(CAN(METHOD_ENTRY) | CAN(METHOD_EXIT) |
+                                             CAN(MONITOR_EVENTS) | CAN(VIRTUAL_THREADS),
+                                         &(jvmtiEventCallbacks){.MethodEntry = on_cycled_entry,
+                                                                .MethodExit = on_cycled_exit,
+                                                                .MonitorWait = on_cycled_wait});
+    call.value = (uintptr_t)cycled.env;
     record_note(self,
                 (record){.code = NOTE_ENV_CREATED, .subject = THREAD_NONE, .value = call.value});
-    (*env)->SetEventNotificationMode(env, JVMTI_ENABLE, JVMTI_EVENT_METHOD_ENTRY, NULL);
-    (*env)->SetEventNotificationMode(env, JVMTI_ENABLE, JVMTI_EVENT_MONITOR_WAIT, NULL);
+    if (cycled.capabilities & CAN(METHOD_ENTRY)) {
+        switch_in(&cycled, JVMTI_ENABLE, JVMTI_EVENT_METHOD_ENTRY, NULL);
+        call.marks |= MARK_YES;
+    }
+    if (cycled.capabilities & CAN(MONITOR_EVENTS)) {
+        switch_in(&cycled, JVMTI_ENABLE, JVMTI_EVENT_MONITOR_WAIT, NULL);
+        call.marks |= MARK_YES;
+    }
     dwell(step.value);
-    call_end(self, &call, (*env)->DisposeEnvironment(env));
+    call_end(self, &call, dispose_of(&cycled));
 }
 
 static void JNICALL ignore_event(void) {
@@ -122,18 +144,20 @@ void op_profile(actor *self, plan_step step) {
         callbacks[events[i] - JVMTI_MIN_EVENT_TYPE_VAL] = ignore_event;
     }
     record call = call_step(self, step);
-    jvmtiEnv *env = new_environment(CAN(VIRTUAL_THREADS), (const jvmtiEventCallbacks *)callbacks);
-    jvmtiError result = (*env)->AddCapabilities(
-        env, &(jvmtiCapabilities){.can_generate_compiled_method_load_events = 1,
-                                  .can_generate_garbage_collection_events = 1,
-                                  .can_generate_vm_object_alloc_events = 1,
-                                  .can_generate_native_method_bind_events = 1});
-    if (result == JVMTI_ERROR_NONE) {
-        for (size_t i = 0; i < sizeof events / sizeof *events; i++) {
-            (*env)->SetEventNotificationMode(env, JVMTI_ENABLE, events[i], NULL);
-        }
-        (*env)->GenerateEvents(env, JVMTI_EVENT_COMPILED_METHOD_LOAD);
+    environment profiler =
+        new_environment(CAN(VIRTUAL_THREADS), (const jvmtiEventCallbacks *)callbacks);
+    jvmtiEnv *env = profiler.env;
+    const jvmtiCapabilities wanted = {.can_generate_compiled_method_load_events = 1,
+                                      .can_generate_garbage_collection_events = 1,
+                                      .can_generate_vm_object_alloc_events = 1,
+                                      .can_generate_native_method_bind_events = 1};
+    note_result(&profiler, (*env)->AddCapabilities(env, &wanted));
+    for (size_t i = 0; i < sizeof events / sizeof *events; i++) {
+        switch_in(&profiler, JVMTI_ENABLE, events[i], NULL);
+    }
+    if (profiler.result == JVMTI_ERROR_NONE) {
+        profiler.result = (*env)->GenerateEvents(env, JVMTI_EVENT_COMPILED_METHOD_LOAD);
         dwell(step.value);
     }
-    call_end(self, &call, (*env)->DisposeEnvironment(env));
+    call_end(self, &call, dispose_of(&profiler));
 }

@@ -31,6 +31,8 @@ void java_bind(JNIEnv *jni) {
     java.thread_id = JNI(jni, GetFieldID, JNI(jni, FindClass, "java/lang/Thread"), "tid", "J");
     java.thread = JNI(jni, GetFieldID, java.worker, "thread", "Ljava/lang/Thread;");
     java.lap = JNI(jni, GetFieldID, java.worker, "lap", "I");
+    java.entries = JNI(jni, GetFieldID, java.worker, "entries", "I");
+    java.popped = JNI(jni, GetFieldID, java.worker, "popped", "Z");
     java.forced = JNI(jni, GetFieldID, java.worker, "forced", "Ljava/lang/Object;");
     java.monitor = JNI(jni, GetStaticFieldID, java.stage, "monitor", "Ljava/lang/Object;");
     java.start = JNI(jni, GetMethodID, java.worker, "start", "()V");

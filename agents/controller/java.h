@@ -12,6 +12,8 @@ typedef struct {
     jfieldID thread_id;
     jfieldID thread;
     jfieldID lap;
+    jfieldID entries;
+    jfieldID popped;
     jfieldID forced;
     jfieldID monitor;
     jmethodID new_worker;

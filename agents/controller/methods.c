@@ -47,6 +47,21 @@ uint16_t method_traits(uint16_t number) {
     return agent.shared->methods.entries[number].traits;
 }
 
+// An instruction of varying length ends the search, and counts as a loop.
+static bool may_loop(const uint8_t *code, jint length) {
+    static const uint8_t lengths[UINT8_MAX + 1] = JVM_OPCODE_LENGTH_INITIALIZER;
+    for (jint at = 0; at + 1 < length; at += lengths[code[at]]) {
+        uint8_t opcode = code[at];
+        bool branches = (opcode >= JVM_OPC_ifeq && opcode <= JVM_OPC_goto) ||
+                        (opcode >= JVM_OPC_ifnull && opcode <= JVM_OPC_goto_w);
+        if ((branches && (int8_t)code[at + 1] < 0) || lengths[opcode] == 0 ||
+            opcode == JVM_OPC_tableswitch || opcode == JVM_OPC_lookupswitch) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void copy_bytecodes(jmethodID method, method_info *info) {
     // Debuggee.BREAKPOINT_HERE being loaded.
     static const uint8_t breakpoint_mark[] = {JVM_OPC_sipush, 0x5E, 0xED};
@@ -62,6 +77,7 @@ static void copy_bytecodes(jmethodID method, method_info *info) {
         memcpy(table->bytecodes + info->code_start, code, info->code_length);
         table->bytecode_count += info->code_length;
     }
+    info->traits |= may_loop(code, length) ? METHOD_LOOPS : 0;
     const uint8_t *mark = memmem(code, (size_t)length, breakpoint_mark, sizeof breakpoint_mark);
     if (mark != NULL && (info->traits & METHOD_SCENARIO)) {
         info->traits |= METHOD_SUBJECT;

@@ -2,6 +2,7 @@
 // exported reproducer has a file of its own in this one's place.
 #include "agents/controller/load.h"
 #include "agents/controller/operations.h"
+#include "agents/controller/snapshots.h"
 #include "agents/controller/trial.h"
 #include "agents/pause/pause.h"
 
@@ -65,6 +66,7 @@ JNIEXPORT void JNICALL Java_jvmtifuzz_Main_conduct(JNIEnv *jni, jclass type) {
     dladdr(in_libjvm, &libjvm);
     (void)snprintf(agent.shared->libjvm, sizeof agent.shared->libjvm, "%s", libjvm.dli_fname);
     pause_init(&agent.shared->pauses, in_libjvm);
+    snapshots_offer();
     trial_prepare_jvm(jni);
     for (bool going = true; going;) {
         take_turns();

@@ -67,3 +67,8 @@ bool stack_read_defined(actor *self, uint8_t thread, stack *result) {
     return stack_read(self, thread, result) && !may_be_moving(self, thread, result) &&
            (result->lap == 0 || result->lap != agent.threads[thread].altered_lap);
 }
+
+bool is_altered(const actor *self, uint8_t thread) {
+    uint32_t altered_lap = agent.threads[thread].altered_lap;
+    return altered_lap != 0 && altered_lap == lap_of(self, thread);
+}

@@ -21,6 +21,9 @@ bool stack_read(actor *self, uint8_t thread, stack *result);
 // PopFrame or ForceEarlyReturn may have undefined.
 bool stack_read_defined(actor *self, uint8_t thread, stack *result);
 
+// Whether PopFrame or ForceEarlyReturn may have undefined the worker's frames in this lap.
+bool is_altered(const actor *self, uint8_t thread);
+
 // The traits of the method at this depth; 0 where there is no frame.
 uint16_t stack_traits(const stack *frames, jint depth);
 

@@ -2,6 +2,8 @@
 
 #include "agents/controller/capabilities.h"
 
+#include <unistd.h>
+
 bool thread_claim(const actor *self, uint8_t thread) {
     int owner = NOBODY;
     return agent.plan->wild || holds(self, thread) ||
@@ -54,6 +56,8 @@ void steps_in_callback(actor *self, event_id event, uint16_t marks) {
         const plan_script *script = &agent.plan->scripts[i];
         if (script->kind == SCRIPT_CALLBACK && script->event == event &&
             self->event_counts[event]++ % script->every == 0) {
+            // A virtual thread keeps its carrier until the callback returns.
+            agent.shared->actors[self->index].tid = gettid();
             self->event = (uint8_t)event;
             self->event_marks = marks;
             script_run(self, i);

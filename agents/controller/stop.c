@@ -51,7 +51,7 @@ void op_stop(actor *self, plan_step step) {
         call.marks = event_marks_of(self, step.thread);
     }
     // PopFrame or ForceEarlyReturn is pending, and what a stop does then is not specified.
-    if (slot->altered_lap != 0 && slot->altered_lap == lap_of(self, step.thread)) {
+    if (is_altered(self, step.thread)) {
         return;
     }
     JVMTI(GetThreadState, slot->thread, (jint *)&call.state);

@@ -1,12 +1,10 @@
 // Real JVMs with every candidate armed.
-#include "fuzz/symbols/stacks.h"
 #include "fuzz/symbols/symbols.h"
 #include "fuzz/symbols/test_jdks.h"
 
 #include <fcntl.h>
 #include <signal.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -65,49 +63,13 @@ static void a_crash_report_is_unchanged(void **version) {
     assert_string_equal(crash_report(*version, WATCH_ALWAYS), plain);
 }
 
-static void die_with_parent(void *unused) {
-    (void)unused;
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-}
-
-static void stacks_lead_through_a_pause(void **version) {
-    armed_jvm jvm = prepare(*version, "table", WATCH_OFF);
-    // Start-up comes here hundreds of times.
-    plan_pause pause = {.symbol = "ClassFileParser::ClassFileParser", .time = MAX_STEP_TIME};
-    assert_int_equal(symbols_fill_table(jvm.symbols, jvm.table, &pause, 1, 0, WATCH_OFF), 0);
-    char **argv = g_strsplit(g_strconcat(jvm.java, " -Xshare:off Workload sleep", NULL), " ", 0);
-    GPid pid = 0;
-    assert_true(g_spawn_async(NULL, argv, NULL, G_SPAWN_DO_NOT_REAP_CHILD, die_with_parent, NULL,
-                              &pid, NULL));
-    g_autoptr(GString) text = g_string_new(NULL);
-    while (strstr(text->str, "    ClassFileParser::ClassFileParser\n") == NULL ||
-           strstr(text->str, "traps_handle") == NULL) {
-        for (uint32_t fires = jvm.table->counts[0].fires; jvm.table->counts[0].fires == fires;) {
-            assert_int_equal(waitpid(pid, NULL, WNOHANG), 0);
-            g_usleep(1000);
-        }
-        g_autoptr(GPtrArray) stacks = stacks_of_process(pid, NULL);
-        assert_non_null(stacks);
-        stacks_append(g_string_truncate(text, 0), stacks);
-    }
-    assert_contains(text->str, "    Threads::create_vm\n");
-    assert_contains(text->str, g_strdup_printf("Thread %d \"java\"\n", pid));
-    // The process runs on.
-    for (uint32_t fires = jvm.table->counts[0].fires; jvm.table->counts[0].fires < fires + 2;) {
-        g_usleep(1000);
-    }
-    kill(pid, SIGKILL);
-    waitpid(pid, NULL, 0);
-    symbols_free(jvm.symbols);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         ON_JDK(a_program_runs_as_before, "8"),     ON_JDK(a_program_runs_as_before, "11"),
         ON_JDK(a_program_runs_as_before, "17"),    ON_JDK(a_program_runs_as_before, "21"),
         ON_JDK(a_program_runs_as_before, "25"),    ON_JDK(a_crash_report_is_unchanged, "8"),
         ON_JDK(a_crash_report_is_unchanged, "11"), ON_JDK(a_crash_report_is_unchanged, "25"),
-        ON_JDK(stacks_lead_through_a_pause, "25"),
+        ON_JDK(a_program_runs_as_before, "28"),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -55,7 +55,7 @@ static bool stays_mapped_after_jcmd(const char *home) {
 }
 
 static bool stays_mapped_in_harness(const char *home) {
-    char *plan = write_file("attach.plan", "plan 1\n"
+    char *plan = write_file("attach.plan", "plan 2\n"
                                            "flags -XX:+StartAttachListener\n"
                                            "worker w0 platform does=sleep\n"
                                            "controller\n"

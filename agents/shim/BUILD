@@ -11,6 +11,7 @@ agent_library(
         "shim.h",
     ],
     copts = ["-fvisibility=hidden"],
+    visibility = ["//fuzz/cli:__pkg__"],
     deps = ["@jdk//:headers"],
 )
 

@@ -80,6 +80,18 @@ static jvmtiError notify_caller(jvmtiEnv *env, jthread thread, jint depth) {
     return real->NotifyFramePop(env, thread, depth + 1);
 }
 
+static jvmtiError lose_some_requests(jvmtiEnv *env, jthread thread, jint depth) {
+    static atomic_int calls;
+    return ++calls % 100 == 0 ? JVMTI_ERROR_NONE : real->NotifyFramePop(env, thread, depth);
+}
+
+static jvmtiError refuse_some_events(jvmtiEnv *env, jvmtiEventMode mode, jvmtiEvent event,
+                                     jthread thread, ...) {
+    return event == JVMTI_EVENT_MONITOR_WAIT || event == JVMTI_EVENT_CLASS_LOAD
+               ? JVMTI_ERROR_MUST_POSSESS_CAPABILITY
+               : real->SetEventNotificationMode(env, mode, event, thread);
+}
+
 static jvmtiError accept_any_suspend(jvmtiEnv *env, jthread thread) {
     jvmtiError result = real->SuspendThread(env, thread);
     return result == JVMTI_ERROR_THREAD_SUSPENDED ? JVMTI_ERROR_NONE : result;
@@ -279,6 +291,9 @@ const fault faults[] = {
     {"misread-local", .calls.GetLocalInt = misread_local},
 
     {"notify-caller", .calls.NotifyFramePop = notify_caller},
+    {"ignore-requests", .calls.NotifyFramePop = PRETEND},
+    {"lose-some-requests", .calls.NotifyFramePop = lose_some_requests},
+    {"refuse-some-events", .calls.SetEventNotificationMode = refuse_some_events},
     {"ignore-clear", .calls.ClearAllFramePops = PRETEND},
     {"ignore-pop", .calls.PopFrame = PRETEND},
     {"ignore-early-return", .calls.ForceEarlyReturnObject = PRETEND},

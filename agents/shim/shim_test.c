@@ -13,7 +13,7 @@ enum {
 static char *write_plan(const char *folder, const char *name, const char *lines,
                         const char *expect) {
     char *text = g_strdup_printf(
-        "plan 1; jvm mode=interpreter collector=serial; capabilities %s; %s; %s %s",
+        "plan 2; jvm mode=interpreter collector=serial; capabilities %s; %s; %s %s",
         g_strjoinv(" ", (char **)capability_names), lines, *expect == '\0' ? "" : "expect", expect);
     char *path = g_build_filename(folder, name, NULL);
     assert_true(g_file_set_contents(path, g_strdelimit(text, ";", '\n'), -1, NULL));
@@ -21,10 +21,8 @@ static char *write_plan(const char *folder, const char *name, const char *lines,
 }
 
 static char *options_for(const char *jdk, const char *fault) {
-    char *shim = g_canonicalize_filename("agents/shim/libfault_shim.so", NULL);
-    return g_strdup_printf(
-        "--json --pauses off --jdk '%s' %s", jdk_home(jdk == NULL ? "25" : jdk),
-        fault == NULL ? "" : g_strdup_printf("'--jvm-arg=-agentpath:%s=%s'", shim, fault));
+    return g_strdup_printf("--json --pauses off --jdk '%s' %s", jdk_home(jdk == NULL ? "25" : jdk),
+                           fault == NULL ? "" : fault_option(fault));
 }
 
 static outcome replay(const breach *row, const char *expect, const char *options, int duration_ms) {

@@ -80,7 +80,7 @@ static bool await_jvm(search *self, unsigned patience) {
 // A signature that names VM functions cannot be told from a trace.
 static bool is_named_by_stack(const violation *found) {
     return found->invariant == INVARIANT_VM_HANG && the_invariant == INVARIANT_VM_HANG &&
-           strpbrk(the_plan.expect, ":ABCDEFGHIJKLMNOPQRSTUVWXYZ") != NULL;
+           strpbrk(the_plan.expect.signature, ":ABCDEFGHIJKLMNOPQRSTUVWXYZ") != NULL;
 }
 
 // Returns the finding, if this trial shows it.
@@ -92,12 +92,14 @@ static const violation *judge(search *self, trial_ending ending, const char *cra
                                 .release = self->release,
                                 .ending = ending,
                                 .exit_status = self->jvm.exit_status,
-                                .crash_signature = crash_signature,
+                                .crash_place = crash_signature == NULL
+                                                   ? NULL
+                                                   : strchr(crash_signature, '/') + 1,
                                 .crash_summary = "The JVM crashed."},
               &self->verdict);
     for (uint32_t i = 0; i < self->verdict.violation_count; i++) {
         const violation *found = &self->verdict.violations[i];
-        if (violation_shows(found, the_plan.expect) || is_named_by_stack(found)) {
+        if (violation_shows(found, &the_plan.expect) || is_named_by_stack(found)) {
             return found;
         }
     }
@@ -116,9 +118,9 @@ static const violation *judge_crash(search *self) {
     const char *head = hs_err_head();
     const char *signature = NULL;
     if (*head != '\0') {
-        bool is_ours =
-            the_invariant == INVARIANT_VM_CRASH && hs_err_shows_crash(head, the_plan.expect);
-        signature = is_ours ? the_plan.expect : "vm-crash/unexpected";
+        bool is_ours = the_invariant == INVARIANT_VM_CRASH &&
+                       hs_err_shows_crash(head, the_plan.expect.signature);
+        signature = is_ours ? the_plan.expect.signature : "vm-crash/unexpected";
     }
     for (size_t i = 0; signature == NULL && i < sizeof faults / sizeof *faults; i++) {
         signature = faults[i].number == -self->jvm.exit_status ? faults[i].signature : NULL;
@@ -164,7 +166,8 @@ static const violation *judge_trial(search *self, bool *spent) {
         return judge_end(self);
     }
     const violation *found = judge(self, heard ? ENDING_COMPLETED : ENDING_HUNG, NULL);
-    if (found != NULL && is_named_by_stack(found) && !stuck_as_in(the_plan.expect, &self->jvm)) {
+    if (found != NULL && is_named_by_stack(found) &&
+        !stuck_as_in(the_plan.expect.signature, &self->jvm)) {
         found = NULL;
     }
     self->mishaps += !heard && found == NULL;
@@ -230,8 +233,8 @@ static const violation *try_jvm(search *self) {
 static int conclude(const search *self, const violation *found) {
     if (found != NULL) {
         printf("%s%s\n  Expected  %s\n  Actual    %s\n", hs_err_head(),
-               the_plan.expect[0] != '\0' ? the_plan.expect : found->signature, found->expected,
-               found->actual);
+               the_plan.expect.signature[0] != '\0' ? the_plan.expect.signature : found->signature,
+               found->expected, found->actual);
     }
     if (self->mishaps > 0) {
         printf("Note: %u of the JVMs crashed or hung in another way.\n", self->mishaps);

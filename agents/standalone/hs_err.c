@@ -1,7 +1,5 @@
 #include "agents/standalone/hs_err.h"
 
-#include "fuzz/check/verdict.h"
-
 #include <stdio.h>
 #include <string.h>
 
@@ -47,8 +45,8 @@ static bool shows_part(const char *head, const char *part) {
             return strstr(head, spellings[i][1]) != NULL;
         }
     }
-    for (const char *word = part; word < part + length; word += strcspn(word, ":-/") + 1) {
-        size_t size = strcspn(word, ":-/");
+    for (const char *word = part; word < part + length; word += strcspn(word, ":-/*") + 1) {
+        size_t size = strcspn(word, ":-/*");
         bool is_null = size == strlen("null") && strncmp(word, "null", size) == 0; // or NULL
         if (!is_null && memmem(head, strlen(head), word, size) == NULL) {
             return false;
@@ -58,9 +56,7 @@ static bool shows_part(const char *head, const char *part) {
 }
 
 bool hs_err_shows_crash(const char *head, const char *signature) {
-    const char *of_trace = strstr(signature, AFTER_CALL);
-    for (const char *slash = signature; (slash = strchr(slash, '/')) != NULL && slash != of_trace;
-         slash++) {
+    for (const char *slash = signature; (slash = strchr(slash, '/')) != NULL; slash++) {
         bool is_function = slash[1 + strcspn(slash + 1, ":/")] == ':';
         if ((!is_function || names_vm_functions(head)) && !shows_part(head, slash + 1)) {
             return false;

@@ -81,14 +81,9 @@ static bool run_input(workbench *bench, uint8_t *map, int32_t *status, GError **
     }
     coverage_mark(map, bench->runner);
     publish_aims(bench);
-    const verdict *result = &bench->runner->verdict;
-    for (uint32_t i = 0; i < result->violation_count; i++) {
-        if (known_label(bench->run->options.known, result->violations[i].signature,
-                        bench->where->jdk->version) == NULL) {
-            *status = SIGABRT;
-        }
-    }
-    return harvest_trial(bench, error);
+    bool kept = harvest_trial(bench, error);
+    *status = bench->found_new ? SIGABRT : 0;
+    return kept;
 }
 
 bool afl_job(campaign *run, uint64_t seed, GError **error) {

@@ -5,11 +5,16 @@ SOURCES = glob(
     exclude = ["*_test.c"],
 )
 
+HEADERS = glob(
+    ["*.h"],
+    exclude = ["*_test.h"],
+)
+
 # It needs only libc, so that an exported reproducer can take a check along.
 cc_library(
     name = "check",
     srcs = SOURCES,
-    hdrs = glob(["*.h"]),
+    hdrs = HEADERS,
     visibility = [
         "//agents/shim:__pkg__",  # its tests
         "//agents/standalone:__pkg__",
@@ -25,10 +30,7 @@ cc_library(
 
 filegroup(
     name = "sources",
-    srcs = SOURCES + glob(
-        ["*.h"],
-        exclude = ["*_test.h"],
-    ),
+    srcs = SOURCES + HEADERS,
     visibility = ["//fuzz/export:__pkg__"],
 )
 
@@ -40,10 +42,15 @@ cc_library(
     deps = [":check"],
 )
 
-unit_test(
-    name = "traps_test",
+[unit_test(
+    name = name,
+    srcs = ["sketches_test.h"],
     deps = [":sketch"],
-)
+) for name in [
+    "context_test",
+    "strictness_test",
+    "traps_test",
+]]
 
 unit_test(
     name = "histories_test",

@@ -30,7 +30,7 @@ static void judge_attach(const model *at, uint32_t startups, bool static_entry) 
     if (call->code != OP_ATTACH_FAILING) {
         return;
     }
-    tally_of(at, INVARIANT_ATTACH_FAILURE_SURVIVES)->judged++;
+    count_judgement(at, INVARIANT_ATTACH_FAILURE_SURVIVES, NULL);
     if (fails(at, INVARIANT_ATTACH_FAILURE_UNMAPS, !(call->marks & MARK_YES))) {
         violate(at,
                 (complaint){INVARIANT_ATTACH_FAILURE_UNMAPS,
@@ -133,7 +133,9 @@ void check_environments(const checked_trial *trial) {
             environments[entry->actor] = (cycled_environment){.address = entry->value};
         } else if (has_succeeded(entry, OP_CYCLE_ENV)) {
             environments[entry->actor].disposed_at = at.index;
-            tally_of(&at, INVARIANT_DISPOSE_SILENCES)->judged++;
+            if (entry->marks & MARK_YES) {
+                count_judgement(&at, INVARIANT_DISPOSE_SILENCES, NULL);
+            }
         } else if (entry->kind == RECORD_EVENT && is_about_worker(entry) &&
                    !(entry->marks & MARK_GATE)) {
             bool cycled = entry->marks & MARK_CYCLED;
@@ -190,10 +192,11 @@ static void follow_shutdown(const model *at, jvm_shutdown *end) {
     } else if (entry->kind == RECORD_EVENT && end->death != 0) {
         judge_late_event(at, end);
     } else if (is_record(entry, RECORD_CALL, OP_UPCALL) && entry->actor == ACTOR_CONDUCTOR) {
-        tally_of(at, INVARIANT_NOTHING_DURING_VMDEATH)->judged +=
-            switch_on_since(&at->events[THREAD_ALL][EVENT_METHOD_ENTRY], at->index) ||
+        if (switch_on_since(&at->events[THREAD_ALL][EVENT_METHOD_ENTRY], at->index) ||
             switch_on_since(&at->events[THREAD_ALL][EVENT_METHOD_EXIT], at->index) ||
-            switch_on_since(&at->events[THREAD_ALL][EVENT_SINGLE_STEP], at->index);
+            switch_on_since(&at->events[THREAD_ALL][EVENT_SINGLE_STEP], at->index)) {
+            count_judgement(at, INVARIANT_NOTHING_DURING_VMDEATH, NULL);
+        }
     } else if (is_record(entry, RECORD_NOTE, NOTE_UNLOADED) ||
                is_record(entry, RECORD_NOTE, NOTE_PROBE_UNLOADED)) {
         end->early_unload = end->death == 0 ? at->index : end->early_unload;
@@ -207,7 +210,7 @@ static void follow_shutdown(const model *at, jvm_shutdown *end) {
 }
 
 static void judge_orderly_exit(const model *at, const jvm_shutdown *end) {
-    tally_of(at, INVARIANT_NOTHING_AFTER_VMDEATH)->judged++;
+    count_judgement(at, INVARIANT_NOTHING_AFTER_VMDEATH, NULL);
     bool all_unloaded =
         end->unloaded != 0 && (end->exiting->value == 0 || end->probes_unloaded > 0);
     if (fails(at, INVARIANT_UNLOAD_AT_EXIT, all_unloaded && end->early_unload == 0)) {

@@ -147,27 +147,49 @@ static void follow_pass(const model *at, subject_pass *pass) {
     }
 }
 
-static void judge_fatal_cut(const checked_trial *trial) {
-    const record *cut = record_at(trial, trial->fatal_cut);
+static void complain_of_cut(const model *at, const record *cut) {
+    bool has_ended = at->now->code == NOTE_JOINED;
     invariant_id invariant =
         cut->code == OP_POP_FRAME ? INVARIANT_POPFRAME_REINVOKES : INVARIANT_EARLY_RETURN_VALUE;
+    count_judgement(at, invariant, cut);
+    violate(at,
+            (complaint){
+                invariant,
+                cut->begin,
+                {thread_kind(at, cut->subject), has_ended ? "thread-ended" : "not-called-again"},
+                has_ended ? "Only the top frame is cut short, and its caller runs on."
+                          : "After PopFrame, the caller calls the method once again."},
+            has_ended ? "w%u ended without running the rest of Worker.run."
+                      : "w%u went on to its next lap without that.",
+            cut->subject);
+}
+
+// Frames that were cut short outside the subject method.
+static void judge_cuts(const checked_trial *trial) {
+    const record *fatal = trial->fatal_cut != 0 ? record_at(trial, trial->fatal_cut) : NULL;
+    uint32_t returned = 0; // a bit for each worker
     model at;
     for (model_start_untrusted(&at, trial); model_next(&at);) {
-        if (is_record(at.now, RECORD_NOTE, NOTE_JOINED) && at.now->subject == cut->subject &&
-            fails(&at, invariant, false)) {
-            violate(&at,
-                    (complaint){invariant,
-                                cut->begin,
-                                {thread_kind(&at, cut->subject), "thread-ended"},
-                                "Only the top frame is cut short, and its caller runs on."},
-                    "w%u ended without running the rest of Worker.run.", cut->subject);
+        if (fatal != NULL && at.index > trial->fatal_cut && at.now->subject == fatal->subject &&
+            shows_failed_cut(at.now)) {
+            complain_of_cut(&at, fatal);
+            return;
+        }
+        if (at.index < trial->trusted && is_record(at.now, RECORD_NOTE, NOTE_POPPED_LAP_ENDED)) {
+            count_judgement(&at, INVARIANT_POPFRAME_REINVOKES, NULL);
+        } else if (is_record(at.now, RECORD_RETURN, OP_EARLY_RETURN) && is_about_worker(at.now)) {
+            returned |= at.now->result == 0 ? bit(at.now->subject) : 0;
+            tally_of(&at, INVARIANT_EARLY_RETURN_VALUE)->refused += at.now->result != 0;
+        } else if (is_record(at.now, RECORD_NOTE, NOTE_FINISHED) && is_about_worker(at.now) &&
+                   (returned & bit(at.now->subject))) {
+            count_judgement(&at, INVARIANT_EARLY_RETURN_VALUE, NULL);
         }
     }
 }
 
 void check_debuggee(const checked_trial *trial) {
-    if (trial->fatal_cut != 0 && trial->trusted == trial->fatal_cut) {
-        judge_fatal_cut(trial);
+    if (trial_called(trial, OP_POP_FRAME) || trial_called(trial, OP_EARLY_RETURN)) {
+        judge_cuts(trial);
     }
     uint32_t behaviours = 0;
     for (uint32_t i = 0; i < trial->evidence.plan->worker_count; i++) {

@@ -50,14 +50,18 @@ static void judge_step(const model *at) {
     const record *step = at->now;
     const method_info *method = method_at(at, step);
     bool inside = (uint32_t)step->location < method->code_length || method->code_length == 0;
-    if (fails(at, INVARIANT_STEP_VALID, inside && !(step->marks & MARK_NOT_ON_TOP))) {
-        violate(at,
-                (complaint){INVARIANT_STEP_VALID,
-                            at->index,
-                            {inside ? "not-on-top" : "outside-method"},
-                            "A step names a location in the method of the top frame."},
-                "It named location %d of %.*s, which %s.", step->location, METHOD_NAME(method),
-                inside ? "was not the top frame" : "has no such location");
+    const char *fault = method->traits & METHOD_NATIVE  ? "native-method"
+                        : !inside                       ? "outside-method"
+                        : step->marks & MARK_NOT_ON_TOP ? "not-on-top"
+                                                        : NULL;
+    if (fails(at, INVARIANT_STEP_VALID, fault == NULL)) {
+        violate(
+            at,
+            (complaint){INVARIANT_STEP_VALID,
+                        at->index,
+                        {fault},
+                        "A step names a location in the top frame, whose method is not native."},
+            "It named location %d of %.*s (%s).", step->location, METHOD_NAME(method), fault);
     }
 }
 

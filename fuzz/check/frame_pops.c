@@ -4,11 +4,10 @@
 // has grown, once another frame has its height, or once its thread has ended. HotSpot keeps
 // requests by height alone, so one that was missed fires later for another frame; that is the same
 // fault, and is set aside.
+#include "fuzz/check/context.h"
 #include "fuzz/check/judge.h"
 
-#include <classfile_constants.h>
 #include <jvmti.h>
-#include <string.h>
 
 enum {
     MAX_HEIGHT = 256,
@@ -47,51 +46,27 @@ static bool is_same_frame(const record *call, const record *other) {
            (call->lap == other->lap || outlives_laps(call));
 }
 
-static int opcode_at(const model *at, const record *call) {
+static void complain_of_miss(const model *at, const record *call) {
     const method_info *method = method_at(at, call);
-    uint64_t offset = (uint64_t)method->code_start + (uint32_t)call->location;
-    return (uint32_t)call->location < method->code_length && offset < MAX_BYTECODES
-               ? at->trial->evidence.methods->bytecodes[offset]
-               : JVM_OPC_nop;
-}
-
-// A virtual thread loses events at any bytecode, and is mostly suspended at a return. So the return
-// names a cause there only after an upcall, or for a plan that expects it to.
-static bool may_blame_return(const model *at, uint8_t worker) {
-    return !runs_on_virtual(at, worker) || at->threads[worker].made_upcall ||
-           strstr(at->plan->expect, "/left-by-return") != NULL;
-}
-
-// Nor does the return explain a request that was lost together with that of a caller.
-static void complain_of_miss(const model *at, const record *call, bool with_caller) {
-    const method_info *method = method_at(at, call);
-    int opcode = opcode_at(at, call);
-    bool on_top = call->marks & MARK_TOP_FRAME;
-    bool calls_unknown = !(method->traits & METHOD_SCENARIO) && opcode >= JVM_OPC_invokevirtual &&
-                         opcode <= JVM_OPC_invokedynamic;
-    complaint miss = {
-        INVARIANT_FRAME_POP_DELIVERED,
-        call->begin,
-        {on_top ? "top-frame" : "inner-frame", thread_kind(at, call->subject)},
-        "NotifyFramePop accepted the request and the event stayed enabled, so FramePop "
-        "comes when the frame ends."};
-    const char *ending = "ended";
-    if (on_top && opcode >= JVM_OPC_ireturn && opcode <= JVM_OPC_return && !with_caller &&
-        may_blame_return(at, call->subject)) {
-        miss.facts[1] = "left-by-return";
-        miss.facts[2] = at->threads[call->subject].made_upcall ? "with-upcalls" : NULL;
-        ending = "returned";
-    } else if (on_top &&
-               ((method->traits & METHOD_THROWS) || opcode == JVM_OPC_athrow || calls_unknown)) {
-        miss.facts[1] = "left-by-exception";
-        ending = "was unwound by an exception";
-    }
-    violate(at, miss, "The frame of %.*s at height %u %s without its event.", METHOD_NAME(method),
+    uint64_t position = context_of_position(at, call);
+    const char *how = position & UNDER(RETURNING)  ? "left-by-return"
+                      : position & UNDER(THROWING) ? "left-by-exception"
+                                                   : thread_kind(at, call->subject);
+    const char *ending = position & UNDER(RETURNING)      ? "returned"
+                         : method->traits & METHOD_THROWS ? "was unwound by an exception"
+                                                          : "ended";
+    violate(at,
+            (complaint){INVARIANT_FRAME_POP_DELIVERED,
+                        call->begin,
+                        {call->marks & MARK_TOP_FRAME ? "top-frame" : "inner-frame", how},
+                        "NotifyFramePop accepted the request and the event stayed enabled, so "
+                        "FramePop comes when the frame ends."},
+            "The frame of %.*s at height %u %s without its event.", METHOD_NAME(method),
             call->height, ending);
 }
 
 // The request's frame is gone, and its event has not come.
-static void judge_frame_gone(const model *at, frame_request *request, bool caller_was_missed) {
+static void judge_frame_gone(const model *at, frame_request *request) {
     const record *call = request->call;
     bool may_be_exiting = (call->marks & (MARK_TOP_FRAME | MARK_AT_BREAKPOINT)) == MARK_TOP_FRAME;
     request->state = REQUEST_DOUBTFUL;
@@ -101,8 +76,8 @@ static void judge_frame_gone(const model *at, frame_request *request, bool calle
         (may_be_exiting && !undisturbed_since(at, call->subject, call->begin))) {
         tally_of(at, INVARIANT_FRAME_POP_DELIVERED)->inconclusive++;
     } else if (enabled_since(at, call->subject, EVENT_FRAME_POP, call->begin)) {
-        fails(at, INVARIANT_FRAME_POP_DELIVERED, false);
-        complain_of_miss(at, call, caller_was_missed);
+        count_judgement(at, INVARIANT_FRAME_POP_DELIVERED, call);
+        complain_of_miss(at, call);
     } else if (!may_be_exiting) {
         request->state = REQUEST_LAPSED;
     }
@@ -122,7 +97,6 @@ static invariant_id forbidding_invariant(request_state state) {
 }
 
 static void judge_progress(const model *at, thread_requests *thread, uint32_t lap, bool ended) {
-    uint32_t misses = tally_of(at, INVARIANT_FRAME_POP_DELIVERED)->violated;
     for (frame_request *request = thread->heights; request <= thread->heights + thread->highest;
          request++) {
         if (request->state == REQUEST_NONE || request->state == REQUEST_DOUBTFUL ||
@@ -130,22 +104,13 @@ static void judge_progress(const model *at, thread_requests *thread, uint32_t la
             continue;
         }
         if (request->state == REQUEST_OPEN) {
-            judge_frame_gone(at, request,
-                             tally_of(at, INVARIANT_FRAME_POP_DELIVERED)->violated > misses);
+            judge_frame_gone(at, request);
         } else if (!request->settled &&
                    enabled_since(at, at->now->subject, EVENT_FRAME_POP, at->index)) {
             request->settled = true;
-            tally_of(at, forbidding_invariant(request->state))->judged++;
+            count_judgement(at, forbidding_invariant(request->state), request->call);
         }
     }
-}
-
-// Compiled code can put the VM's heights off, which loses events and misplaces them too. So a
-// lapse names the cause there only for a plan that expects it to.
-static bool may_blame_lapse(const model *at) {
-    return at->plan->jvm.mode == MODE_INTERPRETER ||
-           strstr(at->plan->expect, invariant_rows[INVARIANT_FRAME_POP_DISABLED_CONSUMED].name) !=
-               NULL;
 }
 
 static void complain_of_event(const model *at, const frame_request *request) {
@@ -155,11 +120,7 @@ static void complain_of_event(const model *at, const frame_request *request) {
                        {thread_kind(at, event->subject)},
                        "No event comes for this frame, since no request for it is in force."};
     const char *history = "none was made";
-    if (request->state == REQUEST_LAPSED && !may_blame_lapse(at)) {
-        stray.invariant = INVARIANT_FRAME_POP_RIGHT_FRAME;
-        stray.cause = request->call->begin;
-        history = "the last one was for a frame that has ended";
-    } else if (request->state != REQUEST_NONE) {
+    if (request->state != REQUEST_NONE) {
         stray.cause = request->call->begin;
         history = request->state == REQUEST_LAPSED
                       ? "the last one was for a frame that ended while the event was disabled"
@@ -173,19 +134,21 @@ static void complain_of_event(const model *at, const frame_request *request) {
     }
     bool is_counted = request->settled && request->state != REQUEST_NONE &&
                       stray.invariant == forbidding_invariant(request->state);
-    tally_of(at, stray.invariant)->judged += !is_counted;
+    if (!is_counted) {
+        count_judgement(at, stray.invariant, NULL);
+    }
     violate(at, stray, "FramePop came for %.*s at height %u; as to requests there, %s.",
             METHOD_NAME(method_at(at, event)), event->height, history);
 }
 
 static void judge_event(const model *at, frame_request *request) {
     if (request->state == REQUEST_OPEN && !is_same_frame(request->call, at->now)) {
-        judge_frame_gone(at, request, false);
+        judge_frame_gone(at, request);
     }
     if (request->state == REQUEST_OPEN) {
-        tally_of(at, INVARIANT_FRAME_POP_DELIVERED)->judged++;
-        tally_of(at, INVARIANT_FRAME_POP_RIGHT_FRAME)->judged++;
-        tally_of(at, INVARIANT_FRAME_POP_ONCE)->judged++;
+        count_judgement(at, INVARIANT_FRAME_POP_DELIVERED, request->call);
+        count_judgement(at, INVARIANT_FRAME_POP_RIGHT_FRAME, request->call);
+        count_judgement(at, INVARIANT_FRAME_POP_ONCE, request->call);
     } else if (request->state != REQUEST_DOUBTFUL) {
         complain_of_event(at, request);
     }
@@ -193,10 +156,42 @@ static void judge_event(const model *at, frame_request *request) {
     request->fired = at->now;
 }
 
+// check_results allows each of these codes in some case. Only the frames and requests tell which.
+static void judge_answer(const model *at, const frame_request *request) {
+    const record *call = at->now;
+    bool has_frame = call->height != 0;
+    // The same method at that height and lap could be another frame, unless the thread has not run.
+    bool is_repeat =
+        request->state == REQUEST_OPEN && suspended_since(at, call->subject, request->call->begin);
+    bool refuses_repeats = jdk_does(at, RELEASE_DUPLICATE_FRAME_POPS);
+    const char *truth = NULL;
+    if (call->result == JVMTI_ERROR_NO_MORE_FRAMES) {
+        truth = has_frame ? "frame-exists" : NULL;
+    } else if (call->result == JVMTI_ERROR_DUPLICATE) {
+        bool may_be_pending = request->state == REQUEST_OPEN ||
+                              request->state == REQUEST_DOUBTFUL ||
+                              is_same_frame(call, request->fired);
+        truth = may_be_pending ? NULL : "not-requested";
+    } else if (call->result == JVMTI_ERROR_NONE) {
+        truth = !has_frame ? "no-frame" : is_repeat && refuses_repeats ? "requested" : NULL;
+    }
+    if (truth != NULL) {
+        violate(at,
+                (complaint){INVARIANT_LEGAL_RESULT,
+                            call->begin,
+                            {"notify_frame_pop", thread_kind(at, call->subject), truth,
+                             result_name(call->result)},
+                            "NO_MORE_FRAMES means that there is no such frame, and DUPLICATE that "
+                            "it has a request."},
+                "NotifyFramePop returned %s for depth %u (%s).", result_name(call->result),
+                (unsigned)call->value, truth);
+    }
+}
+
 static void accept_request(const model *at, frame_request *request) {
     const record *call = at->now;
     if (request->state == REQUEST_OPEN && !is_same_frame(request->call, call)) {
-        judge_frame_gone(at, request, false);
+        judge_frame_gone(at, request);
     } else if (request->state == REQUEST_OPEN) {
         // While the event is disabled, an exiting frame may have used the earlier one up unseen.
         bool stands = enabled_since(at, call->subject, EVENT_FRAME_POP, request->call->begin);
@@ -223,6 +218,14 @@ static void follow_requests(const model *at, thread_requests *thread) {
     const record *entry = at->now;
     bool is_request = has_succeeded(entry, OP_NOTIFY_FRAME_POP);
     bool is_event = is_own_event(entry, EVENT_FRAME_POP);
+    // Only the call on a thread that is still has its lap, and only in the laps are no frames
+    // hidden.
+    bool has_stack = is_record(entry, RECORD_RETURN, OP_NOTIFY_FRAME_POP) && entry->lap != 0 &&
+                     entry->base != 0 && entry->height < MAX_HEIGHT &&
+                     !(entry->marks & MARK_SCHEDULER);
+    if (has_stack) {
+        judge_answer(at, &thread->heights[entry->height]);
+    }
     // A frame that was already exiting when it was cut short may be reported as leaving twice.
     bool cut_anywhere =
         (has_succeeded(entry, OP_POP_FRAME) || has_succeeded(entry, OP_EARLY_RETURN)) &&

@@ -1,5 +1,7 @@
 #include "fuzz/check/judge.h"
 
+#include "fuzz/check/context.h"
+
 #include <jvmti.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -10,8 +12,42 @@
 
 const invariant_row invariant_rows[INVARIANT_COUNT] = {INVARIANTS(AS_INVARIANT_ROW)};
 
+// A crash or a hang may come from any thread.
+static context_set context_of(const model *at, invariant_id invariant, const record *cause) {
+    const record *about = at->now != NULL && at->now->subject < THREAD_COUNT ? at->now : cause;
+    bool is_fatal = invariant == INVARIANT_VM_CRASH || invariant == INVARIANT_VM_HANG;
+    context_set found =
+        context_of_thread(at, is_fatal || about == NULL ? THREAD_ALL : about->subject);
+    if (is_fatal) {
+        found.open_calls = context_open_calls(at);
+    } else if (at->now != NULL && at->now->kind == RECORD_RETURN) {
+        found.open_calls = UINT64_C(1) << at->now->code;
+    }
+    found.calls |= found.open_calls;
+    found.circumstances |= cause == NULL ? 0 : context_of_position(at, cause);
+    return found;
+}
+
+void count_judgement(const model *at, invariant_id invariant, const record *cause) {
+    verdict *result = at->trial->verdict;
+    result->tallies[invariant].judged++;
+    context_set found = context_of(at, invariant, cause);
+    // Any call that was made could have been the one that failed.
+    found.open_calls = found.calls;
+    for (uint32_t i = result->ground_count; i-- > 0;) {
+        ground *known = &result->grounds[i];
+        if (known->invariant == invariant && context_equals(known->context, found)) {
+            known->judged++;
+            return;
+        }
+    }
+    if (result->ground_count < MAX_GROUNDS) {
+        result->grounds[result->ground_count++] = (ground){invariant, 1, found};
+    }
+}
+
 bool fails(const model *at, invariant_id invariant, bool holds) {
-    tally_of(at, invariant)->judged++;
+    count_judgement(at, invariant, NULL);
     return !holds;
 }
 
@@ -26,18 +62,28 @@ void violate(const model *at, complaint what, const char *actual, ...) {
             (void)snprintf(signature + length, sizeof signature - length, "/%s", what.facts[i]);
         }
     }
+    context_set found =
+        context_of(at, what.invariant,
+                   what.cause < at->trial->count ? record_at(at->trial, what.cause) : NULL);
+    bool has_signature = false;
     for (uint32_t i = 0; i < result->violation_count; i++) {
-        if (strcmp(result->violations[i].signature, signature) == 0) {
+        bool is_same = strcmp(result->violations[i].signature, signature) == 0;
+        has_signature |= is_same;
+        if (is_same && context_equals(result->violations[i].context, found)) {
             result->violations[i].count++;
             return;
         }
     }
-    if (result->violation_count == MAX_VIOLATIONS) {
+    // The last places are kept for signatures that have none yet.
+    if (result->violation_count >= (has_signature ? MAX_VIOLATIONS / 2 : MAX_VIOLATIONS)) {
         return;
     }
     violation *first = &result->violations[result->violation_count++];
-    *first = (violation){
-        .invariant = what.invariant, .cause = what.cause, .proof = at->index, .count = 1};
+    *first = (violation){.invariant = what.invariant,
+                         .context = found,
+                         .cause = what.cause,
+                         .proof = at->index,
+                         .count = 1};
     memcpy(first->signature, signature, sizeof signature);
     (void)snprintf(first->expected, sizeof first->expected, "%s", what.expected);
     va_list arguments;

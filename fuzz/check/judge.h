@@ -18,6 +18,10 @@ typedef struct {
     const char *expected;
 } complaint;
 
+// Counts one judgement of the current record's thread. `cause` is the record that created the
+// obligation, or NULL.
+void count_judgement(const model *at, invariant_id invariant, const record *cause);
+
 // Counts one judgement, and returns whether the invariant is broken, so that `violate` must follow.
 bool fails(const model *at, invariant_id invariant, bool holds);
 

@@ -1,5 +1,7 @@
 #include "fuzz/check/model.h"
 
+#include "fuzz/check/context.h"
+
 #include <jvmti.h>
 #include <string.h>
 
@@ -13,13 +15,19 @@ static bool is_well_formed(const record *entry, uint32_t index) {
            (!is_switch || (entry->value < EVENT_COUNT && entry->subject <= THREAD_ALL));
 }
 
+bool shows_failed_cut(const record *entry) {
+    return is_record(entry, RECORD_NOTE, NOTE_JOINED) ||
+           (is_record(entry, RECORD_NOTE, NOTE_POPPED_LAP_ENDED) && entry->value != 1);
+}
+
 // The workers that are in their laps, and the last call that cut a frame of each short.
 typedef struct {
     uint32_t running;
     uint32_t cuts[MAX_WORKERS];
 } attendance;
 
-// A worker can end without a word only if a cut took its own frames. All that follows is in doubt.
+// A worker can end without a word only if a cut took its own frames. After that, or after a pop
+// that was not completed, all that follows is in doubt.
 static void attend(checked_trial *trial, attendance *seen, const record *entry, uint32_t index) {
     if (is_record(entry, RECORD_NOTE, NOTE_BEGAN)) {
         seen->running |= bit(entry->subject);
@@ -28,9 +36,8 @@ static void attend(checked_trial *trial, attendance *seen, const record *entry, 
         seen->running &= ~bit(entry->subject);
     } else if (has_succeeded(entry, OP_POP_FRAME) || has_succeeded(entry, OP_EARLY_RETURN)) {
         seen->cuts[entry->subject] = index;
-    } else if (is_record(entry, RECORD_NOTE, NOTE_JOINED) &&
-               (seen->running & bit(entry->subject)) && seen->cuts[entry->subject] != 0 &&
-               seen->cuts[entry->subject] < trial->trusted) {
+    } else if (shows_failed_cut(entry) && (seen->running & bit(entry->subject)) &&
+               seen->cuts[entry->subject] != 0 && seen->cuts[entry->subject] < trial->trusted) {
         trial->fatal_cut = trial->trusted = seen->cuts[entry->subject];
     }
 }
@@ -80,6 +87,7 @@ bool trial_admit(checked_trial *trial, const trial_evidence *evidence, verdict *
     } else if (trial->trusted > trial->count) {
         trial->trusted = trial->count;
     }
+    trial->fatal_cut = trial->fatal_cut == trial->trusted ? trial->fatal_cut : 0;
     return trial->count > 0 || evidence->ending != ENDING_COMPLETED;
 }
 
@@ -90,6 +98,7 @@ void model_start_untrusted(model *self, const checked_trial *trial) {
                       self->plan->workers[i].begins == BEGINS_RESERVED;
         self->threads[i].life = exists ? LIFE_ALIVE : LIFE_UNSTARTED;
     }
+    context_start(self);
 }
 
 void model_start_through_exit(model *self, const checked_trial *trial) {
@@ -153,6 +162,7 @@ static void apply_suspension(model_thread *thread, const record *entry, uint32_t
 }
 
 static void apply_disturbance(model_thread *thread, const record *entry, uint32_t index) {
+    thread->unaltered_since = thread->altered ? index + 1 : thread->unaltered_since;
     bool was_disturbed = thread->stops_pending > 0 || thread->altered;
     bool refused = entry->kind == RECORD_RETURN && entry->result != JVMTI_ERROR_NONE;
     bool alters = entry->kind <= RECORD_RETURN &&
@@ -193,13 +203,7 @@ static void apply_life(model_thread *thread, const record *entry, uint32_t index
 
 static void apply_record(model *self) {
     const record *entry = self->now;
-    if (self->first_thread_switch == 0 && entry->subject < THREAD_COUNT &&
-        (is_record(entry, RECORD_CALL, OP_ENABLE) || is_record(entry, RECORD_CALL, OP_STEP_GATE))) {
-        self->first_thread_switch = self->index + 1;
-    }
-    if (is_record(entry, RECORD_CALL, OP_UPCALL) && entry->actor < MAX_WORKERS) {
-        self->threads[entry->actor].made_upcall = true;
-    }
+    context_apply(self);
     if (entry->kind <= RECORD_RETURN && (entry->code == OP_ENABLE || entry->code == OP_DISABLE)) {
         apply_to_switch(&self->events[entry->subject][entry->value], self, entry->code == OP_ENABLE,
                         entry->result == JVMTI_ERROR_NONE);
@@ -253,22 +257,12 @@ bool enabled_since(const model *self, uint8_t thread, event_id event, uint32_t i
 }
 
 const char *how_enabled(const model *self, uint8_t thread, event_id event) {
-    if (self->events[thread][event].position == SWITCH_ON) {
-        return "enabled-for-thread";
-    }
-    bool after_one = self->first_thread_switch != 0 &&
-                     self->first_thread_switch <= self->events[THREAD_ALL][event].since;
-    return after_one ? "enabled-for-all-after-one" : "enabled-for-all";
+    return self->events[thread][event].position == SWITCH_ON ? "enabled-for-thread"
+                                                             : "enabled-for-all";
 }
 
 bool runs_on_virtual(const model *self, uint8_t thread) {
     return thread < MAX_WORKERS && self->plan->workers[thread].is_virtual;
-}
-
-const char *how_stopped(const model *self, uint8_t worker) {
-    bool contends = runs_on_virtual(self, worker) &&
-                    (worker_traits(&self->plan->workers[worker]) & USES_MONITOR);
-    return contends ? "after-stop-of-contender" : NULL;
 }
 
 const char *thread_kind(const model *self, uint8_t thread) {

@@ -12,7 +12,7 @@ typedef struct {
     uint32_t trusted;   // later records may come from corrupted Java state, or from a wild plan
     uint32_t taint;     // the index of a call that may have damaged the JVM, or UINT32_MAX
     uint32_t exiting;   // from this record on, the JVM is on its way out and owes no more events
-    uint32_t fatal_cut; // a PopFrame or ForceEarlyReturn after which its worker vanished, or 0
+    uint32_t fatal_cut; // a PopFrame or ForceEarlyReturn that provably went wrong, or 0
     bool is_whole;      // no record is missing from the end
     uint32_t events;    // a bit for each event that was recorded
     verdict *verdict;
@@ -67,10 +67,14 @@ typedef struct {
     uint32_t stops_pending;
     bool altered; // by PopFrame or ForceEarlyReturn, in `altered_lap`
     uint32_t altered_lap;
+    uint32_t unaltered_since;
     uint32_t undisturbed_since;
 
     bool muted;
-    bool made_upcall; // a callback of its own has run Java code
+
+    context_set context;
+    bool has_events; // some event has been enabled for it
+    int open_calls;  // on it
 } model_thread;
 
 typedef struct {
@@ -82,8 +86,9 @@ typedef struct {
     model_thread threads[THREAD_COUNT];
     model_switch events[THREAD_ALL + 1][EVENT_COUNT];
     model_switch breakpoint;
-    uint32_t
-        first_thread_switch; // the index after the first call that enabled an event for one thread
+    const record *open_calls[ACTOR_COUNT];
+    context_set context;  // what holds for every thread
+    bool enabled_for_one; // some event has been, for a single thread
 } model;
 
 // Over the trusted records, as far as the JVM's exit.
@@ -117,6 +122,10 @@ static inline bool is_about_worker(const record *entry) {
     return entry->subject < MAX_WORKERS;
 }
 
+// Whether the record, if its worker is still in its laps, proves that a frame was cut short
+// wrongly.
+bool shows_failed_cut(const record *entry);
+
 bool is_suspension(const record *entry);
 
 bool is_resumption(const record *entry);
@@ -138,10 +147,6 @@ bool enabled_since(const model *self, uint8_t thread, event_id event, uint32_t i
 const char *how_enabled(const model *self, uint8_t thread, event_id event);
 
 bool runs_on_virtual(const model *self, uint8_t thread);
-
-// For a signature: what sets the worker's stops apart, or NULL. A virtual thread that has waited
-// for a monitor comes back by a path of its own.
-const char *how_stopped(const model *self, uint8_t worker);
 
 // "platform", "virtual" or "carrier".
 const char *thread_kind(const model *self, uint8_t thread);

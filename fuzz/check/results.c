@@ -13,11 +13,13 @@ enum {
     NO_FRAMES = 1 << 4,
     OPAQUE = 1 << 5,
     BAD_SLOT = 1 << 6, // or a type that does not fit
-    REPEATED = 1 << 7, // already set, or already cleared
+    DUPLICATE = 1 << 7,
     TYPESTATE = 1 << 8,
     UNSUPPORTED = 1 << 9,
     INTERRUPTED = 1 << 10,
     UNIVERSAL = 1 << 11, // any function may give it, so it proves nothing
+    NOT_FOUND = 1 << 12,
+    UNAVAILABLE = 1 << 13,
     BAD_FRAME = NO_FRAMES | OPAQUE,
 };
 
@@ -39,8 +41,11 @@ static unsigned result_as_set(int result) {
     case JVMTI_ERROR_TYPE_MISMATCH:
         return BAD_SLOT;
     case JVMTI_ERROR_DUPLICATE:
+        return DUPLICATE;
     case JVMTI_ERROR_NOT_FOUND:
-        return REPEATED;
+        return NOT_FOUND;
+    case JVMTI_ERROR_NOT_AVAILABLE:
+        return UNAVAILABLE;
     case JVMTI_ERROR_INVALID_TYPESTATE:
         return TYPESTATE;
     case JVMTI_ERROR_UNSUPPORTED_OPERATION:
@@ -92,6 +97,19 @@ static allowed_results results_on_frame(unsigned also) {
     return (allowed_results){{refused, still, still, NOT_ALIVE | refused}};
 }
 
+// The mark says that neither the top frame nor its caller is native.
+static allowed_results results_of_pop(const model *at, const record *call) {
+    enum {
+        PROMISED = MARK_AT_EVENT | MARK_YES
+    };
+    allowed_results allowed = results_on_frame(0);
+    if (runs_on_virtual(at, call->subject) && !jdk_does(at, RELEASE_VIRTUAL_PREVIEW) &&
+        (call->marks & PROMISED) == PROMISED) {
+        allowed.in[SITUATION_SUSPENDED] = OK;
+    }
+    return allowed;
+}
+
 static allowed_results results_of(const model *at, const record *call) {
     switch (call->code) {
     case OP_SUSPEND:
@@ -103,10 +121,11 @@ static allowed_results results_of(const model *at, const record *call) {
     case OP_STOP:
         return results_of_stop(at, call);
     case OP_NOTIFY_FRAME_POP:
-        return results_on_frame(REPEATED);
+        return results_on_frame(jdk_does(at, RELEASE_DUPLICATE_FRAME_POPS) ? DUPLICATE : 0);
     case OP_CLEAR_FRAME_POPS:
+        return (allowed_results){{NOT_SUSPENDED, OK, OK, NOT_ALIVE | NOT_SUSPENDED}};
     case OP_POP_FRAME:
-        return results_on_frame(0);
+        return results_of_pop(at, call);
     case OP_EARLY_RETURN:
     case OP_SET_LOCAL:
         return results_on_frame(BAD_SLOT);
@@ -126,16 +145,20 @@ static allowed_results results_of(const model *at, const record *call) {
             {OK | NO_FRAMES, OK | NO_FRAMES, OK | NO_FRAMES, NOT_ALIVE | NO_FRAMES}};
     case OP_RAW_WAIT:
         return (allowed_results){{OK | INTERRUPTED}};
-    case OP_GET_STACK_LIST:
     case OP_GET_MOUNTED:
         return (allowed_results){{OK, OK, OK, OK | NOT_ALIVE}};
     case OP_SET_BREAKPOINT:
+        return (allowed_results){{OK | DUPLICATE}};
     case OP_CLEAR_BREAKPOINT:
-        return (allowed_results){{OK | REPEATED}};
+        return (allowed_results){{OK | NOT_FOUND}};
+    case OP_CYCLE_ENV:
+    case OP_PROFILE:
+        return (allowed_results){{OK | UNAVAILABLE}};
     case OP_START:
     case OP_ADOPT:
     case OP_GET_STATE:
     case OP_GET_INFO:
+    case OP_GET_STACK_LIST:
     case OP_SUSPEND_VIRTUAL:
     case OP_RESUME_VIRTUAL:
         return (allowed_results){{OK, OK, OK, OK}};

@@ -61,7 +61,7 @@ static void judge_outcomes(const model *at, const sent_stop *stops) {
             violate(at,
                     (complaint){INVARIANT_STOP_DELIVERED,
                                 stop->begin,
-                                {thread_kind(at, worker), where, how_stopped(at, worker)},
+                                {thread_kind(at, worker), where},
                                 "StopThread succeeded, so its exception is thrown in the thread."},
                     "w%u ran to its end without it.", worker);
         } else if (call->result != 0 &&

@@ -2,7 +2,6 @@
 #include "fuzz/check/judge.h"
 
 #include <jvmti.h>
-#include <stdio.h>
 #include <string.h>
 
 enum {
@@ -16,7 +15,8 @@ typedef struct {
     int64_t
         resumed_own_suspension[MAX_WORKERS]; // when that last resumption began, if it was of one
     int64_t stuck_notes[MAX_WORKERS];
-    int64_t second_suspension; // one that was accepted. It is reported, and explains what follows
+    // One that was accepted. It is reported, and explains why its thread stays suspended.
+    int64_t second_suspensions[MAX_WORKERS];
     int64_t exiting;
 } standstill;
 
@@ -34,7 +34,7 @@ static void judge_lost_resumption(const model *at, standstill *still) {
         resumption != NO_RECORD && resumption < entry->begin &&
         record_at(at->trial, (uint32_t)resumption)->result == JVMTI_ERROR_NONE &&
         (entry->code == OP_RESUME || !thread->switching)) {
-        tally_of(at, INVARIANT_RESUME_PROGRESS)->judged++;
+        count_judgement(at, INVARIANT_RESUME_PROGRESS, NULL);
         violate(
             at,
             (complaint){
@@ -63,8 +63,9 @@ static void follow_to_end(model *at, standstill *still) {
                 entry->kind == RECORD_CALL ? (int64_t)at->index : NO_RECORD;
         }
         if (is_second_suspension(at)) {
-            still->second_suspension = at->index;
-        } else if (is_about_worker(entry) && still->second_suspension == NO_RECORD) {
+            still->second_suspensions[entry->subject] = at->index;
+        } else if (is_about_worker(entry) &&
+                   still->second_suspensions[entry->subject] == NO_RECORD) {
             judge_lost_resumption(at, still);
         }
         if (is_resumption(entry) && entry->kind == RECORD_RETURN && is_about_worker(entry) &&
@@ -80,7 +81,7 @@ static void follow_to_end(model *at, standstill *still) {
             still->exiting = at->index;
         } else if (is_record(entry, RECORD_NOTE, NOTE_JOINED) && is_about_worker(entry) &&
                    still->last_resumptions[entry->subject] != NO_RECORD) {
-            tally_of(at, INVARIANT_RESUME_PROGRESS)->judged++;
+            count_judgement(at, INVARIANT_RESUME_PROGRESS, NULL);
         }
     }
 }
@@ -105,8 +106,10 @@ static bool must_return(const model *at, const record *call) {
 
 static bool judge_open_calls(const model *at, const standstill *still) {
     int64_t oldest = NO_RECORD;
-    // Controllers first: the native stack of a virtual worker cannot be found.
-    for (int i = ACTOR_CONDUCTOR; i >= 0 && (i >= FIRST_CONTROLLER || oldest == NO_RECORD); i--) {
+    // A worker's call counts last, since the others may be what holds it up. So may the JVM's exit.
+    for (int i = ACTOR_CONDUCTOR;
+         i >= 0 && (i >= FIRST_CONTROLLER || (oldest == NO_RECORD && still->exiting == NO_RECORD));
+         i--) {
         int64_t call = still->open_calls[i];
         if (call != NO_RECORD && must_return(at, record_at(at->trial, (uint32_t)call)) &&
             (oldest == NO_RECORD || call < oldest)) {
@@ -140,7 +143,16 @@ static const char *how_stuck(uint32_t state) {
 static void judge_stuck_workers(const model *at, const standstill *still) {
     static const char *const by_likelihood[] = {"suspended-itself", "still-suspended", "runnable",
                                                 "blocked", "waiting"};
-    for (unsigned rank = 0; rank < sizeof by_likelihood / sizeof *by_likelihood; rank++) {
+    enum {
+        OWN_FAULTS = 2 // the first ranks, for which no other worker can be to blame
+    };
+    unsigned ranks = sizeof by_likelihood / sizeof *by_likelihood;
+    for (uint8_t i = 0; i < at->plan->worker_count; i++) {
+        ranks = still->second_suspensions[i] != NO_RECORD && at->threads[i].life != LIFE_ENDED
+                    ? OWN_FAULTS
+                    : ranks;
+    }
+    for (unsigned rank = 0; rank < ranks; rank++) {
         for (uint8_t i = 0; i < at->plan->worker_count; i++) {
             int64_t call = still->open_calls[i];
             const char *how = "";
@@ -150,8 +162,9 @@ static void judge_stuck_workers(const model *at, const standstill *still) {
             } else if (still->stuck_notes[i] != NO_RECORD && at->threads[i].life != LIFE_ENDED) {
                 how = how_stuck(record_at(at->trial, (uint32_t)still->stuck_notes[i])->state);
             }
-            if (strcmp(how, by_likelihood[rank]) == 0 && still->last_resumptions[i] != NO_RECORD) {
-                tally_of(at, INVARIANT_RESUME_PROGRESS)->judged++;
+            if (strcmp(how, by_likelihood[rank]) == 0 && still->last_resumptions[i] != NO_RECORD &&
+                still->second_suspensions[i] == NO_RECORD) {
+                count_judgement(at, INVARIANT_RESUME_PROGRESS, NULL);
                 violate(at,
                         (complaint){INVARIANT_RESUME_PROGRESS,
                                     (uint32_t)still->last_resumptions[i],
@@ -174,43 +187,30 @@ static bool may_demand_progress(const model *at) {
     return at->trial->trusted == at->trial->count;
 }
 
-// A single place says little, so the call that may have done the damage is added to it.
-static void complain_of_crash(const model *at, const trial_evidence *evidence) {
-    const char *place = strchr(evidence->crash_signature, '/');
-    complaint crash = {INVARIANT_VM_CRASH,
-                       at->index,
-                       {place == NULL ? NULL : place + 1},
-                       "The VM survives every sequence of legal calls."};
-    char after[MAX_SYMBOL];
-    bool has_one_place = place != NULL && strchr(place + 1, '/') == strrchr(place + 1, '/');
-    if (at->trial->taint != UINT32_MAX && has_one_place) {
-        crash.cause = at->trial->taint;
-        (void)snprintf(after, sizeof after, "%s%s", AFTER_CALL,
-                       operation_rows[record_at(at->trial, crash.cause)->code].name);
-        crash.facts[1] = after + 1;
-    }
-    for (uint8_t i = 0; has_one_place && crash.facts[1] == NULL && i < at->plan->worker_count;
-         i++) {
-        crash.facts[1] = at->threads[i].stops_pending > 0 ? how_stopped(at, i) : NULL;
-    }
-    violate(at, crash, "%s", evidence->crash_summary);
-}
-
 void check_survival(const checked_trial *trial) {
     model at;
     standstill still;
     model_start_untrusted(&at, trial);
     follow_to_end(&at, &still);
     const trial_evidence *evidence = &trial->evidence;
+    // A cut that went wrong is reported, and the JVM that it has damaged may end in any way.
+    if (trial->fatal_cut != 0) {
+        tally_of(&at, INVARIANT_VM_CRASH)->inconclusive++;
+        return;
+    }
     if (fails(&at, INVARIANT_VM_CRASH, evidence->ending != ENDING_CRASHED)) {
-        complain_of_crash(&at, evidence);
+        violate(&at,
+                (complaint){INVARIANT_VM_CRASH,
+                            trial->taint != UINT32_MAX ? trial->taint : at.index,
+                            {evidence->crash_place},
+                            "The VM survives every sequence of legal calls."},
+                "%s", evidence->crash_summary);
     }
     // Where records are missing, a call that seems open may have returned.
     bool hung = evidence->ending == ENDING_HUNG;
     if (!hung || (trial->is_whole && judge_open_calls(&at, &still))) {
-        tally_of(&at, INVARIANT_VM_HANG)->judged++;
-    } else if (trial->is_whole && still.second_suspension == NO_RECORD &&
-               may_demand_progress(&at)) {
+        count_judgement(&at, INVARIANT_VM_HANG, NULL);
+    } else if (trial->is_whole && may_demand_progress(&at)) {
         judge_stuck_workers(&at, &still);
     }
 }

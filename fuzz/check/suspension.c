@@ -49,7 +49,7 @@ void check_step_gate(const checked_trial *trial) {
         }
         if (is_record(entry, RECORD_CALL, OP_STEP_GATE)) {
             last_gate[entry->subject] = at.index;
-            tally_of(&at, INVARIANT_SUSPEND_NO_NEW_STEP)->judged++;
+            count_judgement(&at, INVARIANT_SUSPEND_NO_NEW_STEP, NULL);
         } else if (entry->kind == RECORD_EVENT && (entry->marks & MARK_GATE) &&
                    last_gate[entry->subject] != 0) {
             violate(&at,
@@ -163,6 +163,7 @@ static void judge_whole_stack(const model *at) {
     const model_thread *thread = &at->threads[query->subject];
     const method_info *bottom = &at->trial->evidence.methods->entries[query->state % MAX_METHODS];
     if (thread->life == LIFE_ALIVE && thread->began_at != 0 && thread->began_at <= query->begin &&
+        !thread->altered && thread->unaltered_since <= query->begin &&
         fails(at, INVARIANT_STACK_WELL_FORMED, query->base != 0 && is_entry_method(bottom))) {
         violate(
             at,

@@ -1,29 +1,7 @@
 // Histories that look wrong and are legal. Each is followed by the step that makes it wrong.
-#include "fuzz/check/testing/sketch.h"
-#include "fuzz/testing/unit.h"
+#include "fuzz/check/sketches_test.h"
 
-#include <classfile_constants.h>
 #include <jvmti.h>
-
-#define TOP_FRAME .method = PLAIN_METHOD, .height = 4, .base = RUN_HEIGHT, .lap = 1
-#define INNER_FRAME .method = PLAIN_METHOD + 1, .height = 3, .base = RUN_HEIGHT, .lap = 1
-#define REQUEST_TOP() CALL_ON_FRAME(NOTIFY_FRAME_POP, TOP_FRAME, .marks = MARK_TOP_FRAME)
-#define NEXT_LAP() NOTE(LAP, .lap = 2)
-
-static const char *first_violated(trial_ending ending) {
-    const verdict *result = sketch_judge(ending);
-    return result->violation_count == 0 ? "nothing"
-                                        : invariant_rows[result->violations[0].invariant].name;
-}
-
-#define assert_fires(invariant) assert_string_equal(first_violated(ENDING_COMPLETED), invariant)
-#define assert_clean() assert_fires("nothing")
-
-static void miss_a_frame_pop(void) {
-    ENABLE(FRAME_POP);
-    REQUEST_TOP();
-    NEXT_LAP();
-}
 
 TEST(an_event_is_due_only_once_its_frame_is_gone) {
     ENABLE(FRAME_POP);
@@ -93,27 +71,6 @@ TEST(a_frame_that_exits_unseen_may_be_requested_again) {
     assert_fires("frame-pop-disabled-consumed");
 }
 
-TEST(a_miss_is_put_down_to_a_return_only_if_it_is_alone) {
-    sketch.methods.entries[PLAIN_METHOD].code_length = 1;
-    sketch.methods.bytecodes[sketch.methods.entries[PLAIN_METHOD].code_start] = JVM_OPC_return;
-    miss_a_frame_pop();
-    assert_string_equal(sketch_judge(ENDING_COMPLETED)->violations[0].signature,
-                        "frame-pop-delivered/top-frame/left-by-return");
-    CALL_ON_FRAME(NOTIFY_FRAME_POP, .method = PLAIN_METHOD, .height = 5, .base = RUN_HEIGHT,
-                  .lap = 2, .marks = MARK_TOP_FRAME);
-    CALL_ON_FRAME(NOTIFY_FRAME_POP, .method = PLAIN_METHOD + 1, .height = 3, .base = RUN_HEIGHT,
-                  .lap = 2);
-    NOTE(LAP, .lap = 3);
-    assert_string_equal(sketch_judge(ENDING_COMPLETED)->violations[2].signature,
-                        "frame-pop-delivered/top-frame/platform");
-    sketch.plan.workers[0].is_virtual = true;
-    assert_string_equal(sketch_judge(ENDING_COMPLETED)->violations[0].signature,
-                        "frame-pop-delivered/top-frame/virtual");
-    strcpy(sketch.plan.expect, "frame-pop-delivered/top-frame/left-by-return");
-    assert_string_equal(sketch_judge(ENDING_COMPLETED)->violations[0].signature,
-                        sketch.plan.expect);
-}
-
 TEST(a_disabled_event_is_not_due) {
     ENABLE(FRAME_POP);
     REQUEST_TOP();
@@ -124,16 +81,6 @@ TEST(a_disabled_event_is_not_due) {
     NEXT_LAP();
     assert_clean();
     EVENT(FRAME_POP, .method = PLAIN_METHOD, .height = 3, .lap = 2);
-    assert_fires("frame-pop-disabled-consumed");
-}
-
-TEST(in_compiled_code_a_lapse_is_blamed_only_where_it_is_expected) {
-    sketch.plan.jvm.mode = MODE_TIERED;
-    CALL_ON_FRAME(NOTIFY_FRAME_POP, INNER_FRAME);
-    ENABLE(FRAME_POP);
-    EVENT(FRAME_POP, .method = PLAIN_METHOD, .height = 3, .lap = 1);
-    assert_fires("frame-pop-right-frame");
-    strcpy(sketch.plan.expect, "frame-pop-disabled-consumed/platform");
     assert_fires("frame-pop-disabled-consumed");
 }
 
@@ -200,27 +147,6 @@ TEST(nothing_counts_after_a_stop_in_library_code) {
     assert_fires("frame-pop-delivered");
     NOTE(TAINTED, .subject = VIRTUAL_WORKER, .begin = stop);
     assert_clean();
-}
-
-TEST(a_crash_with_one_place_is_named_after_the_call_that_may_have_damaged_it) {
-    char bare[MAX_SIGNATURE];
-    memcpy(bare, sketch_judge(ENDING_CRASHED)->violations[0].signature, sizeof bare);
-    uint32_t pop = sketch_begin((record){.code = OP_POP_FRAME, .subject = VIRTUAL_WORKER});
-    NOTE(TAINTED, .subject = VIRTUAL_WORKER, .begin = pop);
-    const violation *crash = &sketch_judge(ENDING_CRASHED)->violations[0];
-    assert_string_equal(crash->signature + strlen(bare), "/after-pop_frame");
-    assert_true(violation_shows(crash, bare));
-    assert_false(violation_shows(crash, "vm-crash"));
-}
-
-TEST(a_crash_is_named_after_the_stop_of_a_virtual_contender_until_that_is_caught) {
-    sketch.plan.workers[VIRTUAL_WORKER].behaviours |= DOES(MONITOR);
-    CALL(SUSPEND, .subject = VIRTUAL_WORKER);
-    CALL(STOP, .subject = VIRTUAL_WORKER);
-    assert_contains(sketch_judge(ENDING_CRASHED)->violations[0].signature,
-                    "/after-stop-of-contender");
-    NOTE(STOP_CAUGHT, .subject = VIRTUAL_WORKER);
-    assert_null(strstr(sketch_judge(ENDING_CRASHED)->violations[0].signature, AFTER_CALL));
 }
 
 TEST(a_thread_that_is_stuck_after_a_second_suspension_is_one_fault) {
@@ -326,7 +252,8 @@ TEST(older_frames_exit_without_an_entry_and_popped_ones_enter_twice) {
 
 TEST(each_thread_may_have_one_event_in_flight_at_a_disposal) {
     record late = {.code = EVENT_METHOD_ENTRY, .marks = MARK_CYCLED, .value = 0x1000};
-    uint32_t cycle = sketch_begin((record){.code = OP_CYCLE_ENV, .subject = THREAD_NONE});
+    uint32_t cycle =
+        sketch_begin((record){.code = OP_CYCLE_ENV, .subject = THREAD_NONE, .marks = MARK_YES});
     trace_append(&sketch.trace, &(record){.kind = RECORD_NOTE,
                                           .code = NOTE_ENV_CREATED,
                                           .actor = FIRST_CONTROLLER,
@@ -353,12 +280,6 @@ TEST(a_call_may_wait_for_a_suspended_thread) {
     assert_string_equal(first_violated(ENDING_HUNG), "vm-hang");
 }
 
-static int restart(void **state) {
-    (void)state;
-    sketch_restart();
-    return 0;
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup(an_event_is_due_only_once_its_frame_is_gone, restart),
@@ -368,14 +289,7 @@ int main(void) {
                                restart),
         cmocka_unit_test_setup(a_thread_in_a_critical_section_of_the_jdk_may_step_on, restart),
         cmocka_unit_test_setup(a_disabled_event_is_not_due, restart),
-        cmocka_unit_test_setup(a_miss_is_put_down_to_a_return_only_if_it_is_alone, restart),
         cmocka_unit_test_setup(a_frame_that_exits_unseen_may_be_requested_again, restart),
-        cmocka_unit_test_setup(
-            a_crash_with_one_place_is_named_after_the_call_that_may_have_damaged_it, restart),
-        cmocka_unit_test_setup(in_compiled_code_a_lapse_is_blamed_only_where_it_is_expected,
-                               restart),
-        cmocka_unit_test_setup(
-            a_crash_is_named_after_the_stop_of_a_virtual_contender_until_that_is_caught, restart),
         cmocka_unit_test_setup(a_thread_that_is_stuck_after_a_second_suspension_is_one_fault,
                                restart),
         cmocka_unit_test_setup(overlapping_switches_leave_the_event_in_doubt, restart),

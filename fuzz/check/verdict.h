@@ -5,7 +5,7 @@
 #include "fuzz/trace/methods.h"
 #include "fuzz/trace/trace.h"
 
-#include <string.h>
+#include <fnmatch.h>
 
 typedef enum {
     ENDING_COMPLETED,
@@ -22,19 +22,21 @@ typedef struct {
     int release; // 8, 11, ...
     trial_ending ending;
     int exit_status;
-    const char *crash_signature;
+    const char *crash_place; // its signature, after the invariant's name
     const char *crash_summary;
 } trial_evidence;
 
 enum {
-    MAX_VIOLATIONS = 8,
+    MAX_VIOLATIONS = 64,
+    MAX_GROUNDS = 1024,
     MAX_SENTENCE = 320,
 };
 
-// The first violation with one signature, and how many there were.
+// The first violation with one signature and context, and how many there were.
 typedef struct {
     invariant_id invariant;
     char signature[MAX_SIGNATURE];
+    context_set context;
     char expected[MAX_SENTENCE];
     char actual[MAX_SENTENCE];
     uint32_t cause; // the index of the record that created the obligation
@@ -42,16 +44,19 @@ typedef struct {
     uint32_t count;
 } violation;
 
-// Begins the last part of a signature, if that names the call that went before.
-#define AFTER_CALL "/after-"
-
-// Whether it is what a plan expects. "" is any, and it need not name the call that went before.
-static inline bool violation_shows(const violation *found, const char *expected) {
-    size_t length = strlen(expected);
-    const char *rest = found->signature + length;
-    return length == 0 || (strncmp(found->signature, expected, length) == 0 &&
-                           (*rest == '\0' || strncmp(rest, AFTER_CALL, strlen(AFTER_CALL)) == 0));
+static inline bool violation_shows(const violation *found, const expectation *wanted) {
+    return wanted->signature[0] == '\0' ||
+           (fnmatch(wanted->signature, found->signature, FNM_NOESCAPE) == 0 &&
+            context_has_all(found->context, wanted->with) &&
+            !context_has_any(found->context, wanted->without));
 }
+
+// How often an invariant was judged in one context.
+typedef struct {
+    invariant_id invariant;
+    uint32_t judged;
+    context_set context;
+} ground;
 
 typedef struct {
     uint32_t judged;
@@ -87,7 +92,9 @@ typedef struct {
     tally tallies[INVARIANT_COUNT];
     uint16_t stop_results[2][STOP_SITUATION_COUNT][RESULT_CODES]; // [1] is virtual threads
     uint32_t violation_count;
+    uint32_t ground_count;
     violation violations[MAX_VIOLATIONS];
+    ground grounds[MAX_GROUNDS]; // judgements in further contexts are left out here
 } verdict;
 
 typedef struct {

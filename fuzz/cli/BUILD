@@ -59,3 +59,28 @@ jvm_test(
     timeout = "long",
     data = ["//scenarios/examples"],
 )
+
+[jvm_test(
+    name = name,
+    timeout = "long",
+    data = [
+        "//agents/shim:libfault_shim.so",
+        "//corpus",
+    ],
+) for name in [
+    "absence_test",
+    "evidence_test",
+    "gate_test",
+]]
+
+jvm_test(
+    name = "released_test",
+    timeout = "long",
+    data = glob(["testdata/**"]) + ["//agents/shim:libfault_shim.so"],
+)
+
+jvm_test(
+    name = "bug_plans_test",
+    timeout = "long",
+    data = ["//corpus"],
+)

@@ -1,13 +1,16 @@
 #include "fuzz/base/rate.h"
 #include "fuzz/cli/jvm_options.h"
 #include "fuzz/cli/status.h"
+#include "fuzz/findings/values.h"
 #include "fuzz/replay/measure.h"
+#include "fuzz/report/wording.h"
 
 #include <inttypes.h>
 
 typedef enum {
     PRESENT,
     ABSENT,
+    UNPROVED,
     CANNOT_RUN,
 } presence;
 
@@ -15,12 +18,14 @@ typedef struct {
     runner *runner;
     char *obstacle;
     measurement rate;
+    json_t *doubts;
 } column;
 
 static presence presence_of(const column *self) {
-    return self->rate.hits > 0                         ? PRESENT
-           : self->rate.reached && self->rate.runs > 0 ? ABSENT
-                                                       : CANNOT_RUN;
+    return self->obstacle != NULL               ? CANNOT_RUN
+           : self->rate.hits > 0                ? PRESENT
+           : json_array_size(self->doubts) == 0 ? ABSENT
+                                                : UNPROVED;
 }
 
 static int by_version(gconstpointer left, gconstpointer right) {
@@ -28,23 +33,26 @@ static int by_version(gconstpointer left, gconstpointer right) {
                                ((const column *)right)->runner->jdk->version);
 }
 
-static bool run_up_to(column *self, const plan *wanted, int64_t duration, uint64_t runs,
+static bool run_up_to(column *self, const plan *wanted, const jvm_setup *setup, uint64_t runs,
                       GError **error) {
     attempt last;
     while (self->obstacle == NULL && self->rate.runs < runs && !cli_interrupted()) {
         status_show("compare: JDK %s, run %" PRIu64 " of %" PRIu64, self->runner->jdk->version_text,
                     self->rate.runs + 1, runs);
-        if (!measure_once(self->runner, wanted, (attempt_options){duration, true}, &self->rate,
-                          &last, error)) {
+        if (!measure_once(self->runner, wanted,
+                          (attempt_options){.duration = setup->duration, .shakes = true},
+                          &self->rate, &last, error)) {
             return false;
         }
     }
     runner_release(self->runner);
+    json_decref(self->doubts);
+    self->doubts = option_doubts(setup, self->runner, wanted, &self->rate.course);
     return true;
 }
 
 // An absence needs enough clean runs to exclude the lowest rate that was seen elsewhere.
-static bool measure_all(GArray *columns, const plan *wanted, int64_t duration, uint64_t runs,
+static bool measure_all(GArray *columns, const plan *wanted, const jvm_setup *setup, uint64_t runs,
                         GError **error) {
     enum {
         MOST_FACTOR = 6
@@ -53,7 +61,7 @@ static bool measure_all(GArray *columns, const plan *wanted, int64_t duration, u
     uint64_t enough = runs;
     for (guint i = 0; i < columns->len; i++) {
         column *each = &g_array_index(columns, column, i);
-        if (!run_up_to(each, wanted, duration, runs, error)) {
+        if (!run_up_to(each, wanted, setup, runs, error)) {
             return false;
         }
         if (presence_of(each) == PRESENT) {
@@ -64,7 +72,7 @@ static bool measure_all(GArray *columns, const plan *wanted, int64_t duration, u
     }
     for (guint i = 0; i < columns->len; i++) {
         column *each = &g_array_index(columns, column, i);
-        if (presence_of(each) == ABSENT && !run_up_to(each, wanted, duration, enough, error)) {
+        if (presence_of(each) == ABSENT && !run_up_to(each, wanted, setup, enough, error)) {
             return false;
         }
     }
@@ -79,15 +87,14 @@ static char *verdict_text(const column *self) {
         return g_strdup_printf("absent: %" PRIu64 " clean runs exclude a rate above %.0f%%",
                                self->rate.runs, 100 * rate_interval_of(0, self->rate.runs).high);
     }
-    return g_strconcat("cannot run here, because ",
-                       self->obstacle != NULL ? self->obstacle
-                       : self->rate.runs == 0 ? "the comparison was interrupted"
-                                              : "the plan never reaches its check",
-                       NULL);
+    g_autofree char *reasons = value_join(self->doubts, "; ");
+    return self->obstacle != NULL
+               ? g_strconcat("cannot run here, because ", self->obstacle, NULL)
+               : g_strconcat("not seen, which proves nothing, as ", reasons, NULL);
 }
 
 static json_t *describe(const GArray *columns, const plan *wanted) {
-    static const char *const presences[] = {"present", "absent", "cannot_run"};
+    static const char *const presences[] = {"present", "absent", "unproved", "cannot_run"};
     json_t *rows = json_array();
     json_t *boundaries = json_array();
     const column *previous = NULL;
@@ -96,13 +103,14 @@ static json_t *describe(const GArray *columns, const plan *wanted) {
         const jdk *target = each->runner->jdk;
         g_autofree char *text = verdict_text(each);
         g_autofree char *home = g_utf8_make_valid(target->home, -1);
-        json_t *row = json_pack(
-            "{s:s,s:s,s:s,s:s,s:s*}", "jdk", target->version_text, "home", home, "status",
-            presences[presence_of(each)], "verdict", text, "instead",
-            each->rate.other[0] == '\0' || presence_of(each) == PRESENT ? NULL : each->rate.other);
+        json_t *row = json_pack("{s:s,s:s,s:s,s:s,s:s*}", "jdk", target->version_text, "home", home,
+                                "status", presences[presence_of(each)], "verdict", text, "instead",
+                                each->rate.course.other[0] == '\0' || presence_of(each) == PRESENT
+                                    ? NULL
+                                    : each->rate.course.other);
         json_object_update_new(row, measurement_describe(&each->rate));
         json_array_append_new(rows, row);
-        if (previous != NULL && presence_of(each) != CANNOT_RUN &&
+        if (previous != NULL && presence_of(each) <= ABSENT &&
             presence_of(each) != presence_of(previous)) {
             json_array_append_new(boundaries,
                                   json_pack("{s:s,s:s,s:s}", "change",
@@ -110,37 +118,34 @@ static json_t *describe(const GArray *columns, const plan *wanted) {
                                             "after", previous->runner->jdk->version_text, "before",
                                             target->version_text));
         }
-        previous = presence_of(each) == CANNOT_RUN ? previous : each;
+        previous = presence_of(each) <= ABSENT ? each : previous;
     }
-    return json_pack("{s:s,s:o,s:o}", "signature", wanted->expect, "jdks", rows, "boundaries",
-                     boundaries);
-}
-
-static const char *field(const json_t *object, const char *name) {
-    return json_string_value(json_object_get(object, name));
+    return json_pack("{s:s,s:o,s:o}", "signature", wanted->expect.signature, "jdks", rows,
+                     "boundaries", boundaries);
 }
 
 static void print_text(const json_t *comparison) {
     const json_t *rows = json_object_get(comparison, "jdks");
     const json_t *boundaries = json_object_get(comparison, "boundaries");
-    printf("%s\n\n", *field(comparison, "signature") == '\0' ? "any violation"
-                                                             : field(comparison, "signature"));
+    printf("%s\n\n", *field_text(comparison, "signature") == '\0'
+                         ? "any violation"
+                         : field_text(comparison, "signature"));
     bool shows = false;
+    bool unproved = false;
     for (size_t i = 0; i < json_array_size(rows); i++) {
         const json_t *row = json_array_get(rows, i);
-        printf("  %-12s%s\n", field(row, "jdk"), field(row, "verdict"));
-        if (field(row, "instead") != NULL) {
-            printf("  %-12sbut it showed %s\n", "", field(row, "instead"));
-        }
-        shows |= g_str_equal(field(row, "status"), "present");
+        g_autofree char *verdict = wording_printable(field_text(row, "verdict"));
+        printf("  %-12s%s\n", field_text(row, "jdk"), verdict);
+        unproved |= g_str_equal(field_text(row, "status"), "unproved");
+        shows |= g_str_equal(field_text(row, "status"), "present");
     }
     putchar('\n');
     for (size_t i = 0; i < json_array_size(boundaries); i++) {
         const json_t *boundary = json_array_get(boundaries, i);
-        printf("It %s between %s and %s.\n", field(boundary, "change"), field(boundary, "after"),
-               field(boundary, "before"));
+        printf("It %s between %s and %s.\n", field_text(boundary, "change"),
+               field_text(boundary, "after"), field_text(boundary, "before"));
     }
-    if (json_array_size(boundaries) == 0) {
+    if (json_array_size(boundaries) == 0 && !unproved) {
         puts(shows ? "It shows on every JDK that could run it."
                    : "It showed on none of them, so this comparison proves little; try a longer "
                      "--duration.");
@@ -176,15 +181,19 @@ int command_compare(char **argv, GError **error) {
         g_array_append_val(columns, each);
     }
     g_array_sort(columns, by_version);
-    bool measured = measure_all(columns, &wanted, setup.duration, runs, error);
+    bool measured = measure_all(columns, &wanted, &setup, runs, error);
     status_clear();
     json_auto_t *comparison = describe(columns, &wanted);
     if (measured) {
         (line.json ? cli_print_json : print_text)(comparison);
     }
+    int status = STATUS_CLEAN;
     for (guint i = 0; i < columns->len; i++) {
-        runner_free(g_array_index(columns, column, i).runner);
-        g_free(g_array_index(columns, column, i).obstacle);
+        column *each = &g_array_index(columns, column, i);
+        status = presence_of(each) == UNPROVED ? STATUS_FAULT : status;
+        runner_free(each->runner);
+        g_free(each->obstacle);
+        json_decref(each->doubts);
     }
-    return STATUS_CLEAN;
+    return status;
 }

@@ -58,7 +58,7 @@ static void print_json(const export_request *request, const char *folder, GStrv 
     g_autofree char *out = g_utf8_make_valid(folder, -1);
     json_auto_t *value = json_pack(
         "{s:s,s:o,s:s?,s:s?,s:b,s:o?,s:O?}", "out", out, "files", files, "signature",
-        request->plan.expect[0] == '\0' ? NULL : request->plan.expect, "jdk",
+        request->plan.expect.signature[0] == '\0' ? NULL : request->plan.expect.signature, "jdk",
         seen->jdk == NULL ? NULL : seen->jdk->version_text, "reproduced", seen->finding != NULL,
         "replays", seen->replays.runs == 0 ? NULL : measurement_describe(&seen->replays), "finding",
         seen->finding);
@@ -82,7 +82,10 @@ static bool export_finding(export_request *request, const jvm_setup *setup, uint
         status_clear();
     }
     known_match match = {0};
-    request->known_bug = known_find(known, request->plan.expect, NULL, &match) ? match.bug : NULL;
+    request->known_bug =
+        known_find(known, request->plan.expect.signature, &request->plan.expect.with, NULL, &match)
+            ? match.bug
+            : NULL;
     g_auto(GStrv) paths = NULL;
     done = done && export_write(request, folder, &paths, error);
     if (done && as_json) {

@@ -1,7 +1,10 @@
 #include "fuzz/cli/jvm_options.h"
 
 #include "fuzz/base/duration.h"
+#include "fuzz/explain/example.h"
+#include "fuzz/findings/values.h"
 #include "fuzz/jvm/janitor.h"
+#include "fuzz/replay/absence.h"
 #include "fuzz/replay/source.h"
 
 #include <inttypes.h>
@@ -96,10 +99,35 @@ bool jvm_options_apply(const jvm_options *given, const char *usual_duration, uns
            open_jdks(given->jdks, most_jdks, setup->jdks, error) && janitor_start(error);
 }
 
-bool option_finding(const char *argument, const jvm_setup *setup, plan *result, GError **error) {
+// A folder may come from a stranger, so its options are never applied unasked.
+static json_t *lacking_options(const char *argument, const launch_extras *extras) {
+    json_auto_t *given = example_replay_arguments(extras);
+    json_auto_t *needed = finding_arguments(argument);
+    json_t *lacking = json_array();
+    FOR_ITEMS(option, needed) {
+        // A scenario may have moved, and the plan itself demands one.
+        if (!value_is_in(given, option) && !g_str_has_prefix(value_text(option), "--scenario")) {
+            json_array_append(lacking, option);
+        }
+    }
+    return lacking;
+}
+
+json_t *option_doubts(const jvm_setup *setup, const runner *in, const plan *wanted,
+                      const plan_course *course) {
+    json_t *doubts = absence_doubts(in, wanted, course);
+    FOR_ITEMS(option, setup->lacking) {
+        json_array_append_new(
+            doubts, json_sprintf("it was found with %s, which was not given", value_text(option)));
+    }
+    return doubts;
+}
+
+bool option_finding(const char *argument, jvm_setup *setup, plan *result, GError **error) {
     if (!finding_load(argument, result, error)) {
         return false;
     }
+    setup->lacking = lacking_options(argument, &setup->runner.extras);
     for (uint32_t i = 0; i < result->worker_count; i++) {
         if ((result->workers[i].behaviours & DOES(SCENARIO)) &&
             setup->runner.extras.scenario_jar == NULL) {

@@ -3,6 +3,7 @@
 
 #include "fuzz/cli/cli.h"
 #include "fuzz/jvm/runner.h"
+#include "fuzz/replay/reproduce.h"
 
 enum {
     MAX_JDKS = 64,
@@ -55,6 +56,7 @@ typedef struct {
     GPtrArray *jdks; // at least one
     runner_options runner;
     int64_t duration;
+    json_t *lacking; // the options with which FINDING was found, and that are not given now
 } jvm_setup;
 
 // Checks the options, opens up to `most_jdks` JDKs, and readies the process for starting JVMs.
@@ -69,7 +71,11 @@ bool option_number(const char *name, const char *value, uint64_t least, uint64_t
                    uint64_t *number, GError **error);
 
 // Loads FINDING, and checks that the options give what its plan needs.
-bool option_finding(const char *argument, const jvm_setup *setup, plan *result, GError **error);
+bool option_finding(const char *argument, jvm_setup *setup, plan *result, GError **error);
+
+// The reasons for which it proves nothing that FINDING did not show, as a list of clauses.
+json_t *option_doubts(const jvm_setup *setup, const runner *in, const plan *wanted,
+                      const plan_course *course);
 
 // A seed for a generator that no other run shares.
 uint64_t fresh_seed(void);

@@ -2,8 +2,21 @@
 #include "fuzz/cli/cli.h"
 #include "fuzz/generate/targets.h"
 #include "fuzz/known/known.h"
+#include "fuzz/plan/context.h"
 #include "fuzz/plan/tables.h"
 #include "fuzz/report/columns.h"
+
+#define AS_ROW(ID, name, meaning) {name, meaning},
+
+static json_t *describe_circumstances(void) {
+    static const char *const rows[][2] = {CIRCUMSTANCES(AS_ROW)};
+    json_t *list = json_array();
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
+        json_array_append_new(
+            list, json_pack("{s:s,s:s}", "name", rows[i][0], "description", rows[i][1]));
+    }
+    return list;
+}
 
 static json_t *describe(const known_list *known) {
     json_t *targets = json_array();
@@ -33,9 +46,9 @@ static json_t *describe(const known_list *known) {
                               json_pack("{s:s,s:s,s:s,s:s}", "name", row->name, "level", row->level,
                                         "section", row->section, "description", row->clause));
     }
-    return json_pack("{s:o,s:o,s:o,s:o,s:o,s:o}", "targets", targets, "operations", operations,
-                     "behaviours", behaviours, "events", events, "invariants", invariants, "known",
-                     known_describe(known));
+    return json_pack("{s:o,s:o,s:o,s:o,s:o,s:o,s:o}", "targets", targets, "operations", operations,
+                     "behaviours", behaviours, "events", events, "invariants", invariants,
+                     "circumstances", describe_circumstances(), "known", known_describe(known));
 }
 
 static const char *first_text(const json_t *row, const char *field, const char *other_field) {

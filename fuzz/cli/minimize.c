@@ -3,6 +3,7 @@
 #include "fuzz/base/duration.h"
 #include "fuzz/cli/jvm_options.h"
 #include "fuzz/cli/status.h"
+#include "fuzz/findings/values.h"
 #include "fuzz/plan/edit.h"
 #include "fuzz/plan/seed.h"
 #include "fuzz/plan/text.h"
@@ -45,10 +46,10 @@ static void print_json(const minimizer *work, uint32_t steps_before, const GPtrA
         json_array_append_new(list, json_string(needs->pdata[i]));
     }
     json_auto_t *value = json_pack(
-        "{s:s,s:s,s:s,s:s,s:i,s:i,s:b,s:o,s:o,s:o}", "signature", work->best.expect, "seed", seed,
-        "plan", text, "file", path, "operations_before", (int)steps_before, "operations",
-        (int)plan_step_count(&work->best), "minimal", work->is_minimal, "needs", list, "before",
-        measurement_describe(&work->before), "after", measurement_describe(&work->after));
+        "{s:s,s:s,s:s,s:s,s:i,s:i,s:b,s:o,s:o,s:o}", "signature", work->best.expect.signature,
+        "seed", seed, "plan", text, "file", path, "operations_before", (int)steps_before,
+        "operations", (int)plan_step_count(&work->best), "minimal", work->is_minimal, "needs", list,
+        "before", measurement_describe(&work->before), "after", measurement_describe(&work->after));
     cli_print_json(value);
 }
 
@@ -98,9 +99,14 @@ int command_minimize(char **argv, GError **error) {
     if (!check_can_run(target, &work.best, error) || !check_folder(folder, path, error)) {
         return STATUS_USAGE;
     }
+    g_autoptr(known_list) known = known_open(NULL, error);
+    if (known == NULL) {
+        return STATUS_FAULT;
+    }
     g_autoptr(runner) in = runner_new(target, &setup.runner, fresh_seed());
     uint32_t steps_before = plan_step_count(&work.best);
     work.runner = in;
+    work.known = known;
     work.context = path;
     work.deadline = monotonic_now() + setup.duration;
     bool done = minimize(&work, error);
@@ -110,10 +116,13 @@ int command_minimize(char **argv, GError **error) {
     }
     if (!work.reproduces) {
         rmdir(folder);
-        return fail_fault(error,
-                          "the finding does not come back on JDK %s, so there is nothing to "
-                          "shrink; give --jdk the one that showed it",
-                          target->version_text);
+        json_auto_t *doubts = option_doubts(&setup, in, &work.best, &work.first);
+        g_autofree char *reasons = value_join(doubts, "; ");
+        return fail_fault(
+            error, "the finding does not come back on JDK %s, so there is nothing to shrink; %s%s",
+            target->version_text,
+            *reasons == '\0' ? "give --jdk the one that showed it" : "that proves nothing, as ",
+            reasons);
     }
     g_autoptr(GPtrArray) needs = plan_ingredients(&work.best);
     if (line.json) {

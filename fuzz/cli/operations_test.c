@@ -36,7 +36,7 @@ TEST(a_profiler_and_raw_waits_run_on_old_and_new_jdks) {
 TEST(a_thread_whose_suspension_is_deferred_keeps_its_frames) {
     outcome replay =
         jvmti_fuzz("replay %s --json --duration 5s --jdk %s",
-                   new_file("a.plan", "plan 1\n"
+                   new_file("a.plan", "plan 2\n"
                                       "jvm mode=interpreter collector=serial carriers=1\n"
                                       "capabilities suspend pop_frame signal virtual_threads\n"
                                       "rounds 300\n"

@@ -1,103 +1,119 @@
 #include "fuzz/base/duration.h"
 #include "fuzz/cli/jvm_options.h"
+#include "fuzz/cli/postmortem.h"
 #include "fuzz/cli/status.h"
 #include "fuzz/explain/example.h"
+#include "fuzz/findings/values.h"
 #include "fuzz/replay/measure.h"
+#include "fuzz/report/report.h"
 #include "fuzz/report/terminal.h"
 #include "fuzz/report/wording.h"
 
 #include <inttypes.h>
-#include <signal.h>
-#include <sys/resource.h>
 
 typedef struct {
+    const known_list *known;
+    store *store; // of --out, or NULL
+    GError *failure;
     measurement rate;
     json_t *finding; // of the first hit
+    json_t *others;  // the first of each other signature
+    json_t *doubts;
 } replay_result;
 
-static void hold_jvm(jvm_process *jvm) {
-    g_autofree char *advice =
-        jvm->ended ? g_strdup("The JVM has ended, so there is none to hold.\n")
-                   : g_strdup_printf(
-                         "The JVM is held as process %d. Attach with: gdb -p %d\nCtrl-C ends it.\n",
-                         jvm->pid, jvm->pid);
-    status_print(stderr, advice);
-    // Nothing here may wait for the process, since a debugger must get its stops.
-    while (!jvm->ended && !cli_interrupted()) {
-        g_usleep(100 * G_TIME_SPAN_MILLISECOND);
+// Returns the finding's fields.
+static json_t *keep(replay_result *self, const runner *in, const violation *found, int64_t age) {
+    g_autoptr(finding_example) example = example_new(in, found, age, self->known);
+    if (self->store != NULL && self->failure == NULL) {
+        store_count(self->store, found->signature, in->jdk->version_text,
+                    json_string_value(json_object_get(example->fields, "known")), found->count);
+        json_auto_t *stored = store_add_example(self->store, example->fields, example->files,
+                                                example->file_count, &self->failure);
+        json_object_set(example->fields, "id", json_object_get(stored, "id"));
     }
+    return json_incref(example->fields);
 }
 
-// The kernel writes the dump where kernel.core_pattern says: as a rule, in the JVM's working
-// folder.
-static void dump_core(jvm_process *jvm) {
-    struct rlimit limit;
-    getrlimit(RLIMIT_CORE, &limit);
-    limit.rlim_cur = limit.rlim_max;
-    if (jvm->ended || limit.rlim_max == 0 || prlimit(jvm->pid, RLIMIT_CORE, &limit, NULL) != 0) {
-        status_print(stderr,
-                     jvm->ended ? "The JVM has ended, so there is no core to dump.\n"
-                                : "The hard limit on core files is 0; raise it with ulimit -Hc.\n");
-        return;
+static void keep_other(const runner *in, const violation *found, int64_t age, void *result) {
+    replay_result *self = result;
+    FOR_ITEMS(other, self->others) {
+        if (g_str_equal(field_text(other, "signature"), found->signature)) {
+            return;
+        }
     }
-    process_signal(jvm, SIGABRT);
-    process_signal(jvm, SIGCONT);
-    while (process_listen(jvm) != HEARD_END) {
-    }
-    g_autofree char *pattern = NULL;
-    g_file_get_contents("/proc/sys/kernel/core_pattern", &pattern, NULL, NULL);
-    g_autofree char *advice =
-        g_strdup_printf("The core of process %d is dumped, as kernel.core_pattern says: %s\n",
-                        jvm->pid, pattern == NULL ? "core" : g_strchomp(pattern));
-    status_print(stderr, advice);
+    json_array_append_new(self->others, keep(self, in, found, age));
 }
 
-static bool repeat(runner *in, const plan *wanted, int64_t duration, uint64_t runs,
-                   bool ends_at_hit, replay_result *total, GError **error) {
-    known_list *known = known_open(NULL, error);
-    measurement *rate = &total->rate;
-    bool ran = known != NULL;
-    while (ran && rate->runs < runs && !cli_interrupted() && !(ends_at_hit && rate->hits > 0)) {
+static void repeat(replay_result *self, runner *in, const plan *wanted, int64_t duration,
+                   uint64_t runs) {
+    bool ends_at_hit = in->options.extras.stop_on_crash;
+    attempt_options options = {duration, true, keep_other, self};
+    measurement *rate = &self->rate;
+    while (self->failure == NULL && rate->runs < runs && !cli_interrupted() &&
+           !(ends_at_hit && rate->hits > 0)) {
         status_show("replay: run %" PRIu64 " of %" PRIu64 ", %" PRIu64 " came back", rate->runs + 1,
                     runs, rate->hits);
         attempt last;
-        ran = measure_once(in, wanted, (attempt_options){duration, true}, rate, &last, error);
-        if (ran && last.found != NULL && total->finding == NULL) {
-            g_autoptr(finding_example) example = example_new(in, last.found, last.age, known);
-            total->finding = json_incref(example->fields);
+        GError *failure = NULL;
+        if (!measure_once(in, wanted, options, rate, &last, &failure)) {
+            g_clear_error(&self->failure);
+            self->failure = failure;
+        } else if (last.found != NULL && self->finding == NULL) {
+            self->finding = keep(self, in, last.found, last.age);
         }
     }
     status_clear();
-    g_clear_pointer(&known, known_close);
-    return ran;
 }
 
-static void print_text(const replay_result *total, const jdk *target) {
+static bool write_folder(const replay_result *self, const runner *in, const plan *wanted,
+                         const char *folder, GError **error) {
+    const plan_course *course = &self->rate.course;
+    invariant_id expected = signature_invariant(wanted->expect.signature);
+    g_autofree char *home = g_utf8_make_valid(in->jdk->home, -1);
+    json_auto_t *totals =
+        json_pack("{s:f,s:I,s:I,s:{s:{s:I}},s:{s:{s:s,s:I}},s:O}", "elapsed_s",
+                  (double)self->rate.elapsed / SECOND, "trials", (json_int_t)course->trials, "jvms",
+                  (json_int_t)in->jvms_started, "invariants",
+                  expected == INVARIANT_COUNT ? "any" : invariant_rows[expected].name, "judged",
+                  (json_int_t)course->checks, "jdks", in->jdk->version_text, "home", home, "trials",
+                  (json_int_t)course->trials, "unproved", self->doubts);
+    return store_checkpoint(self->store, totals, error) && report_write_html(folder, error);
+}
+
+static void print_text(const replay_result *self, const jdk *target) {
     g_autoptr(GString) text = g_string_new(NULL);
-    if (total->finding != NULL) {
-        terminal_append_finding(text, total->finding);
+    json_auto_t *shown =
+        self->finding == NULL ? json_copy(self->others) : json_pack("[O]", self->finding);
+    FOR_ITEMS(finding, shown) {
+        terminal_append_finding(text, finding);
         g_string_append_c(text, '\n');
     }
-    g_string_append_printf(
-        text, "%s on JDK %s: %s and %s in %s.\n",
-        total->rate.hits > 0  ? "It came back"
-        : total->rate.reached ? "It did not come back"
-                              : "The plan never reached its check, so this proves nothing",
-        target->version_text, wording_counted((int64_t)total->rate.trials, "trial").text,
-        wording_counted((int64_t)total->rate.checks, "check").text,
-        wording_seconds((double)total->rate.elapsed / SECOND).text);
-    if (total->rate.runs > 1) {
-        g_autofree char *rate = measurement_text(&total->rate);
+    g_string_append_printf(text, "%s on JDK %s: %s and %s in %s.\n",
+                           self->rate.hits > 0                  ? "It came back"
+                           : json_array_size(self->doubts) == 0 ? "It did not come back"
+                                                                : "It was not seen",
+                           target->version_text,
+                           wording_counted((int64_t)self->rate.course.trials, "trial").text,
+                           wording_counted((int64_t)self->rate.course.checks, "check").text,
+                           wording_seconds((double)self->rate.elapsed / SECOND).text);
+    FOR_ITEMS(doubt, self->doubts) {
+        g_autofree char *reason = wording_printable(value_text(doubt));
+        g_string_append_printf(text, "This proves nothing, as %s.\n", reason);
+    }
+    if (self->rate.runs > 1) {
+        g_autofree char *rate = measurement_text(&self->rate);
         g_string_append_printf(text, "Hit rate: %s.\n", rate);
     }
     status_print(stdout, text->str);
 }
 
-static void print_json(const replay_result *total, const jdk *target) {
-    json_auto_t *value = json_pack("{s:s,s:b,s:b}", "jdk", target->version_text, "reproduced",
-                                   total->rate.hits > 0, "reached", total->rate.reached);
-    json_object_update_new(value, measurement_describe(&total->rate));
-    json_object_set(value, "finding", total->finding == NULL ? json_null() : total->finding);
+static void print_json(const replay_result *self, const jdk *target) {
+    json_auto_t *value = json_pack("{s:s,s:b,s:b,s:O}", "jdk", target->version_text, "reproduced",
+                                   self->rate.hits > 0, "reached", self->rate.course.reached,
+                                   "unproved", self->doubts);
+    json_object_update_new(value, measurement_describe(&self->rate));
+    json_object_update_new(
+        value, json_pack("{s:O?,s:O}", "finding", self->finding, "other_findings", self->others));
     cli_print_json(value);
     (void)fflush(stdout);
 }
@@ -105,12 +121,15 @@ static void print_json(const replay_result *total, const jdk *target) {
 int command_replay(char **argv, GError **error) {
     jvm_options given = {0};
     char *runs_given = NULL;
+    char *out = NULL;
     gboolean hold = false;
     gboolean core = false;
     const GOptionEntry entries[] = {
         JVM_OPTION_ENTRIES(given, "How long each run may try (5s)"),
         {"runs", 0, 0, G_OPTION_ARG_STRING, (void *)&runs_given,
          "Try this often, and give the hit rate", "N"},
+        {"out", 0, 0, G_OPTION_ARG_FILENAME, (void *)&out,
+         "Keep what it finds in this output folder", "DIR"},
         {"hold", 0, 0, G_OPTION_ARG_NONE, &hold, "Keep the failed JVM alive, for a debugger", NULL},
         {"core", 0, 0, G_OPTION_ARG_NONE, &core, "Have the failed JVM dump core", NULL},
         G_OPTION_ENTRY_NULL,
@@ -132,17 +151,31 @@ int command_replay(char **argv, GError **error) {
     setup.runner.extras.stop_on_crash = hold || core;
     setup.runner.folder = core ? "." : NULL;
     g_autoptr(runner) in = runner_new(target, &setup.runner, fresh_seed());
-    replay_result total = {0};
-    if (!repeat(in, &wanted, setup.duration, runs, hold || core, &total, error)) {
+    g_autoptr(known_list) known = known_open(NULL, error);
+    json_auto_t *others = json_array();
+    replay_result total = {.known = known, .others = others};
+    if (known == NULL || (out != NULL && (total.store = store_open(out, error)) == NULL)) {
+        return STATUS_USAGE;
+    }
+    repeat(&total, in, &wanted, setup.duration, runs);
+    bool came_back = total.rate.hits > 0;
+    json_auto_t *doubts = total.doubts =
+        came_back ? json_array() : option_doubts(&setup, in, &wanted, &total.rate.course);
+    if (total.failure == NULL && out != NULL) {
+        write_folder(&total, in, &wanted, out, &total.failure);
+    }
+    store_close(total.store);
+    if (total.failure != NULL) {
+        g_propagate_error(error, total.failure);
         return STATUS_FAULT;
     }
     (line.json ? print_json : print_text)(&total, target);
     json_decref(total.finding);
-    if (total.rate.hits > 0 && hold) {
-        hold_jvm(in->jvm);
+    if (came_back && hold) {
+        postmortem_hold(in->jvm);
     }
-    if (total.rate.hits > 0 && core) {
-        dump_core(in->jvm);
+    if (came_back && core) {
+        postmortem_dump_core(in->jvm);
     }
-    return total.rate.hits > 0 ? STATUS_FOUND : total.rate.reached ? STATUS_CLEAN : STATUS_FAULT;
+    return came_back ? STATUS_FOUND : json_array_size(doubts) == 0 ? STATUS_CLEAN : STATUS_FAULT;
 }

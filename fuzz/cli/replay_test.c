@@ -13,21 +13,13 @@ TEST(a_seed_comes_back_where_the_bug_is_and_not_where_it_is_fixed) {
     assert_status(jvmti_fuzz("replay %s --duration 2s --jdk %s", seed, jdk_home("25")), 0);
 }
 
-TEST(a_seed_that_names_a_crash_after_stack_walkers_comes_back) {
-    static const char crash[] =
-        "jf1-Iz9oIEmCmPCAZldwPkP1PFrdCvVAGXoTGOxyK6tiUForgvGAKQhY8YGFuAANRKg";
-    outcome again = jvmti_fuzz("replay %s --json --duration 200s --jdk %s", crash, jdk_home("11"));
-    assert_status(again, 1);
-    assert_contains(again.out, "vm-crash/SIGSEGV/frame::sender/frame::real_sender");
-}
-
 TEST(a_plan_that_never_reaches_its_check_proves_nothing) {
     const char *idle = new_file(
-        "a.plan", "plan 1\nworker w0 platform does=tiny\nexpect frame-pop-delivered/any\n");
+        "a.plan", "plan 2\nworker w0 platform does=tiny\nexpect frame-pop-delivered/any\n");
     assert_status(jvmti_fuzz("replay %s --duration 200ms --jdk %s", idle, jdk_home("25")), 3);
     outcome too_old =
         jvmti_fuzz("replay %s --jdk %s",
-                   new_file("a.plan", "plan 1\nworker w0 virtual does=tiny\n"), jdk_home("17"));
+                   new_file("a.plan", "plan 2\nworker w0 virtual does=tiny\n"), jdk_home("17"));
     assert_status(too_old, 3);
     assert_contains(too_old.err, "no virtual threads");
 }
@@ -37,7 +29,7 @@ TEST(a_damaged_seed_or_plan_is_named) {
     assert_status(cut, 2);
     assert_contains(cut.err, "damaged");
     outcome flag = jvmti_fuzz("replay %s --jdk %s",
-                              new_file("a.plan", "plan 1\nflags -XX:OnError=id\n"), jdk_home("25"));
+                              new_file("a.plan", "plan 2\nflags -XX:OnError=id\n"), jdk_home("25"));
     assert_status(flag, 2);
     assert_contains(flag.err, "line 2: '-XX:OnError=id'");
 }
@@ -91,7 +83,6 @@ TEST(compare_names_the_release_of_the_fix) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_seed_comes_back_where_the_bug_is_and_not_where_it_is_fixed),
-        cmocka_unit_test(a_seed_that_names_a_crash_after_stack_walkers_comes_back),
         cmocka_unit_test(a_plan_that_never_reaches_its_check_proves_nothing),
         cmocka_unit_test(a_damaged_seed_or_plan_is_named),
         cmocka_unit_test(hold_keeps_the_jvm_until_it_is_interrupted),

@@ -2,6 +2,8 @@
 #include "fuzz/base/duration.h"
 #include "fuzz/cli/jvm_options.h"
 #include "fuzz/cli/status.h"
+#include "fuzz/explain/example.h"
+#include "fuzz/findings/values.h"
 #include "fuzz/plan/random.h"
 #include "fuzz/report/report.h"
 #include "fuzz/report/terminal.h"
@@ -9,6 +11,7 @@
 #include "fuzz/search/capacity.h"
 #include "fuzz/search/corpus.h"
 #include "fuzz/search/job.h"
+#include "fuzz/search/proof.h"
 #include "fuzz/search/totals.h"
 
 #include <inttypes.h>
@@ -125,8 +128,11 @@ static bool prepare(run_options *given, campaign_options *options, GError **erro
     given->out = given->out != NULL ? given->out : new_output_folder(options->target->name);
     g_autofree char *earlier_plans =
         g_build_filename(given->out, "corpus", options->target->name, NULL);
-    return (options->store = store_open(given->out, error)) != NULL &&
-           corpus_read(options->corpus, earlier_plans, error);
+    if ((options->store = store_open(given->out, error)) == NULL) {
+        return false;
+    }
+    store_relabel(options->store, example_label, options->known);
+    return corpus_read(options->corpus, earlier_plans, error);
 }
 
 static void print_finding(FILE *stream, const json_t *finding) {
@@ -144,8 +150,10 @@ static void announce_as_progress(const json_t *finding) {
     print_finding(stderr, finding);
 }
 
-static bool checkpoint(campaign *run, GError **error) {
+// `unproved` is NULL while the run goes on.
+static bool checkpoint(campaign *run, json_t *unproved, GError **error) {
     json_auto_t *totals = totals_describe(run);
+    json_object_update_new(totals, json_pack("{s:O*}", "unproved", unproved));
     return store_checkpoint(run->options.store, totals, error);
 }
 
@@ -164,31 +172,12 @@ static void supervise(campaign *run) {
         GError *failure = NULL;
         if (monotonic_now() - last_checkpoint > CLAMP(elapsed / 10, SECOND, 10 * SECOND)) {
             last_checkpoint = monotonic_now();
-            if (!checkpoint(run, &failure)) {
+            if (!checkpoint(run, NULL, &failure)) {
                 campaign_stop(run, failure);
             }
         }
     }
     status_clear();
-}
-
-// A finding that an earlier run on this folder left counts too, unless it has been listed since.
-static bool has_new_finding(const json_t *summary, const known_list *known) {
-    const json_t *findings = json_object_get(summary, "findings");
-    for (size_t i = 0; i < json_array_size(findings); i++) {
-        json_t *finding = json_array_get(findings, i);
-        const char *signature = json_string_value(json_object_get(finding, "signature"));
-        const char *text = NULL;
-        json_t *row = NULL;
-        json_object_foreach(json_object_get(finding, "jdks"), text, row) {
-            jdk_version version;
-            if (jdk_version_parse(text, &version) && json_is_null(json_object_get(row, "known")) &&
-                known_label(known, signature, version) == NULL) {
-                return true;
-            }
-        }
-    }
-    return false;
 }
 
 static void print_summary(const run_options *given, const json_t *summary) {
@@ -205,31 +194,31 @@ static void print_summary(const run_options *given, const json_t *summary) {
 }
 
 static int conclude(const run_options *given, campaign *run, GError **error) {
-    progress total = totals_progress(run);
+    totals_progress(run);
     GError *failure = g_steal_pointer(&run->failure);
-    if (checkpoint(run, failure == NULL ? &failure : NULL)) {
+    g_autofree char *cause = failure == NULL ? NULL : g_utf8_make_valid(failure->message, -1);
+    json_auto_t *unproved = failure == NULL ? proof_gaps(run) : json_pack("[s]", cause);
+    if (checkpoint(run, unproved, failure == NULL ? &failure : NULL)) {
         report_write_html(given->out, failure == NULL ? &failure : NULL);
     }
-    json_auto_t *summary = store_summary(run->options.store);
-    bool found = has_new_finding(summary, run->options.known);
-    const char *fault =
-        failure != NULL ? failure->message
-        : !found && total.findings == 0 && total.judged_for_target == 0
-            ? "nothing was judged, so this run proves nothing; give it a longer --duration"
-            : NULL;
     if (given->junit != NULL) {
-        report_write_junit(given->out, given->junit, fault, failure == NULL ? &failure : NULL);
+        report_write_junit(given->out, given->junit, failure == NULL ? NULL : failure->message,
+                           failure == NULL ? &failure : NULL);
     }
     if (failure != NULL) {
         g_propagate_error(error, failure);
         return error_status(failure);
     }
+    json_auto_t *summary = store_summary(run->options.store);
     print_summary(given, summary);
-    if (fault != NULL) {
-        (void)fprintf(stderr, "jvmti-fuzz: %s\n", fault);
-        return STATUS_FAULT;
+    // A finding that an earlier run left in this folder counts too.
+    if (wording_new_findings(summary) > 0) {
+        return STATUS_FOUND;
     }
-    return found ? STATUS_FOUND : STATUS_CLEAN;
+    FOR_ITEMS(reason, unproved) {
+        (void)fprintf(stderr, "jvmti-fuzz: this run proves nothing, as %s\n", value_text(reason));
+    }
+    return json_array_size(unproved) > 0 ? STATUS_FAULT : STATUS_CLEAN;
 }
 
 int command_run(char **argv, GError **error) {

@@ -59,7 +59,7 @@ TEST(a_finding_that_is_not_known_is_confirmed_and_fails_the_run) {
 TEST(a_run_that_judges_nothing_is_a_fault) {
     g_autofree char *corpus = new_folder();
     g_autofree char *plan = g_build_filename(corpus, "idle.plan", NULL);
-    assert_true(g_file_set_contents(plan, "plan 1\nworker w0 platform does=tiny\n", -1, NULL));
+    assert_true(g_file_set_contents(plan, "plan 2\nworker w0 platform does=tiny\n", -1, NULL));
     outcome run =
         jvmti_fuzz("run frame_pop --duration 1ms --corpus %s --jdk %s", corpus, jdk_home("25"));
     assert_status(run, 3);

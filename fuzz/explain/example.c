@@ -3,8 +3,12 @@
 #include "fuzz/base/duration.h"
 #include "fuzz/explain/excerpt.h"
 #include "fuzz/explain/narrate.h"
+#include "fuzz/findings/values.h"
+#include "fuzz/plan/context_text.h"
+#include "fuzz/plan/edit.h"
 #include "fuzz/plan/seed.h"
 #include "fuzz/plan/text.h"
+#include "fuzz/plan/validate.h"
 
 #include <string.h>
 
@@ -30,8 +34,7 @@ static json_t *flags_of(const runner *source) {
     return list;
 }
 
-// What the user gave that a seed must not carry.
-static json_t *replay_arguments_of(const launch_extras *extras) {
+json_t *example_replay_arguments(const launch_extras *extras) {
     json_t *list = json_array();
     for (char **word = extras->jvm_arguments; word != NULL && *word != NULL; word++) {
         g_autofree char *option = g_strconcat("--jvm-arg=", *word, NULL);
@@ -45,38 +48,93 @@ static json_t *replay_arguments_of(const launch_extras *extras) {
     return list;
 }
 
+// Without the pauses and steps that did not run, for which a replay could never say "absent".
+static plan plan_as_run(const runner *source) {
+    plan ran = source->plan;
+    uint64_t reached = runner_pauses_reached(source);
+    for (uint32_t i = ran.pause_count; i-- > 0;) {
+        if (!(reached >> i & 1)) {
+            plan_remove_pause(&ran, i);
+        }
+    }
+    plan pruned = ran;
+    for (plan_script *script = pruned.scripts; script < pruned.scripts + pruned.script_count;
+         script++) {
+        for (uint32_t i = script->step_count; i-- > 0;) {
+            if (!jdk_has_step(source->jdk, &script->steps[i])) {
+                script_remove_steps(script, i, 1);
+            }
+        }
+    }
+    plan_remove_empty_scripts(&pruned);
+    return plan_validate(&pruned, NULL) ? pruned : ran;
+}
+
+void example_set_label(finding_example *self, const known_list *known, const char *bug) {
+    json_object_update_new(self->fields,
+                           json_pack("{s:s?,s:s*}", "known", bug, "known_description",
+                                     bug == NULL ? NULL : known_description(known, bug)));
+}
+
+const char *example_label(const json_t *example, const char *jdk, const void *known) {
+    jdk_version version;
+    plan shown;
+    if (!jdk_version_parse(jdk, &version) ||
+        !seed_decode(field_text(example, "seed"), &shown, NULL)) {
+        return NULL;
+    }
+    context_set context = shown.expect.with;
+    context_parse(field_text(example, "context"), &context, NULL);
+    const char *bug = known_label(known, field_text(example, "signature"), context, version);
+    return bug != NULL ? bug : known_label(known, shown.expect.signature, context, version);
+}
+
+static void add_death(finding_example *self, const jvm_death *death) {
+    if (death->stack != NULL) {
+        json_object_set_new(self->fields, "stack", any_text(death->stack));
+    }
+    if (death->missing != NULL) {
+        json_object_set_new(self->fields, "missing", any_text(death->missing));
+    }
+}
+
 finding_example *example_new(const runner *source, const violation *found, int64_t age,
                              const known_list *known) {
     enum {
         WARMUP_STEP_MS = 100
     };
     finding_example *self = g_new0(finding_example, 1);
-    self->plan = source->plan;
-    self->plan.pause_count = source->options.pauses ? self->plan.pause_count : 0;
+    self->plan = plan_as_run(source);
     self->plan.warmup_ms =
         (uint32_t)(MIN(age, 60 * SECOND) / MILLISECOND / WARMUP_STEP_MS * WARMUP_STEP_MS);
-    g_strlcpy(self->plan.expect, found->signature, sizeof self->plan.expect);
+    self->plan.expect = known_expectation(known, found, source->jdk->version);
+    if (runner_lacks_evidence(source, found)) {
+        g_snprintf(self->plan.expect.signature, MAX_SIGNATURE, "%s*", source->death.stem);
+    }
 
     const invariant_row *row = &invariant_rows[found->invariant];
-    known_match match = {0};
-    bool is_known =
-        known_find(known, found->signature, &source->jdk->version, &match) && match.in_range;
     g_autofree char *seed = seed_encode(&self->plan);
+    g_autofree char *context = context_text(found->context);
     uint32_t records = source->verdict.record_count;
     self->fields = json_pack(
-        "{s:s,s:s,s:s,s:s?,s:s*,s:s,s:s,s:o,s:s,s:s,s:s,s:o,s:o,s:o,s:o}", "invariant", row->name,
-        "level", row->level, "signature", found->signature, "known", is_known ? match.bug : NULL,
-        "known_description", is_known ? match.description : NULL, "seed", seed, "expected",
-        found->expected, "actual", any_text(found->actual), "section", row->section, "clause",
-        row->clause, "jdk", source->jdk->version_text, "jdk_home", any_text(source->jdk->home),
-        "flags", flags_of(source), "replay_arguments", replay_arguments_of(&source->options.extras),
-        "interleaving", excerpt_interleaving(&source->evidence, records, found));
+        "{s:s,s:s,s:o,s:s,s:s,s:s,s:o,s:s,s:s,s:s,s:o,s:o,s:o,s:o}", "invariant", row->name,
+        "level", row->level, "signature", any_text(found->signature), "context", context, "seed",
+        seed, "expected", found->expected, "actual", any_text(found->actual), "section",
+        row->section, "clause", row->clause, "jdk", source->jdk->version_text, "jdk_home",
+        any_text(source->jdk->home), "flags", flags_of(source), "replay_arguments",
+        example_replay_arguments(&source->options.extras), "interleaving",
+        excerpt_interleaving(&source->evidence, records, found));
+    example_set_label(self, known,
+                      known_label(known, found->signature, found->context, source->jdk->version));
+    if (found->invariant <= INVARIANT_VM_HANG) {
+        add_death(self, &source->death);
+    }
 
     add_file(self, "plan.txt", plan_text(&self->plan));
     add_file(self, "trace.txt", narrate_trace(&source->evidence, records, found));
     add_file(self, "output.txt", process_output(source->jvm, 0));
-    add_file(self, "hs_err.log", g_strdup(source->crash_log));
-    add_file(self, "stacks.txt", g_strdup(source->stacks));
+    add_file(self, "hs_err.log", g_strdup(source->death.crash_log));
+    add_file(self, "stacks.txt", g_strdup(source->death.all_stacks));
     return self;
 }
 

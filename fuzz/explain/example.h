@@ -21,3 +21,12 @@ finding_example *example_new(const runner *source, const violation *found, int64
                              const known_list *known);
 void example_free(finding_example *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(finding_example, example_free)
+
+// `bug` may be NULL.
+void example_set_label(finding_example *self, const known_list *known, const char *bug);
+
+// Labels a stored example; its context is a known_list.
+store_labeller example_label;
+
+// What the user gave that a seed must not carry, as options.
+json_t *example_replay_arguments(const launch_extras *extras);

@@ -16,7 +16,7 @@ static void take_example(runner *in, const attempt *hit, const known_list *known
                          export_request *request) {
     g_autoptr(finding_example) example = example_new(in, hit->found, hit->age, known);
     request->evidence.finding = json_incref(example->fields);
-    g_strlcpy(request->plan.expect, hit->found->signature, sizeof request->plan.expect);
+    request->plan.expect = example->plan.expect;
     request->plan.warmup_ms = MAX(request->plan.warmup_ms, example->plan.warmup_ms);
 }
 

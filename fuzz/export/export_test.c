@@ -107,7 +107,7 @@ static void append_every_step(GString *text, uint32_t place, uint32_t not_place)
 }
 
 TEST(every_operation_event_behaviour_and_check_builds_with_old_headers) {
-    GString *text = g_string_new("plan 1\njvm mode=interpreter collector=serial\nrounds 1\n"
+    GString *text = g_string_new("plan 2\njvm mode=interpreter collector=serial\nrounds 1\n"
                                  "worker w0 platform does=tiny");
     for (unsigned i = 0; i < BEHAVIOUR_COUNT; i++) {
         g_string_append_printf(text, ",%s",
@@ -175,7 +175,7 @@ TEST(a_crash_in_the_users_scenario_is_recognised) {
     char *work = g_path_get_dirname(source);
     assert_status(run_program("%s/bin/javac %s", home, source), 0);
     assert_status(run_program("%s/bin/jar cf %s/w.jar -C %s Crash.class", home, work, work), 0);
-    const char *text = "plan 1\njvm mode=interpreter collector=serial\nrounds 1\n"
+    const char *text = "plan 2\njvm mode=interpreter collector=serial\nrounds 1\n"
                        "worker w0 platform does=scenario\nexpect vm-crash/SIGSEGV/Unsafe_PutLong\n";
     outcome refused = jvmti_fuzz("export %s --out out --jdk %s", new_file("plan", text), home);
     assert_status(refused, 2);
@@ -210,7 +210,7 @@ TEST(only_an_earlier_export_is_replaced) {
 }
 
 TEST(a_flag_goes_only_to_the_releases_that_take_it) {
-    char *folder = export_text("plan 1\nflags -XX:+UseObjectMonitorTable\n"
+    char *folder = export_text("plan 2\nflags -XX:+UseObjectMonitorTable\n"
                                "worker w0 platform does=tiny\ncontroller\n  get_state w0\n"
                                "expect legal-result/any\n",
                                "");

@@ -1,9 +1,11 @@
 #include "fuzz/export/program.h"
 
+#include "fuzz/plan/context_text.h"
 #include "fuzz/plan/names.h"
 #include "fuzz/plan/tables.h"
 #include "fuzz/replay/reproduce.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 #define AS_ID(ID, ...) #ID,
@@ -196,8 +198,18 @@ static void put_pauses(GString *text, const plan *wanted) {
     }
 }
 
+static void put_context(GString *text, const char *field, context_set set) {
+    g_autofree char *words = context_text(set);
+    if (*words != '\0') {
+        put(text,
+            "\n    // %s\n    .expect.%s = {%#" PRIx64 ", %#" PRIx64 ", %#" PRIx64 ", %#" PRIx64
+            "},",
+            words, field, set.circumstances, set.calls, set.open_calls, set.events);
+    }
+}
+
 static void put_check(GString *text, const plan *wanted) {
-    invariant_id invariant = signature_invariant(wanted->expect);
+    invariant_id invariant = signature_invariant(wanted->expect.signature);
     put(text, "\nconst invariant_id the_invariant = INVARIANT_%s;\n\n", invariant_ids[invariant]);
     put(text, "void the_check(const trial_evidence *evidence, verdict *result) {\n");
     if (invariant == INVARIANT_COUNT) {
@@ -261,7 +273,9 @@ char *program_text(const plan *wanted) {
     put_workers(text, wanted);
     put_scripts(text, wanted);
     put_pauses(text, wanted);
-    put_string(text, FIELD, "expect", wanted->expect);
+    put_string(text, FIELD, "expect.signature", wanted->expect.signature);
+    put_context(text, "with", wanted->expect.with);
+    put_context(text, "without", wanted->expect.without);
     put(text, "\n};\n");
     put_check(text, wanted);
     put(text, "\nvoid script_run(actor *self, uint32_t index) {\n"

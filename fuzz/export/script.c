@@ -37,7 +37,7 @@ static void append_jtreg_header(GString *text, const export_request *request) {
         SECONDS_TO_BUILD_AND_CONFIRM = 120
     };
     const plan *wanted = &request->plan;
-    invariant_id invariant = signature_invariant(wanted->expect);
+    invariant_id invariant = signature_invariant(wanted->expect.signature);
     g_string_append(text, "#!/bin/sh\n\n# @test\n");
     if (request->known_bug != NULL && g_str_has_prefix(request->known_bug, "JDK-")) {
         g_string_append_printf(text, "# @bug %s\n", request->known_bug + strlen("JDK-"));
@@ -61,8 +61,9 @@ static GStrv command_on(int release, const export_request *request) {
     g_auto(GStrv) arguments = g_strv_builder_end(builder);
     launch_extras extras = {arguments, request->extras.scenario_jar == NULL ? NULL : USERS_JAR,
                             request->extras.scenario_class, false};
-    return launch_command(&(jdk){.java = "java", .version.feature = release}, &request->plan.jvm,
-                          &extras, "hs_err.log");
+    return launch_command(
+        &(jdk){.java = "java", .version.feature = release, .reports_to_file = true},
+        &request->plan.jvm, &extras, "hs_err.log");
 }
 
 // Installed files become those that the script builds.

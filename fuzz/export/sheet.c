@@ -27,7 +27,8 @@ char *sheet_rate(const export_evidence *evidence) {
                                "the rate, export it "
                                "again with the --jdk on which it was found.",
                                version, runs.text, limit.text,
-                               evidence->replays.reached ? "" : " that never reached the check");
+                               evidence->replays.course.reached ? ""
+                                                                : " that never reached the check");
     }
     g_autofree char *rate = measurement_text(&evidence->replays);
     return g_strdup_printf(
@@ -44,7 +45,7 @@ static void append_paragraph(GString *text, const char *paragraph) {
 
 // What is known of a finding that did not show.
 static void append_expectation(GString *text, const export_request *request) {
-    invariant_id invariant = signature_invariant(request->plan.expect);
+    invariant_id invariant = signature_invariant(request->plan.expect.signature);
     if (invariant == INVARIANT_COUNT) {
         append_paragraph(text, "The plan expects no one signature, so any violation counts.");
         return;
@@ -53,8 +54,9 @@ static void append_expectation(GString *text, const export_request *request) {
     json_auto_t *finding = json_pack("{s:s,s:s,s:s}", "level", row->level, "section", row->section,
                                      "clause", row->clause);
     g_autofree char *clause = wording_clause(finding);
-    g_autofree char *paragraph = g_strdup_printf(
-        "The plan expects %s. %s: %s", request->plan.expect, wording_clause_label(finding), clause);
+    g_autofree char *paragraph =
+        g_strdup_printf("The plan expects %s. %s: %s", request->plan.expect.signature,
+                        wording_clause_label(finding), clause);
     append_paragraph(text, paragraph);
 }
 

@@ -112,7 +112,7 @@ static bool add_classes(GHashTable *files, slice *code, const plan *wanted, GErr
 }
 
 bool support_compares_stacks(const plan *wanted) {
-    return g_str_has_prefix(wanted->expect, "vm-hang/");
+    return g_str_has_prefix(wanted->expect.signature, "vm-hang/");
 }
 
 char *support_probes(const plan *wanted) {
@@ -186,7 +186,7 @@ bool support_add_files(GHashTable *files, const plan *wanted, GError **error) {
     slice_keep(code, is_late ? "Agent_OnAttach" : "Agent_OnLoad");
     slice_keep(code, "Agent_OnUnload");
     slice_keep(code, "JNI_OnLoad");
-    if (wanted->expect[0] == '\0') {
+    if (wanted->expect.signature[0] == '\0') {
         slice_keep(code, "check_*"); // check_trial names them only through INVARIANTS
     }
     if (!add_classes(files, code, wanted, error)) {

@@ -1,5 +1,7 @@
 // Kills a run before each of its renames in turn, and fills the disk at each of its writes. The
 // linker routes both calls through this file.
+#include "fuzz/findings/folder.h"
+#include "fuzz/findings/merge.h"
 #include "fuzz/findings/sample.h"
 #include "fuzz/findings/values.h"
 #include "fuzz/testing/unit.h"
@@ -152,11 +154,47 @@ TEST(a_file_that_is_cut_short_is_not_kept) {
     assert_int_equal(sample_assert_whole(folder), 2);
 }
 
+// What `report` would show.
+static json_t *summary_of(const char *path) {
+    g_autoptr(output_folder) folder = folder_read(path, NULL);
+    json_auto_t *sum = folder == NULL ? NULL : folder_sum(folder, NULL);
+    return folder == NULL ? NULL : folder_summary(folder, sum);
+}
+
+TEST(a_merge_that_is_cut_short_says_so_and_can_be_finished) {
+    g_autofree char *first = sample_path(), *second = sample_path();
+    sample_run(first, SAMPLE_MISS, "21.0.10", "JDK-1", "one");
+    sample_run(second, SAMPLE_CRASH, "25.0.2", NULL, "two");
+    const char *sources[] = {first, second, NULL};
+    int status = -1;
+    for (int moment = 0; status != 0; moment++) {
+        g_autofree char *out = sample_path();
+        pid_t child = fork();
+        if (child == 0) {
+            renames_left = moment;
+            _exit(!merge_folders(sources, out, NULL));
+        }
+        waitpid(child, &status, 0);
+        json_auto_t *cut = summary_of(out);
+        size_t findings = json_array_size(json_object_get(cut, "findings"));
+        assert_true(field_integer(cut, "trials") == 0 || findings == 2);
+        assert_true(findings == 0 || field_integer(cut, "trials") == 20 ||
+                    json_object_get(cut, "unproved") != NULL);
+
+        assert_true(merge_folders(sources, out, NULL));
+        json_auto_t *whole = summary_of(out);
+        assert_int_equal(field_integer(whole, "trials"), 20);
+        assert_null(json_object_get(whole, "unproved"));
+        assert_int_equal(sample_assert_whole(out), 2);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_kill_at_any_moment_loses_nothing),
         cmocka_unit_test(a_disk_that_fills_at_any_moment_loses_nothing),
         cmocka_unit_test(a_file_that_is_cut_short_is_not_kept),
+        cmocka_unit_test(a_merge_that_is_cut_short_says_so_and_can_be_finished),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,6 @@
 #include "fuzz/findings/finding.h"
 
+#include "fuzz/findings/sighting.h"
 #include "fuzz/findings/values.h"
 
 #include <string.h>
@@ -85,10 +86,11 @@ stored_finding *finding_read(const char *root, const char *id, GError **error) {
     return g_steal_pointer(&self);
 }
 
-// The example's label as it stands: a later run may have used another list of known bugs.
+// The example's label as it stands: its bug may have been listed since.
 static const char *label_of(const json_t *example, const json_t *jdks) {
-    const json_t *sighting = json_object_get(jdks, field_text(example, "jdk"));
-    return field_text(sighting == NULL ? example : sighting, "known");
+    const char *listed = sighting_label(json_object_get(jdks, field_text(example, "jdk")));
+    return field_has_text(example, "known") || listed == NULL ? field_text(example, "known")
+                                                              : listed;
 }
 
 static int merit(const json_t *example, const json_t *jdks) {
@@ -166,10 +168,11 @@ json_t *finding_describe(const stored_finding *self, const json_t *jdks) {
     g_autoptr(GPtrArray) versions = value_sorted_keys(jdks);
     for (unsigned i = 0; i < versions->len; i++) {
         const json_t *sighting = json_object_get(jdks, versions->pdata[i]);
-        const char *label = json_string_value(json_object_get(sighting, "known"));
+        const char *label = sighting_label(sighting);
         json_int_t count = field_integer(sighting, "count");
         json_object_set_new(counts, versions->pdata[i],
-                            json_pack("{s:I, s:s?}", "count", count, "known", label));
+                            json_pack("{s:I, s:s?, s:O*}", "count", count, "known", label,
+                                      "excused", json_object_get(sighting, "excused")));
         total += (uint64_t)count;
         known = label == NULL ? "" : known;
     }
@@ -182,6 +185,20 @@ json_t *finding_describe(const stored_finding *self, const json_t *jdks) {
                                               *known == '\0' ? NULL : known, "count",
                                               (json_int_t)total, "jdks", counts));
     return finding;
+}
+
+const char *finding_relabel(const stored_finding *self, const char *jdk, store_labeller *label,
+                            const void *context) {
+    const char *bug = NULL;
+    bool has_own = count_on(self->examples, jdk) > 0;
+    FOR_ITEMS(example, self->examples) {
+        if (!field_has_text(example, "known") &&
+            (!has_own || g_str_equal(field_text(example, "jdk"), jdk)) &&
+            (bug = label(example, jdk, context)) == NULL) {
+            return NULL;
+        }
+    }
+    return bug;
 }
 
 static bool copy_files(const disk *out, const json_t *example, const char *from, const char *to,

@@ -1,7 +1,7 @@
 // One signature's folder. Every example that is kept has a folder in examples/, and the best one is
 // also shown at the top, with finding.json. The top can therefore always be rebuilt.
 //
-// `jdks` is {version: {count, known}}: the signature's sightings as they stand.
+// `jdks` is {version: sighting}: the signature's sightings as they stand.
 #pragma once
 
 #include "fuzz/findings/disk.h"
@@ -31,6 +31,10 @@ stored_finding *finding_read(const char *root, const char *id, GError **error);
 
 // What finding.json should hold.
 json_t *finding_describe(const stored_finding *self, const json_t *jdks);
+
+// The bug under which its new examples are now listed on this JDK; NULL if any of them is not.
+const char *finding_relabel(const stored_finding *self, const char *jdk, store_labeller *label,
+                            const void *context);
 
 // Stores the example, unless enough better ones are held.
 bool finding_add(stored_finding *self, const disk *out, const json_t *jdks, const json_t *example,

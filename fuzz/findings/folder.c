@@ -1,5 +1,6 @@
 #include "fuzz/findings/folder.h"
 
+#include "fuzz/findings/migrate.h"
 #include "fuzz/findings/tally.h"
 #include "fuzz/findings/values.h"
 
@@ -14,12 +15,12 @@ static bool has_entry(const char *path, const char *name, GFileTest kind) {
     return g_file_test(entry, kind);
 }
 
-static bool check_format(const char *path, const json_t *file, GError **error) {
-    if (field_number(file, "format") > FOLDER_FORMAT) {
+static bool check_format(const char *path, const json_t *file, int newest, GError **error) {
+    if (field_number(file, "format") > newest) {
         return fail_usage(error,
                           "'%s' has format %g, and this jvmti-fuzz knows formats up to %d; use a "
                           "newer jvmti-fuzz or another folder",
-                          path, field_number(file, "format"), FOLDER_FORMAT);
+                          path, field_number(file, "format"), newest);
     }
     return true;
 }
@@ -30,7 +31,7 @@ static bool recognise(const char *path, bool *is_ours, GError **error) {
     json_auto_t *summary = disk_read_json(file, NULL);
     *is_ours = (field_integer(summary, "format") > 0 && json_object_get(summary, "findings")) ||
                has_entry(path, "tallies", G_FILE_TEST_IS_DIR);
-    return check_format(path, summary, error);
+    return check_format(path, summary, SUMMARY_FORMAT, error);
 }
 
 // Loose files, such as the run's own log, may be there, as long as none would be overwritten.
@@ -60,9 +61,10 @@ static json_t *read_tallies(const char *path, GError **error) {
         }
         g_autofree char *file = g_build_filename(folder, *name, NULL);
         json_auto_t *tally = disk_read_json(file, error);
-        if (tally == NULL || !check_format(path, tally, error)) {
+        if (tally == NULL || !check_format(path, tally, TALLY_FORMAT, error)) {
             return NULL;
         }
+        migrate_tally(tally);
         json_object_set(tallies, *name, tally);
     }
     return json_incref(tallies);

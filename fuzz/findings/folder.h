@@ -4,7 +4,7 @@
 #include "fuzz/findings/finding.h"
 
 enum {
-    FOLDER_FORMAT = 1
+    SUMMARY_FORMAT = 1
 };
 
 typedef struct {

@@ -1,14 +1,15 @@
 #include "fuzz/findings/merge.h"
 
 #include "fuzz/findings/folder.h"
+#include "fuzz/findings/tally.h"
 #include "fuzz/findings/values.h"
 
 #include <unistd.h>
 
 // Only one folder ever adds to a tally, so a later revision holds all that an earlier one did.
 static bool is_later(const json_t *tally, const json_t *tallies, const char *name) {
-    return field_integer(tally, "revision") >
-           field_integer(json_object_get(tallies, name), "revision");
+    const json_t *held = json_object_get(tallies, name);
+    return held == NULL || field_integer(tally, "revision") > field_integer(held, "revision");
 }
 
 static json_t *latest_tallies(const char *const *sources, GError **error) {
@@ -66,6 +67,15 @@ static bool unite(output_folder *into, const json_t *sum, const char *source, GE
     return unite_corpus(into, source, error);
 }
 
+// What stands in a tally's place until its findings are in, so that a merge that is cut short says
+// so.
+static bool write_stand_in(const output_folder *into, const char *name, GError **error) {
+    json_auto_t *stand_in = json_pack("{s:i}", "format", TALLY_FORMAT);
+    json_object_update_new(stand_in, json_deep_copy(json_object_get(into->tallies, name)));
+    tally_add_unproved(stand_in, "a merge into this folder was cut short; run it again");
+    return folder_write_tally(&into->out, name, stand_in, error);
+}
+
 bool merge_folders(const char *const *sources, const char *out, GError **error) {
     // First, so that a wrong source is refused before anything is written.
     json_auto_t *tallies = latest_tallies(sources, error);
@@ -73,19 +83,21 @@ bool merge_folders(const char *const *sources, const char *out, GError **error) 
     if (into == NULL) {
         return false;
     }
+    json_auto_t *later = json_object();
+    bool done = true;
     FOR_FIELDS(name, tally, tallies) {
         if (is_later(tally, into->tallies, name)) {
-            if (!folder_write_tally(&into->out, name, tally, error)) {
-                return false;
-            }
-            json_object_set(into->tallies, name, tally);
+            done = done && write_stand_in(into, name, error);
+            json_object_set(later, name, tally);
         }
     }
+    json_object_update(into->tallies, later);
     json_auto_t *sum = folder_sum(into, NULL);
     for (; *sources != NULL; sources++) {
-        if (!unite(into, sum, *sources, error)) {
-            return false;
-        }
+        done = done && unite(into, sum, *sources, error);
     }
-    return folder_publish(into, sum, error);
+    FOR_FIELDS(name, tally, later) {
+        done = done && folder_write_tally(&into->out, name, tally, error);
+    }
+    return done && folder_publish(into, sum, error);
 }

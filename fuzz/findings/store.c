@@ -2,6 +2,7 @@
 
 #include "fuzz/base/duration.h"
 #include "fuzz/findings/folder.h"
+#include "fuzz/findings/sighting.h"
 #include "fuzz/findings/tally.h"
 #include "fuzz/findings/values.h"
 
@@ -27,9 +28,21 @@ struct store {
     json_int_t revision;
 };
 
+// A run answers for its folder, so what earlier ones could not prove is no longer held against it.
+static bool forget_unproved(const output_folder *folder, GError **error) {
+    FOR_FIELDS(name, tally, folder->tallies) {
+        if (json_object_del(json_object_get(tally, "totals"), "unproved") == 0 &&
+            !folder_write_tally(&folder->out, name, tally, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 store *store_open(const char *folder, GError **error) {
     output_folder *taken = folder_take(folder, error);
-    if (taken == NULL) {
+    if (taken == NULL || !forget_unproved(taken, error)) {
+        g_clear_pointer(&taken, folder_free);
         return NULL;
     }
     store *self = g_new0(store, 1);
@@ -65,26 +78,41 @@ void store_close(store *self) {
     g_free(self);
 }
 
+// This run's. The caller holds `sightings_lock`.
+static json_t *own_sighting(store *self, const char *signature, const char *jdk) {
+    return field_ensure_object(field_ensure_object(self->sightings, signature), jdk);
+}
+
+void store_relabel(store *self, store_labeller *label, const void *context) {
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
+    json_auto_t *sum = json_deep_copy(self->others);
+    tally_add(sum, self->earlier);
+    FOR_FIELDS(signature, jdks, json_object_get(sum, "sightings")) {
+        const stored_finding *finding = folder_finding(self->folder, signature);
+        FOR_FIELDS(jdk, sighting, jdks) {
+            const char *bug = sighting_label(sighting) == NULL
+                                  ? finding_relabel(finding, jdk, label, context)
+                                  : NULL;
+            if (bug != NULL) {
+                g_autoptr(GMutexLocker) counting = g_mutex_locker_new(&self->sightings_lock);
+                sighting_list(own_sighting(self, signature, jdk), bug, self->began);
+            }
+        }
+    }
+}
+
 bool store_count(store *self, const char *signature, const char *jdk, const char *known,
                  uint64_t count) {
     g_autofree char *valid_signature = g_utf8_make_valid(signature, -1);
     g_autofree char *valid_jdk = g_utf8_make_valid(jdk, -1);
+    g_autofree char *label = known == NULL ? NULL : g_utf8_make_valid(known, -1);
     g_mutex_lock(&self->sightings_lock);
-    json_t *sighting =
-        field_ensure_object(field_ensure_object(self->sightings, valid_signature), valid_jdk);
-    bool is_first = json_object_size(sighting) == 0;
-    if (is_first) {
-        g_autofree char *label = known == NULL ? NULL : g_utf8_make_valid(known, -1);
-        json_object_update_new(sighting, json_pack("{s:i, s:s?, s:I}", "count", 0, "known", label,
-                                                   "seen", self->began));
-    }
-    json_t *total = json_object_get(sighting, "count");
-    uint64_t before = (uint64_t)json_integer_value(total);
-    json_integer_set(total, (json_int_t)(before + count));
+    uint64_t before =
+        sighting_count(own_sighting(self, valid_signature, valid_jdk), label, count, self->began);
     g_mutex_unlock(&self->sightings_lock);
     // The second example is taken late, so that it is likely to come from another plan.
     const uint64_t second_example = 100;
-    return is_first || (before < second_example && before + count >= second_example);
+    return before == 0 || (before < second_example && before + count >= second_example);
 }
 
 static GMutexLocker *begin_writing(store *self) {
@@ -96,7 +124,7 @@ static GMutexLocker *begin_writing(store *self) {
 // The earlier runs of this folder and this one, as the tally's file holds them.
 static json_t *own_tally(store *self) {
     json_int_t began = self->earlier == NULL ? self->began : field_integer(self->earlier, "began");
-    json_t *tally = json_pack("{s:i, s:I, s:I}", "format", FOLDER_FORMAT, "revision",
+    json_t *tally = json_pack("{s:i, s:I, s:I}", "format", TALLY_FORMAT, "revision",
                               ++self->revision, "began", began);
     g_mutex_lock(&self->sightings_lock);
     json_auto_t *sightings = json_deep_copy(self->sightings);

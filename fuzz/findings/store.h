@@ -20,16 +20,22 @@ typedef struct {
 store *store_open(const char *folder, GError **error);
 void store_close(store *self);
 
+// The bug that explains a stored example if it were seen on this JDK, or NULL.
+typedef const char *store_labeller(const json_t *example, const char *jdk, const void *context);
+
+// Labels the new findings of earlier runs that have been listed since.
+void store_relabel(store *self, store_labeller *label, const void *context);
+
 // Counts sightings in memory; `known` is the bug's id on this JDK, or NULL. Returns true when the
-// store wants an example of them: for this run's first sighting of a signature on a JDK, and once
-// more later.
+// store wants an example of them: for this run's first sighting of a signature on a JDK under each
+// label, and once more later.
 bool store_count(store *self, const char *signature, const char *jdk, const char *known,
                  uint64_t count);
 
 // Stores an example of a counted signature. Returns the finding as it now stands, with its `id`,
 // `count` and `jdks`, or NULL. `example` has:
 //   invariant, level, signature, known, seed, first_s, target, expected, actual, section, clause,
-//   jdk (its version), jdk_home, flags (a list), and
+//   context, stack, missing, jdk (its version), jdk_home, flags (a list), and
 //   interleaving: {lanes: [name], steps: [{lane: index, text, begin_us, end_us, mark}],
 //                  suspensions: [{lane, begin_us, end_us}]}
 // A step's `end_us` is absent for an instant, and `mark` is absent, "cause" or "violation".
@@ -46,7 +52,8 @@ bool store_add_plan(store *self, const char *target, const char *text, GError **
 
 // Stores the counts and this run's totals so far, and rewrites summary.json. `totals` has:
 //   target, seed (text), elapsed_s, trials, inconclusive, jvms,
-//   invariants: {name: {judged, violated, inconclusive}}, with a row for each that the target
+//   invariants: {name: {judged, unexcused, violated, inconclusive}}, with a row for each that the
+//   target
 //     aims at, also one that was never judged
 //   operations: {name: calls}, likewise
 //   stop_results: {"virtual thread, suspended, parked or sleeping": {"OPAQUE_FRAME": count}}
@@ -54,6 +61,7 @@ bool store_add_plan(store *self, const char *target, const char *text, GError **
 //                    unreached: [VM function]}}
 //   history: [{t_s, functions, findings}]
 //   stale: [id of a known bug whose range holds one of the JDKs, and that did not fire]
+//   unproved: [a reason for which a lack of new findings proves nothing]
 bool store_checkpoint(store *self, const json_t *totals, GError **error);
 
 // What summary.json holds: every run of the folder added up, with the findings.

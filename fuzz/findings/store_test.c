@@ -59,12 +59,6 @@ TEST(a_finding_is_new_if_it_is_new_on_any_jdk) {
     assert_string_equal(field_text(finding, "seed"), "new");
     assert_int_equal(json_object_size(json_object_get(finding, "jdks")), 3);
     assert_int_equal(sample_assert_whole(folder), 1);
-
-    // The team has since put it on its list.
-    sample_run(folder, SAMPLE_MISS, "25.0.2", "JDK-1", "listed");
-    json_auto_t *listed = first_finding(folder);
-    assert_string_equal(field_text(listed, "known"), "JDK-1");
-    assert_int_equal(sample_assert_whole(folder), 1);
 }
 
 TEST(amendments_stay_with_their_example) {
@@ -223,6 +217,37 @@ TEST(what_follows_from_other_files_is_rebuilt) {
     assert_refused(folder, "x.json' is damaged");
 }
 
+static const char *label_all(const json_t *example, const char *jdk, const void *bug) {
+    (void)example, (void)jdk;
+    return bug;
+}
+
+static void relabel(const char *folder, const char *bug) {
+    store *run = store_open(folder, NULL);
+    json_auto_t *totals = sample_totals("25", 10, 1, 2);
+    store_relabel(run, label_all, bug);
+    assert_true(store_checkpoint(run, totals, NULL));
+    store_close(run);
+}
+
+static void assert_label(const char *folder, const char *bug) {
+    json_auto_t *finding = first_finding(folder);
+    assert_string_equal(field_text(finding, "known"), bug);
+}
+
+TEST(a_known_bug_hides_no_new_one_of_its_signature_until_that_is_listed) {
+    g_autofree char *folder = sample_path();
+    sample_run(folder, SAMPLE_MISS, "25", "JDK-1", "a");
+    sample_run(folder, SAMPLE_MISS, "25", NULL, "b");
+    sample_run(folder, SAMPLE_MISS, "25", "JDK-1", "c");
+    relabel(folder, NULL);
+    assert_label(folder, "");
+    relabel(folder, "JDK-1");
+    assert_label(folder, "JDK-1");
+    sample_run(folder, SAMPLE_MISS, "25", NULL, "d");
+    assert_label(folder, "");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(runs_add_up),
@@ -234,6 +259,7 @@ int main(void) {
         cmocka_unit_test(the_lock_ends_with_its_run_and_not_with_a_child),
         cmocka_unit_test(other_folders_are_refused_untouched),
         cmocka_unit_test(what_follows_from_other_files_is_rebuilt),
+        cmocka_unit_test(a_known_bug_hides_no_new_one_of_its_signature_until_that_is_listed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -60,7 +60,7 @@ static void keep_stale(json_t *summary, const json_t *sum) {
     json_auto_t *fired = json_object();
     FOR_FIELDS(signature, jdks, json_object_get(sum, "sightings")) {
         FOR_FIELDS(jdk, sighting, jdks) {
-            json_object_set_new(fired, field_text(sighting, "known"), json_true());
+            json_object_update(fired, json_object_get(sighting, "excused"));
         }
     }
     json_t *stale = json_array();
@@ -74,7 +74,7 @@ static void keep_stale(json_t *summary, const json_t *sum) {
 
 json_t *folder_summary(const output_folder *self, const json_t *sum) {
     json_t *summary =
-        json_pack("{s:i, s:n, s:f, s:i, s:i, s:{}, s:[]}", "format", FOLDER_FORMAT, "target",
+        json_pack("{s:i, s:n, s:f, s:i, s:i, s:{}, s:[]}", "format", SUMMARY_FORMAT, "target",
                   "elapsed_s", 0.0, "trials", 0, "runs", 0, "invariants", "findings");
     json_object_update_new(summary, json_deep_copy(json_object_get(sum, "totals")));
     json_t *findings = folder_findings(self, sum);
@@ -86,7 +86,7 @@ json_t *folder_summary(const output_folder *self, const json_t *sum) {
         }
     }
     json_object_update_new(summary,
-                           json_pack("{s:i, s:o}", "format", FOLDER_FORMAT, "findings", findings));
+                           json_pack("{s:i, s:o}", "format", SUMMARY_FORMAT, "findings", findings));
     json_int_t functions = count_functions(summary, self->coverage);
     keep_stale(summary, sum);
     // Together, several runs may have come further than any one of them.

@@ -1,5 +1,6 @@
 #include "fuzz/findings/tally.h"
 
+#include "fuzz/findings/sighting.h"
 #include "fuzz/findings/values.h"
 
 #include <math.h>
@@ -91,24 +92,20 @@ static void add_totals(json_t *sum, const json_t *totals) {
     }
 }
 
-static void add_sighting(json_t *sum, const json_t *sighting) {
-    uint64_t count =
-        (uint64_t)field_integer(sum, "count") + (uint64_t)field_integer(sighting, "count");
-    if (field_integer(sighting, "seen") >= field_integer(sum, "seen")) {
-        json_object_update(sum, (json_t *)sighting);
-    }
-    json_object_set_new(sum, "count", json_integer((json_int_t)count));
-}
-
 void tally_add(json_t *sum, const json_t *tally) {
     add_totals(field_ensure_object(sum, "totals"), json_object_get(tally, "totals"));
     json_t *sightings = field_ensure_object(sum, "sightings");
     FOR_FIELDS(signature, jdks, json_object_get(tally, "sightings")) {
         FOR_FIELDS(jdk, sighting, jdks) {
-            add_sighting(field_ensure_object(field_ensure_object(sightings, signature), jdk),
+            sighting_add(field_ensure_object(field_ensure_object(sightings, signature), jdk),
                          sighting);
         }
     }
+}
+
+void tally_add_unproved(json_t *tally, const char *reason) {
+    json_auto_t *text = json_string(reason);
+    field_add_once(field_ensure_object(tally, "totals"), "unproved", text);
 }
 
 json_t *tally_totals_of_run(const json_t *totals) {

@@ -29,17 +29,23 @@ json_t *field_ensure_object(json_t *object, const char *field) {
     return json_object_get(object, field);
 }
 
+bool value_is_in(const json_t *list, const json_t *item) {
+    FOR_ITEMS(held, list) {
+        if (json_equal(held, item)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void field_add_once(json_t *object, const char *field, const json_t *item) {
     if (!json_is_array(json_object_get(object, field))) {
         json_object_set_new(object, field, json_array());
     }
     json_t *list = json_object_get(object, field);
-    FOR_ITEMS(held, list) {
-        if (json_equal(held, item)) {
-            return;
-        }
+    if (!value_is_in(list, item)) {
+        json_array_append_new(list, json_deep_copy(item));
     }
-    json_array_append_new(list, json_deep_copy(item));
 }
 
 char *value_join(const json_t *list, const char *separator) {

@@ -28,6 +28,8 @@ bool field_has_text(const json_t *object, const char *field);
 // The object in `field`, which is created where there is none.
 json_t *field_ensure_object(json_t *object, const char *field);
 
+bool value_is_in(const json_t *list, const json_t *item);
+
 // Appends `item` to the list in `field`, unless it is there.
 void field_add_once(json_t *object, const char *field, const json_t *item);
 

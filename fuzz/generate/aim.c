@@ -136,6 +136,34 @@ void aims_add_pauses(const aim_list *self, plan *subject, uint64_t *random) {
     }
 }
 
+// How many of the name's runs of five letters the other has too.
+static uint32_t likeness(const char *name, const char *other) {
+    enum {
+        RUN = 5
+    };
+    uint32_t shared = 0;
+    for (const char *at = name; strlen(at) >= RUN; at++) {
+        char run[RUN + 1];
+        g_strlcpy(run, at, sizeof run);
+        shared += strcasestr(other, run) != NULL;
+    }
+    return shared;
+}
+
+void aims_replace_pause(const aim_list *self, plan_pause *pause, uint64_t *random) {
+    uint32_t weights[MAX_AIMS];
+    for (unsigned i = 0; i < self->count; i++) {
+        uint32_t alike = 1 + likeness(pause->symbol, self->aims[i].symbol);
+        bool fits = pause->role == ROLE_ANY ||
+                    (pause->role == ROLE_CONTROLLER) == (self->aims[i].role == ROLE_CONTROLLER);
+        weights[i] = fits ? alike * alike : 0;
+    }
+    unsigned chosen = dice_weighted(random, weights, self->count);
+    if (chosen < self->count) {
+        g_strlcpy(pause->symbol, self->aims[chosen].symbol, sizeof pause->symbol);
+    }
+}
+
 void aims_at_random(aim_list *result, const vm_symbols *symbols, uint64_t *random) {
     unsigned candidates = symbols_candidate_count(symbols);
     result->count = 0;

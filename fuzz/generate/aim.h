@@ -35,5 +35,9 @@ void aims_from_trial(aim_list *result, const vm_symbols *symbols, const pause_ta
 // Adds one to four pauses to the plan, and mostly a step that waits for one of them.
 void aims_add_pauses(const aim_list *self, plan *subject, uint64_t *random);
 
+// Points a pause at another function that its role runs, and most likely at one with a similar
+// name.
+void aims_replace_pause(const aim_list *self, plan_pause *pause, uint64_t *random);
+
 // Lists candidates by chance alone, for a search that has no feedback.
 void aims_at_random(aim_list *result, const vm_symbols *symbols, uint64_t *random);

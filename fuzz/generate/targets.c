@@ -8,6 +8,12 @@ _Static_assert(INVARIANT_COUNT <= 64, "a set of invariants is one word");
 #define RANGE(FIRST, LAST) (2 * ONE(LAST) - ONE(FIRST))
 #define SENDS(ID) (1U << EVENT_##ID)
 
+#define FRAME_POP_ESSENTIALS (ONE(FRAME_POP_DELIVERED) | ONE(FRAME_POP_RIGHT_FRAME))
+#define SUSPEND_ESSENTIALS ONE(SUSPEND_NO_JAVA_PROGRESS)
+#define STOP_ESSENTIALS ONE(STOP_DELIVERED)
+#define ATTACH_ESSENTIALS ONE(STARTUP_ONCE_PER_LOAD)
+#define HEAP_ESSENTIALS ONE(TAG_STABLE)
+
 enum {
     CALLS = DOES(TINY) | DOES(DEEP) | DOES(THROW) | DOES(FINALLY) | DOES(NATIVE) | DOES(ALLOCATE),
     MONITORS = DOES(MONITOR) | DOES(WAIT) | DOES(NOTIFY),
@@ -37,6 +43,7 @@ const fuzz_target fuzz_targets[TARGET_COUNT] = {
         .behaviours = CALLS | MONITORS | PAUSES | DOES(SPAWN) | DOES(HOOK),
         .events = SENDS(FRAME_POP) | SENDS(METHOD_ENTRY) | SENDS(METHOD_EXIT) | SENDS(HOOK),
         .invariants = ALWAYS_INVARIANTS | RANGE(FRAME_POP_DELIVERED, FRAME_POP_DISABLED_CONSUMED),
+        .essentials = FRAME_POP_ESSENTIALS,
         .fresh_odds = 10,
     },
     {
@@ -54,6 +61,7 @@ const fuzz_target fuzz_targets[TARGET_COUNT] = {
             ALL_BEHAVIOURS & ~(DOES(SCALAR) | DOES(ELIDE) | DOES(FINALLY) | DOES(ALLOCATE)),
         .events = CODE_EVENTS | MONITOR_EVENTS | LIFE_EVENTS | SENDS(HOOK),
         .invariants = ALWAYS_INVARIANTS | RANGE(SUSPEND_NO_JAVA_PROGRESS, EVENT_ON_OWN_THREAD),
+        .essentials = SUSPEND_ESSENTIALS,
         .reserve_odds = 2,
         .library_odds = 3,
         .wild_odds = 16,
@@ -77,6 +85,7 @@ const fuzz_target fuzz_targets[TARGET_COUNT] = {
         .events = SENDS(BREAKPOINT) | SENDS(SINGLE_STEP) | SENDS(HOOK) | MONITOR_EVENTS |
                   SENDS(VIRTUAL_MOUNT),
         .invariants = ALWAYS_INVARIANTS | RANGE(STOP_DELIVERED, LOCAL_ROUNDTRIP),
+        .essentials = STOP_ESSENTIALS,
         .wild_odds = 60,
         .fresh_odds = 4,
     },
@@ -95,6 +104,7 @@ const fuzz_target fuzz_targets[TARGET_COUNT] = {
         .events = LIFE_EVENTS | SENDS(METHOD_ENTRY) | SENDS(MONITOR_WAIT) | SENDS(VM_DEATH),
         .flags = 1U << FLAG_ATTACH_LISTENER,
         .invariants = ALWAYS_INVARIANTS | RANGE(ONLOAD_FAILURE_EXITS, RAW_MONITOR_EXCLUSIVE),
+        .essentials = ATTACH_ESSENTIALS,
         .late_odds = 2,
         .exit_odds = 2,
         .fresh_odds = 3,
@@ -115,6 +125,7 @@ const fuzz_target fuzz_targets[TARGET_COUNT] = {
         .events = SENDS(OBJECT_FREE) | SENDS(HOOK),
         .flags = 1U << FLAG_BATCH | 1U << FLAG_EAGER_COMPILE,
         .invariants = ALWAYS_INVARIANTS | RANGE(HEAP_SEES_LIVE_LOCALS, OBJECT_FREE_SOUND),
+        .essentials = HEAP_ESSENTIALS,
         .fresh_odds = 16,
     },
     {
@@ -137,6 +148,8 @@ const fuzz_target fuzz_targets[TARGET_COUNT] = {
         .events = (1U << EVENT_COUNT) - 1,
         .flags = 1U << FLAG_ATTACH_LISTENER,
         .invariants = (UINT64_C(1) << INVARIANT_COUNT) - 1,
+        .essentials = FRAME_POP_ESSENTIALS | SUSPEND_ESSENTIALS | STOP_ESSENTIALS |
+                      ATTACH_ESSENTIALS | HEAP_ESSENTIALS,
         .late_odds = 16,
         .reserve_odds = 10,
         .exit_odds = 5,

@@ -15,6 +15,7 @@ typedef struct {
     uint32_t events;       // that it mostly switches and places steps in
     uint32_t flags;        // that its JVMs mostly have
     uint64_t invariants;   // that it aims at, and that its report therefore accounts for
+    uint64_t essentials;   // those without which a run of it proves nothing
     // One in this many JVMs or plans; 0 is none.
     uint8_t late_odds;
     uint8_t reserve_odds;
@@ -37,3 +38,8 @@ const fuzz_target *target_for_jvm(const fuzz_target *self, uint64_t *random);
 
 // The invariants that hold for every call, and so show nothing of a target's own.
 #define ALWAYS_INVARIANTS ((UINT64_C(2) << INVARIANT_STACK_WELL_FORMED) - 1)
+
+// Essential ones that a user's scenario may give no chance to judge.
+#define SCENARIO_BOUND_INVARIANTS                                                                  \
+    (UINT64_C(1) << INVARIANT_FRAME_POP_DELIVERED |                                                \
+     UINT64_C(1) << INVARIANT_FRAME_POP_RIGHT_FRAME | UINT64_C(1) << INVARIANT_STOP_DELIVERED)

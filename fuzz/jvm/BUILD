@@ -1,3 +1,5 @@
+load("//tools:cc.bzl", "unit_test")
+
 cc_library(
     name = "janitor",
     srcs = ["janitor.c"],
@@ -14,12 +16,13 @@ cc_library(
     srcs = [
         "ending.c",
         "ending.h",
+        "hang.c",
+        "hang.h",
         "jdk.c",
         "launch.c",
         "process.c",
         "runner.c",
-        "silence.c",
-        "silence.h",
+        "stalls.c",
         "startup.c",
         "startup.h",
         "watchdog.c",
@@ -30,6 +33,7 @@ cc_library(
         "launch.h",
         "process.h",
         "runner.h",
+        "stalls.h",
     ],
     visibility = [
         "//fuzz:__subpackages__",
@@ -45,4 +49,9 @@ cc_library(
         "//fuzz/trace",
         "//fuzz/triage",
     ],
+)
+
+unit_test(
+    name = "stalls_test",
+    deps = [":jvm"],
 )

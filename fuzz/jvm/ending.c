@@ -21,8 +21,41 @@ void ending_judge(runner *self, trial_ending ending) {
 }
 
 void ending_judge_nothing(runner *self) {
-    self->verdict = (verdict){.inconclusive = true};
+    memset(&self->verdict, 0, sizeof self->verdict);
+    self->verdict.inconclusive = true;
     self->jvm_is_spent = true;
+}
+
+void ending_forget(runner *self) {
+    jvm_death *death = &self->death;
+    char **texts[] = {&death->crash_log, &death->all_stacks, &death->stack,
+                      &death->missing,   &death->stem,       &death->place};
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
+        g_clear_pointer(texts[i], g_free);
+    }
+}
+
+void ending_lack_symbols(runner *self, const char *stem, const char *place) {
+    self->death.missing =
+        g_strdup("libjvm.so has no symbols, so the place cannot be named; install "
+                 "this JDK's debug symbols, or use a build that is not stripped");
+    self->death.stem = g_strdup(stem);
+    self->death.place = g_strdup(place);
+}
+
+static void note_poor_evidence(runner *self, const crash_report *crash) {
+    if (crash->offset != 0) {
+        g_auto(GStrv) parts = g_strsplit(crash->signature, "/libjvm.so", 2);
+        g_autofree char *place =
+            g_strdup_printf("%s+%" G_GINT64_MODIFIER "x", parts[0], crash->offset);
+        ending_lack_symbols(self, parts[0], place);
+    } else if (self->death.crash_log != NULL && self->jdk->reports_to_file &&
+               strstr(self->death.crash_log, "Native frames:") == NULL) {
+        self->death.missing = g_strdup("the JVM could not write its crash report, so the stack is "
+                                       "not known; make room in TMPDIR");
+        self->death.stem = g_strdup(crash->signature);
+        self->death.place = g_strdup(crash->signature);
+    }
 }
 
 static bool judge_crash(runner *self, const crash_report *crash, GError **error) {
@@ -32,13 +65,14 @@ static bool judge_crash(runner *self, const crash_report *crash, GError **error)
     }
     if (crash->library != NULL && g_str_has_prefix(crash->library, "libjvmti_fuzz")) {
         return fail_fault(error, "the harness's own %s crashed:\n%.6000s", crash->library,
-                          self->crash_log);
+                          self->death.crash_log);
     }
-    bool by_alias = g_strcmp0(crash->alias, self->plan.expect) == 0;
-    self->evidence.crash_signature = by_alias ? crash->alias : crash->signature;
+    note_poor_evidence(self, crash);
+    self->death.stack = g_strdup(crash->stack);
+    self->evidence.crash_place = strchr(crash->signature, '/') + 1;
     self->evidence.crash_summary = crash->summary;
     ending_judge(self, ENDING_CRASHED);
-    self->evidence.crash_signature = self->evidence.crash_summary = NULL;
+    self->evidence.crash_place = self->evidence.crash_summary = NULL;
     return true;
 }
 
@@ -77,15 +111,9 @@ bool ending_judge_exit(runner *self, GError **error) {
     if (!startup_check_controller(jvm, error)) {
         return false;
     }
-    size_t length = 0;
-    if (!g_file_get_contents(jvm->error_file, &self->crash_log, &length, NULL) &&
-        process_is_crashing(jvm)) {
-        self->crash_log = process_output(jvm, jvm->output_seen);
-        length = strlen(self->crash_log);
-    }
+    char *log = self->death.crash_log = process_crash_report(jvm);
     crash_report crash = {0};
-    if (self->crash_log != NULL &&
-        crash_parse_with_symbols(self->crash_log, length, jvm->shared->libjvm, &crash)) {
+    if (log != NULL && crash_parse_with_symbols(log, strlen(log), jvm->shared->libjvm, &crash)) {
         bool judged = judge_crash(self, &crash, error);
         crash_report_clear(&crash);
         return judged;

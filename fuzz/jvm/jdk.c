@@ -95,7 +95,7 @@ jdk *jdk_open(const char *home, GError **error) {
     g_autoptr(jdk) self = g_new0(jdk, 1);
     g_mutex_init(&self->lock);
     self->skipped = g_ptr_array_new_with_free_func(g_free);
-    self->silences = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    self->stalls = stalls_new();
     self->java = realpath(found, NULL);
     self->home = home != NULL ? g_canonicalize_filename(home, NULL)
                               : g_canonicalize_filename("../..", self->java);
@@ -108,7 +108,7 @@ jdk *jdk_open(const char *home, GError **error) {
 
 void jdk_free(jdk *self) {
     g_clear_pointer(&self->symbols, symbols_free);
-    g_hash_table_unref(self->silences);
+    stalls_free(self->stalls);
     g_ptr_array_unref(self->skipped);
     g_mutex_clear(&self->lock);
     g_free(self->version_text);
@@ -137,8 +137,12 @@ void jdk_adapt_settings(jdk *self, jvm_settings *settings) {
     g_mutex_lock(&self->lock);
     bool lacks_mode = self->refused_modes & bit(settings->mode);
     bool lacks_collector = self->refused_collectors & bit(settings->collector);
-    settings->flags &= ~self->refused_flags;
+    uint32_t lacking_flags = settings->flags & self->refused_flags;
     g_mutex_unlock(&self->lock);
+    settings->flags &= ~lacking_flags;
+    for (; lacking_flags != 0; lacking_flags &= lacking_flags - 1) {
+        jdk_skip(self, "flag %s", flag_names[__builtin_ctz(lacking_flags)]);
+    }
     if (lacks_mode) {
         jdk_skip(self, "mode %s", mode_names[settings->mode]);
         settings->mode = MODE_INTERPRETER;
@@ -160,6 +164,52 @@ void jdk_adapt_plan(jdk *self, plan *adapted) {
         plan_worker *worker = &adapted->workers[i];
         worker->is_virtual = false;
         worker->begins = worker->begins == BEGINS_RESERVED ? BEGINS_PARKED : worker->begins;
+    }
+}
+
+bool jdk_has_step(const jdk *self, const plan_step *step) {
+    release_trait needed = step->operation == OP_CLEAR_FRAME_POPS ? RELEASE_CLEAR_FRAME_POPS
+                           : step->operation == OP_POP_FRAME && step->thread == THREAD_SELF
+                               ? RELEASE_POP_OWN_FRAME
+                           : is_carrier(step->thread) ? RELEASE_VIRTUAL_THREADS
+                                                      : RELEASE_BASICS;
+    return release_has(self->version.feature, needed) &&
+           !(step_capabilities(step) & jdk_foreign_capabilities(self));
+}
+
+static void add_skipped_steps(jdk *self, const plan_script *script, GPtrArray *reasons) {
+    for (const plan_step *step = script->steps; step < script->steps + script->step_count; step++) {
+        uint32_t refused = step_capabilities(step) & self->refused_capabilities;
+        const char *name = operation_names[step->operation];
+        if (!jdk_has_step(self, step)) {
+            g_ptr_array_add(reasons, g_strdup_printf("this release cannot run its step %s", name));
+        } else if (refused != 0) {
+            g_ptr_array_add(
+                reasons,
+                g_strdup_printf("the JVM refused the capability %s, which another agent may hold",
+                                capability_names[__builtin_ctz(refused)]));
+        }
+    }
+}
+
+void jdk_add_departures(jdk *self, const plan *wanted, GPtrArray *reasons) {
+    jvm_settings adapted = wanted->jvm;
+    jdk_adapt_settings(self, &adapted);
+    if (adapted.mode != wanted->jvm.mode) {
+        g_ptr_array_add(
+            reasons, g_strdup_printf("this JDK lacks the mode %s", mode_names[wanted->jvm.mode]));
+    }
+    if (adapted.collector != wanted->jvm.collector) {
+        g_ptr_array_add(reasons, g_strdup_printf("this JDK lacks the collector %s",
+                                                 collector_names[wanted->jvm.collector]));
+    }
+    for (uint32_t lacking = wanted->jvm.flags & ~adapted.flags; lacking != 0;
+         lacking &= lacking - 1) {
+        g_ptr_array_add(reasons, g_strdup_printf("this JDK lacks the flag %s",
+                                                 flag_names[__builtin_ctz(lacking)]));
+    }
+    for (uint32_t i = 0; i < wanted->script_count; i++) {
+        add_skipped_steps(self, &wanted->scripts[i], reasons);
     }
 }
 

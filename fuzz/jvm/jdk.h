@@ -3,8 +3,11 @@
 
 #include "fuzz/base/error.h"
 #include "fuzz/base/version.h"
+#include "fuzz/jvm/stalls.h"
 #include "fuzz/plan/plan.h"
 #include "fuzz/symbols/symbols.h"
+
+#include <stdatomic.h>
 
 typedef struct {
     char *home;
@@ -15,13 +18,15 @@ typedef struct {
 
     // Learnt from its JVMs.
     GMutex lock;
-    uint32_t refused_modes;      // bits of jvm_mode
-    uint32_t refused_collectors; // bits of jvm_collector
-    uint32_t refused_flags;      // bits of jvm_flag
+    uint32_t refused_modes;           // bits of jvm_mode
+    uint32_t refused_collectors;      // bits of jvm_collector
+    uint32_t refused_flags;           // bits of jvm_flag
+    atomic_uint refused_capabilities; // that its release has, as CAN bits
+    atomic_bool reports_to_file;      // it cannot print its crash reports
     int64_t fastest_start;
     GPtrArray *skipped; // what it lacks, in words
     vm_symbols *symbols;
-    GHashTable *silences; // how the long wait ended, by the stack of the thread that was stuck
+    stalls *stalls;
 } jdk;
 
 // NULL is JAVA_HOME, or else `java` on PATH.
@@ -45,6 +50,12 @@ void jdk_adapt_settings(jdk *self, jvm_settings *settings);
 
 // The same for a whole plan, whose virtual threads may become platform threads.
 void jdk_adapt_plan(jdk *self, plan *adapted);
+
+// Whether the release has what the step needs.
+bool jdk_has_step(const jdk *self, const plan_step *step);
+
+// Adds to `reasons`, as new texts, each way in which the plan does not run here as it is written.
+void jdk_add_departures(jdk *self, const plan *wanted, GPtrArray *reasons);
 
 // NULL, or why no adaptation of the plan could show what it shows elsewhere. Free it.
 char *jdk_cannot_run(jdk *self, const plan *wanted);

@@ -72,7 +72,16 @@ GStrv launch_command(const jdk *target, const jvm_settings *settings, const laun
     add(words, "%s", target->java);
     add(words, extras->scenario_jar == NULL ? "-Xmx192m" : "-Xmx512m");
     add(words, "-XX:-UsePerfData");
-    add(words, "-XX:ErrorFile=%s", error_file);
+    // The output is kept in memory, which no full disk can cut short.
+    if (!target->reports_to_file) {
+        add(words, "-XX:+" REPORT_TO_OUTPUT);
+    }
+    g_autoptr(GString) literal = g_string_new(error_file);
+    g_string_replace(literal, "%", "%%", 0);
+    add(words, "-XX:ErrorFile=%s", literal->str);
+    // Has it name the threads that hold a safepoint up, in time for the judging of a hang.
+    add(words, "-XX:+SafepointTimeout");
+    add(words, "-XX:SafepointTimeoutDelay=500");
     if (extras->stop_on_crash) {
         add(words, "-XX:OnError=kill -STOP %%p");
     }

@@ -3,6 +3,9 @@
 
 #include "fuzz/jvm/jdk.h"
 
+// A flag that early updates of 8 and 11 lack.
+#define REPORT_TO_OUTPUT "ErrorFileToStdout"
+
 // What the user adds to every JVM. A plan never carries these.
 typedef struct {
     char **jvm_arguments; // may be NULL
@@ -15,7 +18,7 @@ typedef struct {
 GPtrArray *launch_flags(const jdk *target, const jvm_settings *settings,
                         const launch_extras *extras);
 
-// The whole command. The JVM writes its crash report, if any, to `error_file`.
+// The whole command. A JVM that cannot print its crash report writes it to `error_file`.
 GStrv launch_command(const jdk *target, const jvm_settings *settings, const launch_extras *extras,
                      const char *error_file);
 

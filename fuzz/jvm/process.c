@@ -17,6 +17,7 @@
 
 enum {
     MAX_OUTPUT = 256 * 1024,
+    MAX_CRASH_REPORT = 4 * 1024 * 1024,
 };
 
 static void prepare_child(gpointer parent) {
@@ -177,27 +178,52 @@ off_t process_output_size(const jvm_process *self) {
     return status.st_size;
 }
 
+static char *read_output(const jvm_process *self, off_t start, off_t end) {
+    g_autofree char *bytes = g_malloc((size_t)(end - start) + 1);
+    ssize_t length = pread(self->output, bytes, (size_t)(end - start), start);
+    return g_utf8_make_valid(bytes, MAX(length, 0));
+}
+
 bool process_is_crashing(jvm_process *self) {
+    static const char *const headers[] = {"# A fatal error has been detected",
+                                          "# There is insufficient memory"};
     off_t size = process_output_size(self);
-    if (size == self->output_seen) {
-        return false;
+    if (self->is_crashing || size == self->output_seen) {
+        return self->is_crashing;
     }
-    // HotSpot prints the report's header before it opens the file.
-    g_autofree char *news = process_output(self, MAX(self->output_seen - 80, 0));
-    bool crashing = strstr(news, "# A fatal error has been detected") != NULL ||
-                    g_file_test(self->error_file, G_FILE_TEST_EXISTS);
-    self->output_seen = crashing ? self->output_seen : size;
+    off_t start =
+        MAX(self->output_seen - (off_t)strlen(headers[0]), MAX(size - MAX_CRASH_REPORT, 0));
+    g_autofree char *news = g_malloc((size_t)(size - start));
+    ssize_t length = pread(self->output, news, (size_t)(size - start), start);
+    const char *report = NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(headers) && report == NULL; i++) {
+        report = memmem(news, (size_t)MAX(length, 0), headers[i], strlen(headers[i]));
+    }
+    self->is_crashing = report != NULL;
+    self->output_seen = report != NULL ? start + (report - news) : size;
     // A JVM that prints without end must not fill the memory.
-    if (size > MAX_OUTPUT) {
-        fallocate(self->output, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, 0, size - MAX_OUTPUT);
+    if (self->output_seen > MAX_OUTPUT) {
+        fallocate(self->output, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, 0,
+                  self->output_seen - MAX_OUTPUT);
     }
-    return crashing;
+    return self->is_crashing;
+}
+
+// A JVM that writes its report to a file still prints the header, which is all that is left if the
+// disk is full.
+char *process_crash_report(jvm_process *self) {
+    g_autofree char *text = NULL;
+    if (g_file_get_contents(self->error_file, &text, NULL, NULL) &&
+        strstr(text, "Native frames:") != NULL) {
+        return g_steal_pointer(&text);
+    }
+    return process_is_crashing(self)
+               ? read_output(self, self->output_seen,
+                             MIN(process_output_size(self), self->output_seen + MAX_CRASH_REPORT))
+               : NULL;
 }
 
 char *process_output(const jvm_process *self, off_t offset) {
-    off_t size = process_output_size(self);
-    offset = CLAMP(offset, size - MAX_OUTPUT, size);
-    g_autofree char *bytes = g_malloc((size_t)(size - offset) + 1);
-    ssize_t length = pread(self->output, bytes, (size_t)(size - offset), offset);
-    return g_utf8_make_valid(bytes, MAX(length, 0));
+    off_t end = self->is_crashing ? self->output_seen : process_output_size(self);
+    return read_output(self, CLAMP(offset, end - MAX_OUTPUT, end), end);
 }

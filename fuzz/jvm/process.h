@@ -13,7 +13,8 @@ typedef struct {
     channel *shared;
     int socket;
     int output;
-    off_t output_seen;
+    off_t output_seen; // in a crash, where the report begins
+    bool is_crashing;
     char *error_file;
 } jvm_process;
 
@@ -47,6 +48,9 @@ bool process_is_stopped(const jvm_process *self);
 // Whether it has begun a crash report. This is cheap while it prints nothing.
 bool process_is_crashing(jvm_process *self);
 
+// Its crash report, as far as it has been written; or NULL. Free it.
+char *process_crash_report(jvm_process *self);
+
 // Nanoseconds that a thread has run, and has waited for a core. Zero where the kernel does not say.
 typedef struct {
     int64_t ran;
@@ -57,5 +61,6 @@ thread_times process_thread_times(const jvm_process *self, pid_t tid);
 
 off_t process_output_size(const jvm_process *self);
 
-// What it has printed from `offset` on; of a flood, only the end. Free it.
+// What it has printed from `offset` on, but for a crash report; of a flood, only the end.
+// Free it.
 char *process_output(const jvm_process *self, off_t offset);

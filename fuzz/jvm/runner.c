@@ -1,6 +1,7 @@
 #include "fuzz/jvm/runner.h"
 
 #include "fuzz/base/duration.h"
+#include "fuzz/jvm/ending.h"
 #include "fuzz/jvm/startup.h"
 #include "fuzz/jvm/watchdog.h"
 #include "fuzz/plan/names.h"
@@ -19,8 +20,7 @@ runner *runner_new(jdk *target, const runner_options *options, uint64_t seed) {
 
 void runner_free(runner *self) {
     g_clear_pointer(&self->jvm, process_free);
-    g_free(self->crash_log);
-    g_free(self->stacks);
+    ending_forget(self);
     g_free(self);
 }
 
@@ -36,13 +36,33 @@ int64_t runner_age(const runner *self) {
     return self->jvm == NULL || self->jvm_is_spent ? 0 : monotonic_now() - self->ready_at;
 }
 
-const violation *runner_violation(const runner *self, const char *signature) {
+bool runner_lacks_evidence(const runner *self, const violation *found) {
+    return self->death.missing != NULL &&
+           (found->invariant == INVARIANT_VM_CRASH || found->invariant == INVARIANT_VM_HANG);
+}
+
+const violation *runner_violation(const runner *self, const expectation *wanted) {
     for (uint32_t i = 0; i < self->verdict.violation_count; i++) {
-        if (violation_shows(&self->verdict.violations[i], signature)) {
-            return &self->verdict.violations[i];
+        const violation *found = &self->verdict.violations[i];
+        expectation rest = *wanted;
+        if (runner_lacks_evidence(self, found) &&
+            g_str_has_prefix(wanted->signature, self->death.stem)) {
+            g_strlcpy(rest.signature, "*", sizeof rest.signature);
+        }
+        if (violation_shows(found, wanted) || violation_shows(found, &rest)) {
+            return found;
         }
     }
     return NULL;
+}
+
+uint64_t runner_pauses_reached(const runner *self) {
+    const pause_table *table = &self->jvm->shared->pauses;
+    uint64_t reached = 0;
+    for (uint32_t i = 0; i < MIN(table->rule_count, self->plan.pause_count); i++) {
+        reached |= (uint64_t)(table->counts[i].hits > 0) << i;
+    }
+    return reached;
 }
 
 // Symbols are read only when first needed, since a run's first finding may need none.
@@ -64,8 +84,8 @@ static void fill_pause_table(runner *self, uint32_t watch) {
                  obstacle != NULL ? obstacle : shared->no_pauses);
         watch = WATCH_OFF;
     }
-    symbols_fill_table(self->symbols, &shared->pauses, self->plan.pauses, pause_count,
-                       random_next(&self->random), watch);
+    self->unplaced = symbols_fill_table(self->symbols, &shared->pauses, self->plan.pauses,
+                                        pause_count, random_next(&self->random), watch);
     self->watched = watch != WATCH_OFF;
 }
 
@@ -74,6 +94,7 @@ static void note_lacking_capabilities(runner *self) {
     uint32_t lacking =
         self->plan.jvm.load == LOAD_LATE ? 0 : self->jvm->shared->capabilities_lacking;
     lacking &= self->plan.jvm.capabilities;
+    self->jdk->refused_capabilities |= lacking & ~jdk_foreign_capabilities(self->jdk);
     for (unsigned i = 0; lacking != 0 && i < CAPABILITY_COUNT; i++) {
         if (lacking & bit(i)) {
             jdk_skip(self->jdk, "capability %s", capability_names[i]);
@@ -85,8 +106,8 @@ bool runner_trial(runner *self, const plan *wanted, uint32_t watch, GError **err
     jvm_settings running = self->plan.jvm;
     self->plan = *wanted;
     jdk_adapt_plan(self->jdk, &self->plan);
-    g_clear_pointer(&self->crash_log, g_free);
-    g_clear_pointer(&self->stacks, g_free);
+    ending_forget(self);
+    self->unplaced = 0;
     if (self->jvm == NULL || self->jvm_is_spent ||
         memcmp(&running, &self->plan.jvm, sizeof running) != 0) {
         self->jvm_is_spent = false;
@@ -104,6 +125,7 @@ bool runner_trial(runner *self, const plan *wanted, uint32_t watch, GError **err
     shared->plan = self->plan;
     trace_restart(&shared->trace);
     fill_pause_table(self, watch);
+    self->output_before_trial = process_output_size(self->jvm);
     process_give_turn(self->jvm);
     bool judged = watchdog_see_through(self, error);
     self->jvm_is_spent |= shared->spent;

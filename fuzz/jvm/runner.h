@@ -14,6 +14,18 @@ typedef struct {
     bool (*interrupted)(void); // cuts a long wait short
 } runner_options;
 
+// What is known of a crash or a hang. Each text may be NULL.
+typedef struct {
+    char *crash_log;
+    char *all_stacks;
+    char *stack; // of the thread at fault, one function a line
+
+    // Only where the evidence is too poor for a whole signature:
+    char *missing; // what is, and how to get it
+    char *stem;    // how the whole signature would begin
+    char *place;   // tells this place from others on the same JDK
+} jvm_death;
+
 // One thread creates, uses and frees a runner.
 typedef struct {
     jdk *jdk;
@@ -32,9 +44,10 @@ typedef struct {
     plan plan; // as adapted to the JDK
     trial_evidence evidence;
     verdict verdict;
-    bool watched; // the pause table holds its coverage
-    char *crash_log;
-    char *stacks;
+    bool watched;      // the pause table holds its coverage
+    uint64_t unplaced; // a bit for each of its pauses that had no trap
+    off_t output_before_trial;
+    jvm_death death;
 } runner;
 
 runner *runner_new(jdk *target, const runner_options *options, uint64_t seed);
@@ -53,5 +66,13 @@ void runner_release(runner *self);
 // How long the JVM has been running trials; 0 if the next trial needs a new one.
 int64_t runner_age(const runner *self);
 
-// The violation of the last trial that has this signature, or with "" the first; or NULL.
-const violation *runner_violation(const runner *self, const char *signature);
+// The last trial's violation that shows what is expected, or NULL. A crash or a hang whose evidence
+// is too poor for a signature does so if nothing speaks against it.
+const violation *runner_violation(const runner *self, const expectation *wanted);
+
+// Whether the violation is the last trial's crash or hang, and could not be given a whole
+// signature.
+bool runner_lacks_evidence(const runner *self, const violation *found);
+
+// A bit for each of the last trial's pauses whose function a thread reached in its role.
+uint64_t runner_pauses_reached(const runner *self);

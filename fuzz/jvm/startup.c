@@ -50,28 +50,43 @@ static bool was_refused(const runner *self) {
     return jvm->ended && jvm->exit_status >= 0 && jvm->exit_status <= 128;
 }
 
+// Takes back one of the plan's choices, and returns it as a bit of `*list`; 0 if none is left.
+static uint32_t take_back_choice(jdk *target, jvm_settings *settings, uint32_t **list) {
+    uint32_t choice = 0;
+    if (settings->flags != 0) {
+        *list = &target->refused_flags;
+        choice = settings->flags & -settings->flags;
+        settings->flags &= ~choice;
+    } else if (settings->collector != COLLECTOR_SERIAL) {
+        *list = &target->refused_collectors;
+        choice = bit(settings->collector);
+        settings->collector = COLLECTOR_SERIAL;
+    } else if (settings->mode != MODE_INTERPRETER) {
+        *list = &target->refused_modes;
+        choice = bit(settings->mode);
+        settings->mode = MODE_INTERPRETER;
+    }
+    return choice;
+}
+
 // Takes back the plan's choices one by one, and notes the one without which the JVM starts.
-static bool blame_refusal(runner *self, GError **error) {
+static bool blame_refusal(runner *self, bool reported_to_file, GError **error) {
+    g_autofree char *complaint = process_output(self->jvm, 0);
+    if (strstr(complaint, "'" REPORT_TO_OUTPUT "'") != NULL && !reported_to_file) {
+        self->jdk->reports_to_file = true;
+        return true;
+    }
     plan plainer = self->plan;
     jvm_settings *settings = &plainer.jvm;
     settings->load = settings->load == LOAD_FAILING ? LOAD_AT_START : settings->load;
-    uint32_t *const lists[] = {&self->jdk->refused_collectors, &self->jdk->refused_modes,
-                               &self->jdk->refused_flags};
-    const uint32_t choices[] = {bit(settings->collector) & ~bit(COLLECTOR_SERIAL),
-                                bit(settings->mode) & ~bit(MODE_INTERPRETER), settings->flags};
-    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
-        settings->collector = COLLECTOR_SERIAL;
-        settings->mode = i >= 1 ? MODE_INTERPRETER : settings->mode;
-        settings->flags = i >= 2 ? 0 : settings->flags;
-        if (choices[i] == 0) {
-            continue;
-        }
+    uint32_t *list = NULL;
+    for (uint32_t choice = 0; (choice = take_back_choice(self->jdk, settings, &list)) != 0;) {
         if (!start_and_wait(self, &plainer, error)) {
             return false;
         }
         if (!was_refused(self)) {
             g_mutex_lock(&self->jdk->lock);
-            *lists[i] |= choices[i];
+            *list |= choice;
             g_mutex_unlock(&self->jdk->lock);
             return true;
         }
@@ -101,6 +116,7 @@ bool startup_launch(runner *self, GError **error) {
     for (;;) {
         jdk_adapt_plan(self->jdk, &self->plan);
         int64_t began = monotonic_now();
+        bool reports_to_file = self->jdk->reports_to_file;
         if (!start_and_wait(self, &self->plan, error)) {
             return false;
         }
@@ -110,7 +126,7 @@ bool startup_launch(runner *self, GError **error) {
             learn_from_start(self, began);
             return true;
         }
-        if (!blame_refusal(self, error)) {
+        if (!blame_refusal(self, reports_to_file, error)) {
             return false;
         }
     }

@@ -2,7 +2,7 @@
 
 #include "fuzz/base/duration.h"
 #include "fuzz/jvm/ending.h"
-#include "fuzz/jvm/silence.h"
+#include "fuzz/jvm/hang.h"
 #include "fuzz/plan/random.h"
 
 // In beats. A beat counts only if the driver got to run and the JVM was not stopped, so that time
@@ -69,36 +69,6 @@ static wait_outcome await_news(runner *self, bool confirming) {
     }
 }
 
-// How the long wait ended for a silence in this place.
-typedef enum {
-    SILENCE_NEW,
-    SILENCE_AWAITED, // by another runner, now
-    SILENCE_PASSED,
-    SILENCE_LASTED,
-} silence_history;
-
-static silence_history recall_silence(jdk *target, const char *place) {
-    g_mutex_lock(&target->lock);
-    silence_history known = GPOINTER_TO_INT(g_hash_table_lookup(target->silences, place));
-    g_mutex_unlock(&target->lock);
-    return known;
-}
-
-static void remember_silence(jdk *target, const char *place, silence_history how) {
-    g_mutex_lock(&target->lock);
-    g_hash_table_insert(target->silences, g_strdup(place), GINT_TO_POINTER(how));
-    g_mutex_unlock(&target->lock);
-}
-
-// Load alone can cause a stall that passes, so the same one is still waited for now and then.
-static bool is_worth_waiting(runner *self, silence_history known) {
-    enum {
-        AGAIN_ONE_IN = 8
-    };
-    return known == SILENCE_NEW ||
-           (known == SILENCE_PASSED && random_one_in(&self->random, AGAIN_ONE_IN));
-}
-
 // A thread that is busy, but gets only part of a core, is given that much longer.
 static wait_outcome await_confirmation(runner *self, pid_t stuck) {
     thread_times first = process_thread_times(self->jvm, stuck);
@@ -117,31 +87,32 @@ static wait_outcome await_confirmation(runner *self, pid_t stuck) {
 
 // WAIT_SILENCE if the JVM hangs, and its verdict is then made. WAIT_PROGRESS if the silence passed.
 static wait_outcome see_silence_through(runner *self) {
+    enum {
+        AGAIN_ONE_IN = 8
+    };
     g_autoptr(GString) place = g_string_new(NULL);
     pid_t stuck = 0;
-    if (silence_judge(self, place, &stuck) == NULL) {
+    if (hang_judge(self, place, &stuck) == NULL) {
         return WAIT_SILENCE;
     }
-    silence_history known = recall_silence(self->jdk, place->str);
-    if (known != SILENCE_LASTED) {
-        if (!is_worth_waiting(self, known)) {
-            return WAIT_INTERRUPTED;
-        }
-        remember_silence(self->jdk, place->str, SILENCE_AWAITED);
+    stall_advice advice =
+        stalls_advise(self->jdk->stalls, place->str, random_one_in(&self->random, AGAIN_ONE_IN));
+    if (advice == STALL_GIVE_UP) {
+        return WAIT_INTERRUPTED;
+    }
+    if (advice == STALL_WAIT) {
         if (self->before_long_wait != NULL) {
             self->before_long_wait(self->listener);
         }
         wait_outcome outcome = await_confirmation(self, stuck);
-        if (outcome != WAIT_SILENCE) {
-            remember_silence(self->jdk, place->str, SILENCE_PASSED);
+        g_autoptr(GString) last_place = g_string_new(NULL);
+        bool lasts = outcome == WAIT_SILENCE && hang_judge(self, last_place, &stuck) != NULL;
+        stalls_end_wait(self->jdk->stalls, place->str, lasts ? last_place->str : NULL);
+        if (!lasts) {
             return outcome;
         }
-        if (silence_judge(self, place, &stuck) == NULL) {
-            return WAIT_SILENCE;
-        }
-        remember_silence(self->jdk, place->str, SILENCE_LASTED);
     }
-    silence_add_java_stacks(self);
+    hang_add_java_stacks(self);
     return WAIT_SILENCE;
 }
 
@@ -155,7 +126,7 @@ bool watchdog_see_through(runner *self, GError **error) {
         self->jvm_is_spent = true;
         return true;
     }
-    g_clear_pointer(&self->stacks, g_free);
+    ending_forget(self);
     if (outcome == WAIT_END) {
         return ending_judge_exit(self, error);
     }

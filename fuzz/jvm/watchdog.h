@@ -3,7 +3,7 @@
 
 #include "fuzz/jvm/runner.h"
 
-// Fills the runner's evidence, verdict, crash log and stacks.
+// Fills the runner's evidence, verdict and death.
 bool watchdog_see_through(runner *self, GError **error);
 
 // The same for a JVM whose launch was the whole trial.

@@ -2,12 +2,10 @@ load("//tools:cc.bzl", "folder_library", "unit_test")
 
 folder_library(
     name = "known",
-    visibility = [
-        "//fuzz:__subpackages__",
-        "//tools/parser_fuzz:__pkg__",
-    ],
     deps = [
         "//fuzz/base",
+        "//fuzz/check",
+        "//fuzz/plan",
         "@jansson",
     ],
 )

@@ -2,12 +2,11 @@
 
 #include "fuzz/base/resources.h"
 #include "fuzz/base/text.h"
+#include "fuzz/known/line.h"
 #include "fuzz/known/ranges.h"
+#include "fuzz/plan/context_text.h"
 
 #include <string.h>
-
-#define BLANKS " \t"
-#define DIGITS "0123456789"
 
 enum {
     LARGEST_FILE = 4 << 20,
@@ -22,10 +21,7 @@ typedef struct {
 
 typedef struct {
     listed_bug *bug;
-    const char *signature;
-    const char *versions;
-    const char *target;
-    const char *description;
+    known_line line;
     GPatternSpec *pattern;
     GArray *ranges;
 } entry;
@@ -44,7 +40,7 @@ static void clear_entry(void *data) {
 
 static char *canonical_id(const char *id) {
     const char *number = g_ascii_strncasecmp(id, "JDK-", 4) == 0 ? id + 4 : id;
-    bool is_number = *number != '\0' && number[strspn(number, DIGITS)] == '\0';
+    bool is_number = *number != '\0' && number[strspn(number, G_CSET_DIGITS)] == '\0';
     return is_number ? g_strconcat("JDK-", number, NULL) : g_strdup(id);
 }
 
@@ -53,65 +49,39 @@ static listed_bug *find_bug(const known_list *self, const char *id) {
     return g_hash_table_lookup(self->bugs, canonical);
 }
 
-static void add_entry(known_list *self, const char *id, entry line) {
-    line.bug = find_bug(self, id);
-    if (line.bug == NULL) {
+static void add_entry(known_list *self, const char *id, const known_line *line, GArray *ranges) {
+    listed_bug *bug = find_bug(self, id);
+    if (bug == NULL) {
         g_autofree char *canonical = canonical_id(id);
         char *key = g_string_chunk_insert(self->strings, canonical);
-        line.bug = g_new(listed_bug, 1);
-        *line.bug = (listed_bug){.id = key, .description = ""};
-        g_hash_table_insert(self->bugs, key, line.bug);
+        bug = g_new(listed_bug, 1);
+        *bug = (listed_bug){.id = key, .description = ""};
+        g_hash_table_insert(self->bugs, key, bug);
     }
-    if (line.bug->target == NULL) {
-        line.bug->target = line.target;
+    if (bug->target == NULL) {
+        bug->target = line->target;
     }
-    if (*line.bug->description == '\0') {
-        line.bug->description = line.description;
+    if (*bug->description == '\0') {
+        bug->description = line->description;
     }
-    line.pattern = g_pattern_spec_new(line.signature);
-    g_array_ref(line.ranges);
-    g_array_append_val(self->entries, line);
-}
-
-// Cuts the next word off `*rest`.
-static char *take_word(char **rest) {
-    char *word = *rest;
-    char *end = word + strcspn(word, BLANKS);
-    *rest = end + strspn(end, BLANKS);
-    *end = '\0';
-    return word;
-}
-
-static bool is_word(const char *text) {
-    return g_ascii_isalnum(*text) &&
-           text[strspn(text, G_CSET_a_2_z G_CSET_A_2_Z DIGITS "-_.#/:")] == '\0';
+    entry added = {bug, *line, g_pattern_spec_new(line->signature), g_array_ref(ranges)};
+    g_array_append_val(self->entries, added);
 }
 
 static bool add_line(known_list *self, const char *text, GError **error) {
-    char *rest = g_string_chunk_insert(self->strings, text);
-    entry line = {.signature = take_word(&rest)};
-    g_auto(GStrv) ids = g_strsplit(take_word(&rest), ",", MOST_BUGS_IN_A_LINE);
-    line.versions = take_word(&rest);
-    if (*line.versions == '\0') {
-        return fail_usage(
-            error, "'%.200s' lacks a column; write SIGNATURE BUG VERSIONS description", text);
+    known_line line;
+    if (!known_line_parse(g_string_chunk_insert(self->strings, text), &line, error)) {
+        return false;
     }
-    if (g_str_has_prefix(rest, "target=")) {
-        line.target = take_word(&rest) + strlen("target=");
-        if (!is_word(line.target)) {
-            return fail_usage(error, "'%s' is not a target; see 'jvmti-fuzz list'", line.target);
-        }
-    }
-    line.description = rest;
+    g_auto(GStrv) ids = g_strsplit(line.bugs, ",", MOST_BUGS_IN_A_LINE);
     for (char **id = ids; *id != NULL; id++) {
-        if (!is_word(*id)) {
+        if (!known_is_word(*id)) {
             return fail_usage(error, "'%s' is not a bug id; write a number or one word", *id);
         }
     }
     g_autoptr(GArray) ranges = ranges_parse(line.versions, error);
-    line.ranges = ranges;
     for (char **id = ids; ranges != NULL && *id != NULL; id++) {
-        add_entry(self, *id, line);
+        add_entry(self, *id, &line, ranges);
     }
     return ranges != NULL;
 }
@@ -162,22 +132,39 @@ void known_close(known_list *self) {
     }
 }
 
-// The first entry that meets every condition that is not NULL.
-static const entry *find_entry(const known_list *self, const listed_bug *bug, const char *signature,
-                               const jdk_version *version) {
-    for (unsigned i = 0; i < self->entries->len; i++) {
-        const entry *each = &g_array_index(self->entries, entry, i);
-        if ((bug == NULL || each->bug == bug) &&
-            (version == NULL || ranges_contain(each->ranges, *version)) &&
-            (signature == NULL || g_pattern_spec_match_string(each->pattern, signature))) {
+// Each condition that is NULL holds for every entry.
+typedef struct {
+    const listed_bug *bug;
+    const char *signature;
+    const context_set *context;
+    const jdk_version *version;
+} query;
+
+// The first entry after `after` that meets the conditions; NULL begins at the top.
+static const entry *next_entry(const known_list *self, query wanted, const entry *after) {
+    const entry *entries = (const entry *)self->entries->data;
+    for (size_t i = after == NULL ? 0 : (size_t)(after - entries) + 1; i < self->entries->len;
+         i++) {
+        const entry *each = &entries[i];
+        if ((wanted.bug == NULL || each->bug == wanted.bug) &&
+            (wanted.context == NULL ||
+             (each->line.excuses && context_has_all(*wanted.context, each->line.needs))) &&
+            (wanted.version == NULL || ranges_contain(each->ranges, *wanted.version)) &&
+            (wanted.signature == NULL ||
+             g_pattern_spec_match_string(each->pattern, wanted.signature))) {
             return each;
         }
     }
     return NULL;
 }
 
-const char *known_label(const known_list *self, const char *signature, jdk_version version) {
-    const entry *found = find_entry(self, NULL, signature, &version);
+#define FOR_ENTRIES(each, list, ...)                                                               \
+    for (const entry *(each) = NULL;                                                               \
+         ((each) = next_entry(list, (query){__VA_ARGS__}, each)) != NULL;)
+
+const char *known_label(const known_list *self, const char *signature, context_set context,
+                        jdk_version version) {
+    const entry *found = next_entry(self, (query){NULL, signature, &context, &version}, NULL);
     return found == NULL ? NULL : found->bug->id;
 }
 
@@ -185,27 +172,96 @@ bool known_has_bug(const known_list *self, const char *bug) {
     return find_bug(self, bug) != NULL;
 }
 
-bool known_bug_has(const known_list *self, const char *bug, const char *signature) {
+const char *known_description(const known_list *self, const char *bug) {
     const listed_bug *listed = find_bug(self, bug);
-    return listed != NULL && find_entry(self, listed, signature, NULL) != NULL;
+    return listed == NULL ? "" : listed->description;
+}
+
+bool known_bug_has(const known_list *self, const char *bug, const char *signature,
+                   context_set context) {
+    const listed_bug *listed = find_bug(self, bug);
+    return listed != NULL &&
+           next_entry(self, (query){listed, signature, &context, NULL}, NULL) != NULL;
+}
+
+bool known_bug_is_expected(const known_list *self, const char *bug, const expectation *expect) {
+    FOR_ENTRIES(each, self, .context = &expect->with) {
+        if (each->bug == find_bug(self, bug) &&
+            (g_pattern_spec_match_string(each->pattern, expect->signature) ||
+             g_pattern_match_simple(expect->signature, each->line.signature))) {
+            return true;
+        }
+    }
+    return false;
 }
 
 bool known_bug_affects(const known_list *self, const char *bug, jdk_version version) {
     const listed_bug *listed = find_bug(self, bug);
-    return listed != NULL && find_entry(self, listed, NULL, &version) != NULL;
+    return listed != NULL &&
+           next_entry(self, (query){.bug = listed, .version = &version}, NULL) != NULL;
 }
 
-bool known_find(const known_list *self, const char *signature, const jdk_version *version,
-                known_match *match) {
-    const entry *covering = version == NULL ? NULL : find_entry(self, NULL, signature, version);
-    const entry *found = covering != NULL ? covering : find_entry(self, NULL, signature, NULL);
+expectation known_expectation(const known_list *self, const violation *found, jdk_version version) {
+    expectation expect = {0};
+    g_strlcpy(expect.signature, found->signature, sizeof expect.signature);
+    const entry *cause =
+        next_entry(self, (query){NULL, found->signature, &found->context, &version}, NULL);
+    if (cause != NULL) {
+        expect.with = cause->line.needs;
+        return expect;
+    }
+    FOR_ENTRIES(other, self, .signature = found->signature) {
+        if (!context_has_any(other->line.needs, expect.without)) {
+            expect.without = context_union(
+                expect.without, context_first(context_minus(other->line.needs, found->context)));
+        }
+    }
+    return expect;
+}
+
+static bool may_begin_with(const char *pattern, const char *stem) {
+    return strncmp(pattern, stem, MIN(strcspn(pattern, "*?"), strlen(stem))) == 0;
+}
+
+GPtrArray *known_resembling(const known_list *self, const char *stem, context_set context,
+                            jdk_version version) {
+    GPtrArray *bugs = g_ptr_array_new();
+    FOR_ENTRIES(each, self, .context = &context, .version = &version) {
+        if (may_begin_with(each->line.signature, stem) &&
+            !g_ptr_array_find(bugs, each->bug->id, NULL)) {
+            g_ptr_array_add(bugs, (char *)each->bug->id);
+        }
+    }
+    return bugs;
+}
+
+GArray *known_excuses(const known_list *self, invariant_id invariant, jdk_version version) {
+    GArray *contexts = g_array_new(false, false, sizeof(context_set));
+    const char *name = invariant_rows[invariant].name;
+    FOR_ENTRIES(each, self, .version = &version) {
+        const char *pattern = each->line.signature;
+        if (each->line.excuses && strcspn(pattern, "/") == strlen(name) &&
+            g_str_has_prefix(pattern, name)) {
+            g_array_append_val(contexts, each->line.needs);
+        }
+    }
+    return contexts;
+}
+
+bool known_find(const known_list *self, const char *signature, const context_set *context,
+                const jdk_version *version, known_match *match) {
+    const entry *covering =
+        version == NULL ? NULL : next_entry(self, (query){NULL, signature, context, version}, NULL);
+    const entry *found = covering != NULL
+                             ? covering
+                             : next_entry(self, (query){NULL, signature, context, NULL}, NULL);
     if (found != NULL) {
+        const known_line *line = &found->line;
         *match = (known_match){
             .bug = found->bug->id,
-            .versions = found->versions,
-            .target = found->target != NULL ? found->target : found->bug->target,
-            .description =
-                *found->description != '\0' ? found->description : found->bug->description,
+            .versions = line->versions,
+            .target = line->target != NULL ? line->target : found->bug->target,
+            .description = *line->description != '\0' ? line->description : found->bug->description,
             .in_range = covering != NULL,
         };
     }
@@ -230,14 +286,17 @@ json_t *known_describe(const known_list *self) {
         const entry *each = &g_array_index(self->entries, entry, i);
         json_t *bug = json_object_get(by_id, each->bug->id);
         if (bug == NULL) {
-            bug = json_pack("{s:s, s:s?, s:{}, s:s, s:[]}", "id", each->bug->id, "target",
+            bug = json_pack("{s:s, s:s?, s:{}, s:s, s:[], s:[]}", "id", each->bug->id, "target",
                             each->bug->target, "versions", "description", each->bug->description,
-                            "signatures");
+                            "signatures", "needs");
             json_object_set(by_id, each->bug->id, bug);
             json_array_append_new(bugs, bug);
         }
-        json_object_set_new(json_object_get(bug, "versions"), each->versions, json_null());
-        json_array_append_new(json_object_get(bug, "signatures"), json_string(each->signature));
+        json_object_set_new(json_object_get(bug, "versions"), each->line.versions, json_null());
+        json_array_append_new(json_object_get(bug, "signatures"),
+                              json_string(each->line.signature));
+        g_autofree char *needs = context_text(each->line.needs);
+        json_array_append_new(json_object_get(bug, "needs"), json_string(needs));
     }
     for (size_t i = 0; i < json_array_size(bugs); i++) {
         join_versions(json_array_get(bugs, i));

@@ -1,10 +1,11 @@
 #include "fuzz/known/known.h"
+#include "fuzz/plan/context_text.h"
 #include "fuzz/plan/text.h"
 #include "fuzz/testing/unit.h"
 
 #include <glob.h>
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(known_list, known_close)
+static const context_set nowhere;
 
 static known_list *list_of(const char *text) {
     known_list *list = known_open("none", NULL);
@@ -34,10 +35,11 @@ TEST(ranges_hold_what_they_say) {
         {"macosx-all,linux-x64", "8", NULL},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        g_autofree char *line = g_strconcat("a/* 1 ", cases[i][0], NULL);
+        g_autofree char *line = g_strconcat("a/b/* 1 ", cases[i][0], NULL);
         g_autoptr(known_list) list = list_of(line);
-        assert_string_equal(known_label(list, "a/b/c", version_of(cases[i][1])), "JDK-1");
-        assert_true(cases[i][2] == NULL || !known_label(list, "a/b/c", version_of(cases[i][2])));
+        assert_string_equal(known_label(list, "a/b/c", nowhere, version_of(cases[i][1])), "JDK-1");
+        assert_true(cases[i][2] == NULL ||
+                    !known_label(list, "a/b/c", nowhere, version_of(cases[i][2])));
     }
 }
 
@@ -46,25 +48,25 @@ TEST(a_bug_may_have_several_lines) {
                                          "a/x 12 8-11 target=heap Lost  objects \r\n"
                                          "  a/x\tword,13\t17\r\n"
                                          "b/*/y jdk-12 21+");
-    assert_string_equal(known_label(list, "a/x", version_of("17")), "word");
-    assert_null(known_label(list, "a/x", version_of("21")));
-    assert_null(known_label(list, "a/xy", version_of("8")));
-    assert_true(known_bug_has(list, "12", "b/c/d/y"));
-    assert_false(known_bug_has(list, "word", "b/c/y"));
-    assert_false(known_bug_has(list, "absent", "a/x"));
+    assert_string_equal(known_label(list, "a/x", nowhere, version_of("17")), "word");
+    assert_null(known_label(list, "a/x", nowhere, version_of("21")));
+    assert_null(known_label(list, "a/xy", nowhere, version_of("8")));
+    assert_true(known_bug_has(list, "12", "b/c/d/y", nowhere));
+    assert_false(known_bug_has(list, "word", "b/c/y", nowhere));
+    assert_false(known_bug_has(list, "absent", "a/x", nowhere));
     assert_true(known_bug_affects(list, "JDK-12", version_of("25")));
     assert_false(known_bug_affects(list, "JDK-12", version_of("17")));
     assert_true(known_has_bug(list, "JDK-13"));
 
     known_match match;
-    assert_true(known_find(list, "b/c/y", &(jdk_version){17, 0}, &match));
+    assert_true(known_find(list, "b/c/y", NULL, &(jdk_version){17, 0}, &match));
     assert_false(match.in_range);
     assert_string_equal(match.target, "heap");
 
     json_auto_t *bugs = known_describe(list);
-    json_auto_t *expected =
-        json_pack("{s:s, s:s, s:s, s:s, s:[s, s]}", "id", "JDK-12", "target", "heap", "versions",
-                  "8-11,21+", "description", "Lost  objects", "signatures", "a/x", "b/*/y");
+    json_auto_t *expected = json_pack(
+        "{s:s, s:s, s:s, s:s, s:[s, s], s:[s, s]}", "id", "JDK-12", "target", "heap", "versions",
+        "8-11,21+", "description", "Lost  objects", "signatures", "a/x", "b/*/y", "needs", "", "");
     assert_int_equal(json_array_size(bugs), 3);
     assert_true(json_equal(json_array_get(bugs, 0), expected));
 }
@@ -78,6 +80,11 @@ TEST(an_error_names_the_line_and_the_value) {
         {"a 1 Lost it", "'Lost'"},
         {"a $(x) 17", "'$(x)'"},
         {"a 1 17 target=", "'' is not a target"},
+        {"a 1 17 needs=", "'needs=' is empty"},
+        {"a 1 17 needs=sunny", "'sunny'"},
+        {"frame-pop-cleared/* 1 17 needs=platform", "a whole invariant"},
+        {"*/virtual 1 17 needs=virtual", "a whole invariant"},
+        {"vm-crash/SIGSEGV/* 1 17 needs=pop_frame", "in any place"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(known_list) list = list_of("");
@@ -117,7 +124,7 @@ TEST(every_listed_bug_has_a_plan_that_expects_it) {
         for (size_t j = 0; j < plans.gl_pathc && !found; j++) {
             plan read;
             assert_true(plan_read_file(plans.gl_pathv[j], &read, NULL));
-            found = known_bug_has(bugs, id, read.expect);
+            found = known_bug_is_expected(bugs, id, &read.expect);
         }
         if (!found) {
             fail_msg("no plan in corpus/ expects %s", id);
@@ -127,8 +134,9 @@ TEST(every_listed_bug_has_a_plan_that_expects_it) {
 }
 
 TEST(random_lines_are_listed_or_refused) {
-    static const char *const pieces[] = {" ", " ", "\n", "*", "a", "21",   "8u4",
-                                         "-", "+", ",",  "#", "é", " 17 ", "target="};
+    static const char *const pieces[] = {" ",    " ",       "\n",      "*",      "a", "21",
+                                         "8u4",  "-",       "+",       ",",      "#", "é",
+                                         " 17 ", "target=", " needs=", "virtual"};
     g_autoptr(GRand) random = g_rand_new_with_seed(5);
     for (int round = 0; round < 3000; round++) {
         g_autoptr(GString) text = g_string_new(NULL);
@@ -139,9 +147,66 @@ TEST(random_lines_are_listed_or_refused) {
         g_autoptr(GError) error = NULL;
         bool accepted = known_add_text(list, text->str, "list", &error);
         assert_int_equal(accepted, error == NULL);
-        const char *label = known_label(list, "a", version_of("17"));
-        assert_true(label == NULL || known_bug_has(list, label, "a"));
+        const char *label = known_label(list, "a", nowhere, version_of("17"));
+        assert_true(label == NULL || known_bug_has(list, label, "a", nowhere));
     }
+}
+
+static context_set context_of(const char *text) {
+    context_set set = {0};
+    assert_true(context_parse(text, &set, NULL));
+    return set;
+}
+
+TEST(a_line_excuses_nothing_without_its_context) {
+    g_autoptr(known_list) list = list_of("a/x 1 8+ needs=virtual,in:stop\na/x 2 8+ needs=compiled");
+    jdk_version version = version_of("25");
+    assert_string_equal(known_label(list, "a/x", context_of("virtual,wild,in:stop"), version),
+                        "JDK-1");
+    assert_null(known_label(list, "a/x", context_of("virtual,stop"), version));
+
+    violation found = {.signature = "a/x", .context = context_of("virtual")};
+    expectation fresh = known_expectation(list, &found, version);
+    assert_true(violation_shows(&found, &fresh));
+    found.context = context_of("virtual,compiled");
+    assert_false(violation_shows(&found, &fresh));
+    assert_true(
+        context_equals(known_expectation(list, &found, version).with, context_of("compiled")));
+}
+
+TEST(the_shipped_list_excuses_no_plain_regression) {
+    // The signature, its context and the version.
+    static const char *const cases[][3] = {
+        {"frame-pop-delivered/inner-frame/platform", "platform,suspend,notify_frame_pop", "21"},
+        {"frame-pop-delivered/top-frame/platform", "platform,switched", "17"},
+        {"frame-pop-delivered/inner-frame/virtual", "virtual,unmounts", "25"},
+        {"frame-pop-delivered/inner-frame/virtual", "virtual,switched,compiled", "28"},
+        {"frame-pop-cleared/platform", "platform,clear_frame_pops", "25"},
+        {"vm-crash/SIGSEGV/A::b/C::d", "virtual,unmounts,tainted,pop_frame", "25"},
+        {"vm-crash/SIGSEGV/A::b/C::d", "virtual,contends,stop-pending", "25"},
+        {"suspend-bit/virtual", "virtual,contends,stop-pending", "25"},
+        {"vm-crash/SIGSEGV/malloc", "platform,suspend", "8"},
+        {"vm-crash/SIGABRT/no-report", "platform,suspend", "8"},
+        {"frame-pop-exception-flag/returned/in-upcall", "platform,upcall", "26"},
+        {"early-return-value/other-object", "platform,early_return", "26"},
+        {"nothing-during-vmdeath/caused-in-callback", "platform,vm-exit", "26"},
+        {"monitor-progress/contender-suspended", "platform,contends,suspend", "27"},
+    };
+    g_autoptr(known_list) list = list_of("");
+    assert_true(known_add_file(list, "corpus/known-bugs.txt", NULL));
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        const char *label =
+            known_label(list, cases[i][0], context_of(cases[i][1]), version_of(cases[i][2]));
+        if (label != NULL) {
+            fail_msg("%s excuses %s", label, cases[i][0]);
+        }
+    }
+}
+
+TEST(every_shipped_line_names_its_context) {
+    g_autofree char *text = NULL;
+    assert_true(g_file_get_contents("corpus/known-bugs.txt", &text, NULL, NULL));
+    assert_false(g_regex_match_simple("^[^#\\n](?!.* needs=)", text, G_REGEX_MULTILINE, 0));
 }
 
 int main(void) {
@@ -152,6 +217,9 @@ int main(void) {
         cmocka_unit_test(upstream_tests_point_to_listed_bugs),
         cmocka_unit_test(every_listed_bug_has_a_plan_that_expects_it),
         cmocka_unit_test(random_lines_are_listed_or_refused),
+        cmocka_unit_test(a_line_excuses_nothing_without_its_context),
+        cmocka_unit_test(the_shipped_list_excuses_no_plain_regression),
+        cmocka_unit_test(every_shipped_line_names_its_context),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

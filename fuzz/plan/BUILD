@@ -5,6 +5,7 @@ cc_library(
     name = "data",
     srcs = ["tables.c"],
     hdrs = [
+        "context.h",
         "plan.h",
         "random.h",
         "releases.h",
@@ -17,7 +18,9 @@ cc_library(
 cc_library(
     name = "plan",
     srcs = [
+        "context_text.c",
         "edit.c",
+        "migrate.c",
         "names.c",
         "parse.c",
         "print.c",
@@ -25,7 +28,9 @@ cc_library(
         "validate.c",
     ],
     hdrs = [
+        "context_text.h",
         "edit.h",
+        "migrate.h",
         "names.h",
         "seed.h",
         "text.h",
@@ -46,6 +51,7 @@ cc_library(
 filegroup(
     name = "sources",
     srcs = [
+        "context.h",
         "plan.h",
         "random.h",
         "releases.h",
@@ -62,6 +68,7 @@ filegroup(
     deps = [":plan"],
 ) for name in [
     "edit_test",
+    "migrate_test",
     "seed_test",
     "text_test",
 ]]

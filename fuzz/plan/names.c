@@ -3,13 +3,14 @@
 #include <stddef.h>
 
 #define AS_NAME(ID, name, ...) #name,
-#define AS_FLAG(ID, flag, ...) flag,
+#define AS_TEXT(ID, text, ...) text,
 
 const char *const operation_names[] = {OPERATIONS(AS_NAME) NULL};
 const char *const event_names[] = {EVENTS(AS_NAME) NULL};
 const char *const behaviour_names[] = {BEHAVIOURS(AS_NAME) NULL};
 const char *const capability_names[] = {CAPABILITIES(AS_NAME) NULL};
-const char *const flag_names[] = {JVM_FLAGS(AS_FLAG) NULL};
+const char *const circumstance_names[] = {CIRCUMSTANCES(AS_TEXT) NULL};
+const char *const flag_names[] = {JVM_FLAGS(AS_TEXT) NULL};
 const char *const thread_names[] = {"w0", "w1", "w2", "w3", "w4",   "w5",  "w6", "w7",
                                     "c0", "c1", "c2", "c3", "self", "all", NULL};
 const char *const kind_names[] = {"platform", "virtual", NULL};

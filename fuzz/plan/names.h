@@ -7,6 +7,7 @@ extern const char *const operation_names[];
 extern const char *const event_names[];
 extern const char *const behaviour_names[];
 extern const char *const capability_names[];
+extern const char *const circumstance_names[];
 extern const char *const flag_names[];
 extern const char *const thread_names[];
 extern const char *const kind_names[]; // by plan_worker.is_virtual

@@ -1,5 +1,7 @@
 #include "fuzz/base/duration.h"
 #include "fuzz/base/text.h"
+#include "fuzz/plan/context_text.h"
+#include "fuzz/plan/migrate.h"
 #include "fuzz/plan/names.h"
 #include "fuzz/plan/tables.h"
 #include "fuzz/plan/text.h"
@@ -196,6 +198,15 @@ static void parse_pause(words *line, plan_pause *pause) {
     }
 }
 
+static void parse_expectation(words *line, expectation *expect) {
+    *expect = (expectation){0};
+    take_name(line, "the signature", expect->signature, sizeof expect->signature);
+    for (char *value = NULL; !at_end(line);) {
+        bool lacks = take_setting(line, (const char *[]){"with", "without", NULL}, &value);
+        context_parse(value, lacks ? &expect->without : &expect->with, failure_of(line));
+    }
+}
+
 static void parse_script(words *line, script_kind kind, plan *result) {
     if (!has_room(line, result->script_count, MAX_SCRIPTS, "blocks")) {
         return;
@@ -257,7 +268,7 @@ static void parse_statement(words *line, plan *result) {
     } else if (g_str_equal(keyword, "exits")) {
         result->exits = true;
     } else if (g_str_equal(keyword, "expect")) {
-        take_name(line, "the signature", result->expect, sizeof result->expect);
+        parse_expectation(line, &result->expect);
     } else if (g_str_equal(keyword, "worker")) {
         if (has_room(line, result->worker_count, MAX_WORKERS, "workers")) {
             parse_worker(line, result->worker_count, &result->workers[result->worker_count]);
@@ -278,7 +289,8 @@ static void parse_statement(words *line, plan *result) {
     }
 }
 
-static void parse_header(words *line) {
+// Returns the format.
+static uint32_t parse_header(words *line) {
     if (!g_str_equal(take(line, "a keyword"), "plan")) {
         fail_usage(failure_of(line), "this is not a plan, which begins with 'plan %d'",
                    PLAN_FORMAT);
@@ -287,23 +299,23 @@ static void parse_header(words *line) {
     if (format > PLAN_FORMAT) {
         fail_usage(failure_of(line), "plan format %u needs a newer jvmti-fuzz", format);
     }
+    return format;
 }
 
 bool plan_parse(const char *text, plan *result, GError **error) {
     *result = (plan){.jvm = {.mode = MODE_TIERED, .carriers = USUAL_CARRIERS}, .rounds = 1};
     g_auto(GStrv) lines = g_regex_split_simple("\r\n?|\n", text, G_REGEX_RAW, 0);
-    bool begun = false;
+    uint32_t format = 0;
     for (unsigned number = 1; lines[number - 1] != NULL; number++) {
         words line = {.rest = text_clean_line(lines[number - 1])};
         if (at_end(&line)) {
             continue;
         }
-        if (begun) {
+        if (format != 0) {
             parse_statement(&line, result);
         } else {
-            parse_header(&line);
+            format = parse_header(&line);
         }
-        begun = true;
         if (!at_end(&line)) {
             fail_usage(&line.failure, "'%.80s' is left over", line.rest);
         }
@@ -312,7 +324,10 @@ bool plan_parse(const char *text, plan *result, GError **error) {
             return false;
         }
     }
-    return begun ? plan_validate(result, error) : fail_usage(error, "the plan is empty");
+    if (format == 1) {
+        migrate_expectation(&result->expect);
+    }
+    return format != 0 ? plan_validate(result, error) : fail_usage(error, "the plan is empty");
 }
 
 bool plan_read_file(const char *path, plan *result, GError **error) {

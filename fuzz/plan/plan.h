@@ -2,6 +2,7 @@
 // Any plan that plan_validate accepts is legal to run: the agent skips a step that would not be.
 #pragma once
 
+#include "fuzz/plan/context.h"
 #include "fuzz/plan/releases.h"
 #include "fuzz/plan/vocabulary.h"
 
@@ -144,6 +145,13 @@ typedef struct {
     uint32_t flags;             // bits of jvm_flag
 } jvm_settings;
 
+// The finding that a replay looks for. The checker never reads it.
+typedef struct {
+    char signature[MAX_SIGNATURE]; // `*` is any text; empty is any violation
+    context_set with;
+    context_set without;
+} expectation;
+
 typedef struct {
     jvm_settings jvm;
     uint32_t warmup_ms; // how old a JVM must grow, repeating the plan, to show `expect`
@@ -156,5 +164,5 @@ typedef struct {
     plan_worker workers[MAX_WORKERS];
     plan_script scripts[MAX_SCRIPTS];
     plan_pause pauses[MAX_PAUSES];
-    char expect[MAX_SIGNATURE]; // the signature that a replay looks for; empty is any
+    expectation expect;
 } plan;

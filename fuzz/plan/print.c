@@ -1,4 +1,5 @@
 #include "fuzz/base/duration.h"
+#include "fuzz/plan/context_text.h"
 #include "fuzz/plan/names.h"
 #include "fuzz/plan/tables.h"
 #include "fuzz/plan/text.h"
@@ -101,6 +102,13 @@ void pause_append(GString *text, const plan_pause *pause) {
     }
 }
 
+static void append_context(GString *text, const char *key, context_set set) {
+    g_autofree char *words = context_text(set);
+    if (*words != '\0') {
+        g_string_append_printf(text, " %s=%s", key, words);
+    }
+}
+
 char *plan_text(const plan *self) {
     GString *text = g_string_new(NULL);
     g_string_append_printf(text, "plan %d\n", PLAN_FORMAT);
@@ -121,8 +129,11 @@ char *plan_text(const plan *self) {
     if (self->warmup_ms != 0) {
         g_string_append_printf(text, "warmup %ums\n", self->warmup_ms);
     }
-    if (self->expect[0] != '\0') {
-        g_string_append_printf(text, "expect %s\n", self->expect);
+    if (self->expect.signature[0] != '\0') {
+        g_string_append_printf(text, "expect %s", self->expect.signature);
+        append_context(text, "with", self->expect.with);
+        append_context(text, "without", self->expect.without);
+        g_string_append_c(text, '\n');
     }
     return g_string_free(text, false);
 }

@@ -5,7 +5,7 @@
 #include "fuzz/testing/unit.h"
 
 // It has every kind of line, as plan_text writes it.
-static const char sample[] = "plan 1\n"
+static const char sample[] = "plan 2\n"
                              "jvm mode=c2 collector=g1 carriers=3 reserve=9 load=late\n"
                              "flags -Xbatch -Xmn2m\n"
                              "capabilities suspend frame_pop\n"
@@ -27,7 +27,7 @@ static const char sample[] = "plan 1\n"
                              "pause JvmtiExport::post_method_exit 100us one_in=2 role=target\n"
                              "pause JavaThread::exit 1ms nth=2 after=1 until=operation\n"
                              "warmup 100ms\n"
-                             "expect frame-pop-delivered/top-frame/left-by-return\n";
+                             "expect frame-pop-delivered/top-frame/left-by-return with=returning\n";
 
 static inline plan parsed(const char *text) {
     plan result;

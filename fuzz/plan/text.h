@@ -5,7 +5,7 @@
 #include "fuzz/plan/plan.h"
 
 enum {
-    PLAN_FORMAT = 1,
+    PLAN_FORMAT = 2,
     MAX_PLAN_TEXT = 256 * 1024,
 };
 

@@ -1,6 +1,6 @@
 #include "fuzz/plan/sample_test.h"
 
-#define WORKER "plan 1\nworker w0 platform does=tiny\n"
+#define WORKER "plan 2\nworker w0 platform does=tiny\n"
 
 static void assert_refused(const char *text, const char *where, const char *what) {
     plan result;
@@ -72,16 +72,16 @@ TEST(an_error_names_its_line_and_value) {
             g_strconcat(WORKER "\ncontroller\n", cases[i][0], "\nexits\n", NULL);
         assert_refused(text, "line 5: ", cases[i][1]);
     }
-    assert_refused("# no header\nrounds 1\n", "line 2: ", "'plan 1'");
-    assert_refused("plan 2\n", "line 1: ", "newer");
+    assert_refused("# no header\nrounds 1\n", "line 2: ", "'plan 2'");
+    assert_refused("plan 3\n", "line 1: ", "newer");
     assert_refused(WORKER "suspend w0\n", "line 3: ", "suspend");
 }
 
 TEST(a_fault_of_the_whole_plan_names_its_part) {
     assert_refused("# nothing\n", "plan", "empty");
-    assert_refused("plan 1\n", "no worker", "does=tiny");
-    assert_refused("plan 1\nworker w0 platform\n", "w0", "does=");
-    assert_refused("plan 1\nworker w0 virtual does=tiny begins=reserved\n", "w0", "reserve=");
+    assert_refused("plan 2\n", "no worker", "does=tiny");
+    assert_refused("plan 2\nworker w0 platform\n", "w0", "does=");
+    assert_refused("plan 2\nworker w0 virtual does=tiny begins=reserved\n", "w0", "reserve=");
     assert_refused(WORKER "on Hook\non Hook\n", "two", "on Hook");
     assert_refused(WORKER "pause f 1ms after=1\n", "pause 1", "after=1");
 }

@@ -6,6 +6,18 @@
 #include <inttypes.h>
 #include <math.h>
 
+static void add_course(plan_course *sum, const plan_course *more) {
+    sum->trials += more->trials;
+    sum->checks += more->checks;
+    sum->reached |= more->reached;
+    sum->unplaced_pauses |= more->unplaced_pauses;
+    sum->reached_pauses |= more->reached_pauses;
+    sum->lost_jvms += more->lost_jvms;
+    if (more->other[0] != '\0') {
+        g_strlcpy(sum->other, more->other, sizeof sum->other);
+    }
+}
+
 bool measure_once(runner *in, const plan *wanted, attempt_options options, measurement *total,
                   attempt *last, GError **error) {
     if (!reproduce(in, wanted, options, last, error)) {
@@ -13,13 +25,8 @@ bool measure_once(runner *in, const plan *wanted, attempt_options options, measu
     }
     total->runs += last->found != NULL || !in->options.interrupted();
     total->hits += last->found != NULL;
-    total->trials += last->trials;
-    total->checks += last->checks;
-    total->reached |= last->reached;
     total->elapsed += last->elapsed;
-    if (last->other[0] != '\0') {
-        g_strlcpy(total->other, last->other, sizeof total->other);
-    }
+    add_course(&total->course, &last->course);
     return true;
 }
 
@@ -46,6 +53,6 @@ json_t *measurement_describe(const measurement *self) {
     rate_interval interval = rate_interval_of(self->hits, self->runs);
     return json_pack("{s:I,s:I,s:f,s:[f,f],s:I,s:I,s:f}", "runs", (json_int_t)self->runs, "hits",
                      (json_int_t)self->hits, "rate", rate_of(self), "interval", interval.low,
-                     interval.high, "trials", (json_int_t)self->trials, "checks",
-                     (json_int_t)self->checks, "elapsed_s", (double)self->elapsed / SECOND);
+                     interval.high, "trials", (json_int_t)self->course.trials, "checks",
+                     (json_int_t)self->course.checks, "elapsed_s", (double)self->elapsed / SECOND);
 }

@@ -9,11 +9,8 @@
 typedef struct {
     uint64_t runs;
     uint64_t hits;
-    uint64_t trials;
-    uint64_t checks;
-    bool reached;
     int64_t elapsed;
-    char other[MAX_SIGNATURE];
+    plan_course course;
 } measurement;
 
 // Adds one run, unless an interruption cut it short and it therefore says nothing.

@@ -36,7 +36,7 @@ static void report(shrinking *self, bool improved) {
 static void run_once(shrinking *self, const plan *candidate, int64_t duration, measurement *total) {
     attempt last;
     if (self->failure == NULL) {
-        measure_once(self->outer->runner, candidate, (attempt_options){duration, false}, total,
+        measure_once(self->outer->runner, candidate, (attempt_options){.duration = duration}, total,
                      &last, &self->failure);
         report(self, false);
     }
@@ -115,7 +115,7 @@ static void retime(plan *subject, const aim_list *aims, uint64_t *random) {
 // Once a hit costs little more than a JVM's start, there is nothing left to gain.
 static bool is_worth_tuning(const shrinking *self) {
     return self->time_per_hit > 4 * self->outer->runner->jdk->fastest_start + 100 * MILLISECOND &&
-           signature_invariant(self->outer->best.expect) != INVARIANT_VM_HANG;
+           signature_invariant(self->outer->best.expect.signature) != INVARIANT_VM_HANG;
 }
 
 static void tune(shrinking *self, int64_t until) {
@@ -147,18 +147,22 @@ static void find_first_hit(shrinking *self, int64_t until) {
     minimizer *outer = self->outer;
     outer->phase = "reproducing";
     report(self, false);
-    attempt first;
+    attempt first = {0};
     if (self->failure == NULL &&
-        reproduce(outer->runner, &outer->best, (attempt_options){until - monotonic_now(), true},
-                  &first, &self->failure) &&
+        reproduce(outer->runner, &outer->best,
+                  (attempt_options){.duration = until - monotonic_now(), .shakes = true}, &first,
+                  &self->failure) &&
         first.found != NULL) {
         plan shown = outer->runner->plan;
         shown.pause_count = outer->runner->options.pauses ? shown.pause_count : 0;
-        g_strlcpy(shown.expect, first.found->signature, sizeof shown.expect);
+        shown.expect = known_expectation(outer->known, first.found, outer->runner->jdk->version);
+        // What it shrinks to must be the same bug, and not another with the same signature.
+        shown.expect = outer->best.expect.signature[0] == '\0' ? shown.expect : outer->best.expect;
         outer->reproduces = true;
         outer->run_length = 5 * SECOND;
         accept(self, &shown);
     }
+    outer->first = first.course;
 }
 
 // Goes back through the accepted plans until one comes back as often as the original.

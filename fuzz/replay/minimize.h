@@ -1,12 +1,14 @@
 // Shrinks a plan while its signature still comes back about as quickly, and then tunes it.
 #pragma once
 
+#include "fuzz/known/known.h"
 #include "fuzz/replay/measure.h"
 
 typedef struct minimizer minimizer;
 
 struct minimizer {
     runner *runner;
+    const known_list *known;
     int64_t deadline;
     // Called as the work goes on, with `improved` when `best` has changed.
     bool (*report)(const minimizer *self, bool improved, GError **error);
@@ -16,6 +18,7 @@ struct minimizer {
     const char *phase;
     unsigned candidates;
     bool reproduces;
+    plan_course first;  // of the search for the first hit
     bool is_minimal;    // every simplification was tried
     int64_t run_length; // of the runs in `before` and `after`
     measurement before;

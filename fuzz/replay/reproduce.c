@@ -15,20 +15,36 @@ invariant_id signature_invariant(const char *signature) {
     return i;
 }
 
-static void account(attempt *result, const runner *in, const plan *wanted) {
-    invariant_id expected = signature_invariant(wanted->expect);
+uint64_t course_idle_pauses(const plan_course *self, const plan *wanted) {
+    uint64_t idle = self->unplaced_pauses;
+    for (uint32_t i = 0; i < wanted->pause_count; i++) {
+        idle |= wanted->pauses[i].after == 0 ? ~self->reached_pauses & UINT64_C(1) << i : 0;
+    }
+    return idle;
+}
+
+static void account(attempt *result, const runner *in, const plan *wanted,
+                    attempt_options options) {
+    plan_course *course = &result->course;
+    const verdict *last = &in->verdict;
+    invariant_id expected = signature_invariant(wanted->expect.signature);
     for (unsigned i = 0; i < INVARIANT_COUNT; i++) {
-        const tally *counts = &in->verdict.tallies[i];
-        if (i == expected || wanted->expect[0] == '\0') {
-            result->checks += counts->judged;
-            result->reached |= counts->judged + counts->refused > 0;
+        if (i == expected || wanted->expect.signature[0] == '\0') {
+            course->checks += last->tallies[i].judged;
+            course->reached |= last->tallies[i].judged + last->tallies[i].refused > 0;
         }
     }
-    result->trials++;
-    result->found = runner_violation(in, wanted->expect);
-    for (uint32_t i = 0; result->found == NULL && i < in->verdict.violation_count; i++) {
-        if (in->verdict.violations[i].invariant <= INVARIANT_VM_HANG) {
-            g_strlcpy(result->other, in->verdict.violations[i].signature, sizeof result->other);
+    course->trials++;
+    course->lost_jvms += last->inconclusive && !in->options.interrupted() &&
+                         (last->record_count == 0 || in->evidence.ending == ENDING_HUNG);
+    result->found = runner_violation(in, &wanted->expect);
+    for (const violation *other = last->violations;
+         other < last->violations + last->violation_count; other++) {
+        if (other != result->found && !violation_shows(other, &wanted->expect)) {
+            g_strlcpy(course->other, other->signature, sizeof course->other);
+            if (options.on_other != NULL) {
+                options.on_other(in, other, result->age, options.listener);
+            }
         }
     }
 }
@@ -46,6 +62,18 @@ typedef struct {
     aim_list aims;
 } shaker;
 
+// A pause that does nothing here is aimed afresh. Without one, pauses are added.
+static void vary_pauses(const shaker *self, plan *variant, uint64_t idle, uint64_t *random) {
+    for (uint32_t i = 0; i < variant->pause_count; i++) {
+        if (idle >> i & 1) {
+            aims_replace_pause(&self->aims, &variant->pauses[i], random);
+        }
+    }
+    if (idle == 0) {
+        aims_add_pauses(&self->aims, variant, random);
+    }
+}
+
 bool reproduce(runner *in, const plan *wanted, attempt_options options, attempt *result,
                GError **error) {
     enum {
@@ -54,6 +82,7 @@ bool reproduce(runner *in, const plan *wanted, attempt_options options, attempt 
         TRIALS_PER_WATCH = 32, // what a plan runs changes as its JVM ages
     };
     *result = (attempt){0};
+    plan_course *course = &result->course;
     int64_t start = monotonic_now();
     g_autofree shaker *shake = options.shakes && in->options.pauses ? g_new0(shaker, 1) : NULL;
     plan variant = *wanted;
@@ -66,14 +95,15 @@ bool reproduce(runner *in, const plan *wanted, attempt_options options, attempt 
             result->age = 0;
             jvms++;
         }
-        bool shaking = shake != NULL && jvms % SHAKEN_JVM_ONE_IN == 0;
+        bool shaking =
+            shake != NULL && (jvms % SHAKEN_JVM_ONE_IN == 0 || course->unplaced_pauses != 0);
         bool watching =
-            shaking && (shake->aims.count == 0 || result->trials % TRIALS_PER_WATCH == 0);
-        if (!shaking || watching || result->trials % TRIALS_PER_SHAKE == 0) {
+            shaking && (shake->aims.count == 0 || course->trials % TRIALS_PER_WATCH == 0);
+        if (!shaking || watching || course->trials % TRIALS_PER_SHAKE == 0) {
             variant = *wanted;
         }
-        if (shaking && !watching && result->trials % TRIALS_PER_SHAKE == 0) {
-            aims_add_pauses(&shake->aims, &variant, &in->random);
+        if (shaking && !watching && course->trials % TRIALS_PER_SHAKE == 0) {
+            vary_pauses(shake, &variant, course_idle_pauses(course, wanted), &in->random);
         }
         if (!runner_trial(in, &variant, watching ? AIM_WATCH : WATCH_OFF, error)) {
             return false;
@@ -81,7 +111,11 @@ bool reproduce(runner *in, const plan *wanted, attempt_options options, attempt 
         if (watching && in->watched) {
             aims_from_trial(&shake->aims, in->symbols, &in->jvm->shared->pauses, &shake->counts);
         }
-        account(result, in, wanted);
+        if (!shaking || watching) {
+            course->unplaced_pauses |= in->unplaced;
+            course->reached_pauses |= runner_pauses_reached(in);
+        }
+        account(result, in, wanted, options);
         result->elapsed = monotonic_now() - start;
     } while (result->found == NULL && result->elapsed < options.duration &&
              !in->options.interrupted());

@@ -38,9 +38,21 @@ static bool load(const char *argument, plan *result, GError **error) {
 
 bool finding_load(const char *argument, plan *result, GError **error) {
     return load(argument, result, error) &&
-           (result->expect[0] == '\0' || signature_invariant(result->expect) != INVARIANT_COUNT ||
+           (result->expect.signature[0] == '\0' ||
+            signature_invariant(result->expect.signature) != INVARIANT_COUNT ||
             fail_usage(error,
                        "the plan expects '%s', which begins with no invariant's name; see "
                        "'jvmti-fuzz list'",
-                       result->expect));
+                       result->expect.signature));
+}
+
+json_t *finding_arguments(const char *argument) {
+    g_autofree char *name = g_path_get_basename(argument);
+    g_autofree char *folder =
+        g_str_equal(name, "plan.txt") ? g_path_get_dirname(argument) : g_strdup(argument);
+    g_autofree char *of_finding = g_build_filename(folder, "finding.json", NULL);
+    g_autofree char *of_example = g_build_filename(folder, "example.json", NULL);
+    json_auto_t *fields = json_load_file(
+        g_file_test(of_finding, G_FILE_TEST_EXISTS) ? of_finding : of_example, 0, NULL);
+    return json_incref(json_object_get(fields, "replay_arguments"));
 }

@@ -32,6 +32,7 @@ static void append_fact(GString *html, const char *label, const char *text) {
 static void append_facts(GString *html, const json_t *finding) {
     g_autofree char *clause = wording_clause(finding);
     g_autofree char *bug = wording_known_bug(finding);
+    g_autofree char *context = wording_context(finding);
     g_autofree char *jvm = wording_jvm(finding);
     g_autofree char *jdks = wording_jdks(finding);
     g_autofree char *seen = g_strdup_printf(
@@ -42,6 +43,8 @@ static void append_facts(GString *html, const json_t *finding) {
     append_fact(html, "Expected", field_text(finding, "expected"));
     append_fact(html, "Actual", field_text(finding, "actual"));
     append_fact(html, wording_clause_label(finding), clause);
+    append_fact(html, "Context", context);
+    append_fact(html, "Missing", field_text(finding, "missing"));
     append_fact(html, "Known bug", bug);
     append_fact(html, "Seen", seen);
     append_fact(html, "This example", example);
@@ -135,6 +138,9 @@ void card_append(GString *html, const char *folder, const json_t *finding) {
     markup_append(html, "</h3>\n<p class=faint>%s: %s</p>\n", field_text(finding, "invariant"),
                   wording_level(finding));
     append_facts(html, finding);
+    if (field_has_text(finding, "stack")) {
+        markup_append(html, "<pre>%s</pre>\n", field_text(finding, "stack"));
+    }
     append_interleaving(html, finding);
     if (field_has_text(finding, "seed")) {
         g_autofree char *command = wording_replay_command(finding);

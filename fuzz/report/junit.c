@@ -74,7 +74,11 @@ void junit_append(GString *xml, const json_t *summary, const json_t *findings, c
     }
     g_autofree char *verdict = wording_verdict(summary);
     bool is_empty = !wording_judged_anything(summary) && json_array_size(findings) == 0;
-    append_harness(&suite, fault == NULL && is_empty ? verdict : fault);
+    g_autofree char *unproved = value_join(json_object_get(summary, "unproved"), "; ");
+    append_harness(&suite, fault != NULL       ? fault
+                           : *unproved != '\0' ? unproved
+                           : is_empty          ? verdict
+                                               : NULL);
 
     g_autoptr(GString) report = g_string_new(NULL);
     terminal_append_summary(report, summary);

@@ -21,12 +21,15 @@ static void append_header(GString *html, const json_t *summary) {
                   "<title>jvmti-fuzz: %s</title>\n",
                   verdict);
     g_string_append_printf(html, "<style>\n%s</style>\n", style);
-    markup_append(html,
-                  "<header><p class=faint>jvmti-fuzz</p><h1 class=%s>%s</h1><p>%s</p></header>\n",
-                  wording_new_findings(summary) > 0  ? "new"
-                  : wording_judged_anything(summary) ? "clean"
-                                                     : "unproved",
+    markup_append(html, "<header><p class=faint>jvmti-fuzz</p><h1 class=%s>%s</h1><p>%s</p>\n",
+                  wording_new_findings(summary) > 0 ? "new"
+                  : wording_is_proved(summary)      ? "clean"
+                                                    : "unproved",
                   verdict, effort);
+    FOR_ITEMS(reason, json_object_get(summary, "unproved")) {
+        markup_append(html, "<p><b>Not proved:</b> %s</p>\n", value_text(reason));
+    }
+    g_string_append(html, "</header>\n");
 }
 
 static void append_count(GString *html, int64_t count) {
@@ -75,11 +78,13 @@ static void append_cards(GString *html, const char *folder, const json_t *findin
 static void append_invariants(GString *html, const json_t *summary) {
     g_string_append(
         html, "<h2>What was judged</h2>\n<div class=card><table id=invariants><tr><th>Invariant"
-              "<th class=number>Judged<th class=number>Violated<th class=number>Inconclusive");
+              "<th class=number>Judged<th class=number>Where nothing is excused<th "
+              "class=number>Violated<th class=number>Inconclusive");
     FOR_FIELDS(name, row, json_object_get(summary, "invariants")) {
         int64_t violated = field_integer(row, "violated");
         markup_append(html, "\n<tr><td>%s", name);
         append_count(html, field_integer(row, "judged"));
+        append_count(html, field_integer(row, "unexcused"));
         if (violated > 0) {
             markup_append(html, "<td class='number violated'>%s", wording_count(violated).text);
         } else {

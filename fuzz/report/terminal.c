@@ -7,7 +7,7 @@
 
 enum {
     FACT_COLUMN = 13,
-    NUMBER_WIDTH = 15,
+    NUMBER_WIDTH = 14,
 };
 
 // A label, and beside it a paragraph; nothing where that is empty.
@@ -20,6 +20,16 @@ static void append_fact(GString *text, const char *label, const char *format, ..
     if (*body != '\0') {
         g_string_append_printf(text, "  %s", label);
         columns_append_wrapped(text, FACT_COLUMN, body);
+    }
+}
+
+static void append_stack(GString *text, const char *stack) {
+    enum {
+        MOST_FRAMES = 12
+    };
+    g_auto(GStrv) frames = g_strsplit(stack, "\n", MOST_FRAMES + 1);
+    for (unsigned i = 0; i < MOST_FRAMES && frames[i] != NULL; i++) {
+        append_fact(text, i == 0 ? "Stack" : "", "%s", frames[i]);
     }
 }
 
@@ -40,9 +50,13 @@ void terminal_append_finding(GString *text, const json_t *finding) {
     interleaving_append_table(text, &steps);
     g_string_append(text, steps.step_count > 0 ? "\n" : "");
 
+    append_stack(text, field_text(finding, "stack"));
+    append_fact(text, "Missing", "%s", field_text(finding, "missing"));
     g_autofree char *bug = wording_known_bug(finding);
     append_fact(text, "Known bug", "%s", bug);
     append_fact(text, "Signature", "%s", field_text(finding, "signature"));
+    g_autofree char *context = wording_context(finding);
+    append_fact(text, "Context", "%s", context);
     g_autofree char *jvm = wording_jvm(finding);
     append_fact(text, "JDK", "%s", jvm);
     if (json_object_size(json_object_get(finding, "jdks")) > 1) {
@@ -62,7 +76,7 @@ void terminal_append_finding(GString *text, const json_t *finding) {
 }
 
 static void append_invariants(GString *text, const json_t *summary) {
-    const char *const counts[] = {"judged", "violated", "inconclusive"};
+    const char *const counts[] = {"judged", "unexcused", "violated", "inconclusive"};
     const size_t numbers_column = 32;
     g_string_append(text, "\n  invariant");
     columns_pad(text, numbers_column);
@@ -137,5 +151,9 @@ void terminal_append_summary(GString *text, const json_t *summary) {
     g_string_append_printf(text, "\n%s%s\n", verdict, json_array_size(findings) > 0 ? ":" : ".");
     FOR_ITEMS(finding, findings) {
         append_finding_line(text, finding);
+    }
+    FOR_ITEMS(reason, json_object_get(summary, "unproved")) {
+        g_autofree char *line = g_strconcat("Not proved: ", value_text(reason), NULL);
+        columns_append_wrapped(text, 0, line);
     }
 }

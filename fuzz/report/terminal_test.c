@@ -103,7 +103,8 @@ TEST(the_summary_shows_what_was_proved) {
     g_autoptr(GString) text = g_string_new(NULL);
     terminal_append_summary(text, summary);
     assert_contains(text->str, "frame_pop on JDK 21.0.10, 25.0.2: 20 trials in 3.0 s");
-    assert_contains(text->str, "  frame-pop-delivered                     2,000              6");
+    assert_contains(text->str,
+                    "  frame-pop-delivered                    2,000             -             6");
     assert_contains(text->str, "Never judged: frame-pop-cleared\n");
     assert_contains(text->str, "Skipped on 21.0.10: ClearAllFramePops\n");
     assert_contains(text->str, "did not fire: JDK-2\n");

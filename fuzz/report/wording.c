@@ -90,6 +90,12 @@ char *wording_known_bug(const json_t *finding) {
                        field_text(finding, "known_description"), NULL);
 }
 
+char *wording_context(const json_t *finding) {
+    GString *text = g_string_new(field_text(finding, "context"));
+    g_string_replace(text, ",", ", ", 0);
+    return g_string_free(text, false);
+}
+
 char *wording_jvm(const json_t *finding) {
     g_autofree char *flags = value_join(json_object_get(finding, "flags"), " ");
     return g_strconcat(field_text(finding, "jdk"), *flags == '\0' ? "" : " with ", flags, NULL);
@@ -232,6 +238,11 @@ bool wording_judged_anything(const json_t *summary) {
     return json_array_size(never) < json_object_size(json_object_get(summary, "invariants"));
 }
 
+bool wording_is_proved(const json_t *summary) {
+    return wording_judged_anything(summary) &&
+           json_array_size(json_object_get(summary, "unproved")) == 0;
+}
+
 char *wording_verdict(const json_t *summary) {
     int64_t fresh = (int64_t)wording_new_findings(summary);
     int64_t known = (int64_t)json_array_size(json_object_get(summary, "findings")) - fresh;
@@ -239,9 +250,12 @@ char *wording_verdict(const json_t *summary) {
         return g_strdup_printf("%s, %s known", wording_counted(fresh, "new finding").text,
                                wording_count(known).text);
     }
+    bool is_unproved = json_array_size(json_object_get(summary, "unproved")) > 0;
     if (known > 0) {
-        return g_strdup_printf("Nothing new, %s", wording_counted(known, "known finding").text);
+        return g_strdup_printf("%s, %s", is_unproved ? "No verdict" : "Nothing new",
+                               wording_counted(known, "known finding").text);
     }
-    return g_strdup(wording_judged_anything(summary) ? "No findings"
-                                                     : "Nothing was judged, so nothing is proved");
+    return g_strdup(!wording_judged_anything(summary) ? "Nothing was judged, so nothing is proved"
+                    : is_unproved                     ? "No verdict"
+                                                      : "No findings");
 }

@@ -30,6 +30,9 @@ const char *wording_clause_label(const json_t *finding);
 // The bug's id and description; "" for a new finding.
 char *wording_known_bug(const json_t *finding);
 
+// "platform, compiled, suspend"
+char *wording_context(const json_t *finding);
+
 // "21.0.10 with -Xint"
 char *wording_jvm(const json_t *finding);
 
@@ -49,6 +52,9 @@ char *wording_verdict(const json_t *summary);
 
 size_t wording_new_findings(const json_t *summary);
 bool wording_judged_anything(const json_t *summary);
+
+// Whether a lack of new findings means anything.
+bool wording_is_proved(const json_t *summary);
 
 // What the runs left out, as lists by their labels: {"Never judged": [invariant], ...}.
 json_t *wording_gaps(const json_t *summary);

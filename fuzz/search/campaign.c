@@ -41,14 +41,18 @@ campaign *campaign_start(const campaign_options *options) {
     g_mutex_init(&self->lock);
     g_cond_init(&self->job_ended);
     self->announced = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    self->undecided = json_array();
     self->history = json_array();
     self->history_step = SECOND / 2;
     self->plans_saved = options->corpus->len - options->openings;
     self->territories = g_new0(territory, options->jdks->len);
     for (guint i = 0; i < options->jdks->len; i++) {
-        self->territories[i].jdk = options->jdks->pdata[i];
-        self->territories[i].steering = steering_new();
-        self->territories[i].bugs_seen = g_hash_table_new(g_str_hash, g_str_equal);
+        territory *where = &self->territories[i];
+        where->jdk = options->jdks->pdata[i];
+        where->steering = steering_new();
+        where->unexcused = unexcused_new(options->known, where->jdk->version);
+        where->lookalikes = lookalikes_new();
+        where->bugs_seen = g_hash_table_new(g_str_hash, g_str_equal);
     }
     self->threads = g_thread_pool_new(run_job, self, -1, false, NULL);
     uint64_t random = options->seed;
@@ -87,9 +91,12 @@ void campaign_free(campaign *self) {
     g_thread_pool_free(self->threads, false, true);
     for (guint i = 0; i < self->options.jdks->len; i++) {
         steering_free(self->territories[i].steering);
+        unexcused_free(self->territories[i].unexcused);
+        lookalikes_free(self->territories[i].lookalikes);
         g_hash_table_unref(self->territories[i].bugs_seen);
     }
     g_free(self->territories);
+    json_decref(self->undecided);
     json_decref(self->history);
     g_hash_table_unref(self->announced);
     g_clear_error(&self->failure);

@@ -6,7 +6,9 @@
 #include "fuzz/generate/targets.h"
 #include "fuzz/known/known.h"
 #include "fuzz/search/coverage.h"
+#include "fuzz/search/lookalikes.h"
 #include "fuzz/search/steering.h"
+#include "fuzz/search/unexcused.h"
 
 typedef struct campaign campaign;
 
@@ -38,11 +40,14 @@ typedef struct {
     jdk *jdk;
     guint next_opening;
     uint64_t trials;
+    uint64_t judged; // a bit for each invariant
     int64_t spent;
     double yield; // what its recent JVMs have added
     uint8_t coverage[COVERAGE_SLOTS];
     reach_counts reach;
     steering *steering;
+    unexcused *unexcused;
+    lookalikes *lookalikes;
     GHashTable *bugs_seen; // the known bugs that fired on it
 } territory;
 
@@ -55,6 +60,7 @@ typedef struct {
 struct campaign {
     campaign_options options;
     atomic_bool stopping;
+    atomic_bool has_its_answer; // to --until or --fail-fast
     GThreadPool *threads;
 
     GMutex lock; // guards all below
@@ -64,6 +70,7 @@ struct campaign {
     territory *territories;
     guint plans_saved;
     GHashTable *announced;
+    json_t *undecided; // sentences on findings that could not be told from a known bug
     uint64_t trials;
     uint64_t inconclusive;
     uint64_t jvms;

@@ -26,7 +26,7 @@ bool corpus_read(GArray *plans, const char *folder, GError **error) {
         if (!plan_read_file(paths->pdata[i], &read, error)) {
             return false;
         }
-        read.expect[0] = '\0';
+        read.expect = (expectation){0};
         g_array_append_val(plans, read);
     }
     return true;

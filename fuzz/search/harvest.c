@@ -2,6 +2,7 @@
 
 #include "fuzz/base/duration.h"
 #include "fuzz/explain/example.h"
+#include "fuzz/findings/values.h"
 #include "fuzz/plan/seed.h"
 #include "fuzz/replay/reproduce.h"
 
@@ -19,7 +20,8 @@ static char *history_text(const GArray *history) {
 static bool confirm(campaign *run, runner *source, const finding_example *example,
                     const GArray *history, json_t *finding, GError **error) {
     attempt again;
-    if (!reproduce(source, &example->plan, (attempt_options){2 * SECOND, true}, &again, error)) {
+    if (!reproduce(source, &example->plan,
+                   (attempt_options){.duration = 2 * SECOND, .shakes = true}, &again, error)) {
         return false;
     }
     runner_retire(source);
@@ -30,8 +32,8 @@ static bool confirm(campaign *run, runner *source, const finding_example *exampl
     json_object_update(finding, fields);
     g_autofree char *earlier = again.found == NULL ? history_text(history) : NULL;
     store_file file = {"history.txt", earlier, earlier == NULL ? 0 : strlen(earlier)};
-    return store_amend(run->options.store, example->plan.expect, fields, &file, earlier != NULL,
-                       error);
+    return store_amend(run->options.store, field_text(example->fields, "signature"), fields, &file,
+                       earlier != NULL, error);
 }
 
 // A signature is announced again where it was known on one JDK and is new on another.
@@ -62,38 +64,84 @@ static bool keep(campaign *run, runner *source, finding_example *example, const 
         !confirm(run, source, example, history, stored, error)) {
         return false;
     }
-    announce(run, example->plan.expect, is_new, stored);
+    announce(run, field_text(example->fields, "signature"), is_new, stored);
     return true;
 }
 
-static bool ends_run(const campaign_options *options, const char *signature, const char *label) {
-    return (options->fail_fast && label == NULL) ||
-           (options->until != NULL && known_bug_has(options->catalogue, options->until, signature));
+static bool is_awaited(const campaign_options *options, const violation *found,
+                       jdk_version version) {
+    const known_list *list = options->catalogue;
+    // Past its range, the bug's signature may be another's.
+    return known_bug_has(list, options->until, found->signature, found->context) &&
+           (known_bug_affects(list, options->until, version) ||
+            known_label(list, found->signature, found->context, version) == NULL);
 }
 
-bool harvest_trial(const workbench *bench, GError **error) {
+static bool ends_run(const workbench *bench, const violation *found, const char *label) {
+    const campaign_options *options = &bench->run->options;
+    return (options->fail_fast && label == NULL) ||
+           (options->until != NULL && (g_strcmp0(label, options->until) == 0 ||
+                                       is_awaited(options, found, bench->where->jdk->version)));
+}
+
+static bool attribute(const workbench *bench, const violation *found, const char **label,
+                      GError **error) {
     campaign *run = bench->run;
     territory *where = bench->where;
+    attribution cause = {
+        known_label(run->options.known, found->signature, found->context, where->jdk->version),
+        true};
+    if (cause.bug == NULL && runner_lacks_evidence(bench->runner, found) &&
+        !lookalikes_attribute(where->lookalikes, run->options.known, bench->runner, found, &cause,
+                              error)) {
+        return false;
+    }
+    *label = cause.bug;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&run->lock);
+    if (cause.bug != NULL) {
+        g_hash_table_add(where->bugs_seen, (gpointer)cause.bug);
+    }
+    if (!cause.is_certain) {
+        json_auto_t *sentence =
+            json_sprintf("a %s on JDK %s could not be told from the known bug %s: %s",
+                         invariant_rows[found->invariant].name, where->jdk->version_text, cause.bug,
+                         bench->runner->death.missing);
+        if (!value_is_in(run->undecided, sentence)) {
+            json_array_append(run->undecided, sentence);
+        }
+    }
+    return true;
+}
+
+static finding_example *take_example(const workbench *bench, const violation *found,
+                                     const char *label) {
+    const campaign_options *options = &bench->run->options;
+    finding_example *example = example_new(bench->runner, found, bench->age, options->known);
+    example_set_label(example, options->known, label);
+    json_object_set_new(example->fields, "target", json_string(options->target->name));
+    json_object_set_new(example->fields, "first_s",
+                        json_real((double)(monotonic_now() - options->started) / SECOND));
+    return example;
+}
+
+bool harvest_trial(workbench *bench, GError **error) {
+    campaign *run = bench->run;
     runner *source = bench->runner;
-    const campaign_options *options = &run->options;
     g_autoptr(GPtrArray) examples = g_ptr_array_new_with_free_func((GDestroyNotify)example_free);
+    bench->found_new = false;
     for (uint32_t i = 0; i < source->verdict.violation_count; i++) {
         const violation *found = &source->verdict.violations[i];
-        const char *label = known_label(options->known, found->signature, where->jdk->version);
-        if (label != NULL) {
-            g_mutex_lock(&run->lock);
-            g_hash_table_add(where->bugs_seen, (gpointer)label);
-            g_mutex_unlock(&run->lock);
+        const char *label = NULL;
+        if (!attribute(bench, found, &label, error)) {
+            return false;
         }
-        if (store_count(options->store, found->signature, where->jdk->version_text, label,
+        bench->found_new |= label == NULL;
+        if (store_count(run->options.store, found->signature, source->jdk->version_text, label,
                         found->count)) {
-            finding_example *example = example_new(source, found, bench->age, options->known);
-            json_object_set_new(example->fields, "target", json_string(options->target->name));
-            json_object_set_new(example->fields, "first_s",
-                                json_real((double)(monotonic_now() - options->started) / SECOND));
-            g_ptr_array_add(examples, example);
+            g_ptr_array_add(examples, take_example(bench, found, label));
         }
-        if (ends_run(options, found->signature, label)) {
+        if (ends_run(bench, found, label)) {
+            run->has_its_answer = true;
             campaign_stop(run, NULL);
         }
     }

@@ -5,4 +5,4 @@
 
 // Counts each violation of the last trial, and stores, confirms and announces those that the store
 // wants. Confirming uses the JVM up.
-bool harvest_trial(const workbench *bench, GError **error);
+bool harvest_trial(workbench *bench, GError **error);

@@ -175,9 +175,24 @@ static bool play_opening(jvm_life *self) {
     }
 }
 
+// A regression shows for certain only where no known bug can explain it, so some JVMs stay there.
+static bool draw_theme(jvm_life *self) {
+    enum {
+        UNEXCUSED_ONE_IN = 5
+    };
+    campaign *run = self->bench.run;
+    g_mutex_lock(&run->lock);
+    bool drawn = random_one_in(self->random, UNEXCUSED_ONE_IN) &&
+                 unexcused_draw(self->bench.where->unexcused,
+                                run->options.target->invariants & ~ALWAYS_INVARIANTS, &self->theme,
+                                self->random);
+    g_mutex_unlock(&run->lock);
+    return drawn || (random_one_in(self->random, 4) && draw_from_corpus(self, &self->theme));
+}
+
 static void live(jvm_life *self) {
     self->target = target_for_jvm(self->bench.run->options.target, self->random);
-    self->has_theme = random_one_in(self->random, 3) && draw_from_corpus(self, &self->theme);
+    self->has_theme = draw_theme(self);
     self->settings =
         self->has_theme ? self->theme.jvm : generate_settings(self->target, self->random);
     jdk_adapt_settings(self->bench.where->jdk, &self->settings);

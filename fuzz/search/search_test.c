@@ -5,7 +5,7 @@
 #include "fuzz/search/steering.h"
 #include "fuzz/testing/unit.h"
 
-#define WORKERS "plan 1\nworker w0 platform does=tiny\nworker w1 virtual does=tiny\n"
+#define WORKERS "plan 2\nworker w0 platform does=tiny\nworker w1 virtual does=tiny\n"
 
 static char *folder; // new for each test
 
@@ -102,7 +102,7 @@ static void assert_corpus(const char *target, const char *expected) {
     g_autoptr(GString) rounds = g_string_new(NULL);
     for (guint i = 0; i < plans->len; i++) {
         g_string_append_printf(rounds, "%u", g_array_index(plans, plan, i).rounds);
-        assert_string_equal(g_array_index(plans, plan, i).expect, "");
+        assert_string_equal(g_array_index(plans, plan, i).expect.signature, "");
     }
     assert_string_equal(rounds->str, expected);
 }

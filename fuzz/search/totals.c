@@ -12,6 +12,7 @@ void totals_add(campaign *self, territory *where, const verdict *result) {
     self->inconclusive += result->inconclusive;
     for (unsigned i = 0; i < INVARIANT_COUNT; i++) {
         self->invariants[i].judged += result->tallies[i].judged;
+        where->judged |= (uint64_t)(result->tallies[i].judged > 0) << i;
         self->invariants[i].violated += result->tallies[i].violated;
         self->invariants[i].inconclusive += result->tallies[i].inconclusive;
     }
@@ -58,7 +59,6 @@ progress totals_progress(campaign *self) {
     progress now = {.trials = self->trials, .findings = g_hash_table_size(self->announced)};
     for (unsigned i = 0; i < INVARIANT_COUNT; i++) {
         now.judged += self->invariants[i].judged;
-        now.judged_for_target += ALWAYS_INVARIANTS >> i & 1 ? 0 : self->invariants[i].judged;
     }
     for (guint i = 0; i < self->options.jdks->len; i++) {
         for (unsigned candidate = 0; candidate < PAUSE_MAX_CANDIDATES; candidate++) {
@@ -74,10 +74,15 @@ static json_t *describe_invariants(const campaign *self) {
     json_t *rows = json_object();
     for (unsigned i = 0; i < INVARIANT_COUNT; i++) {
         const invariant_total *total = &self->invariants[i];
+        uint64_t beyond = 0;
+        for (guint j = 0; j < self->options.jdks->len; j++) {
+            beyond += unexcused_count(self->territories[j].unexcused, i);
+        }
         if ((self->options.target->invariants >> i & 1) || total->judged > 0) {
             json_object_set_new(rows, invariant_rows[i].name,
-                                json_pack("{s:I,s:I,s:I}", "judged", (json_int_t)total->judged,
-                                          "violated", (json_int_t)total->violated, "inconclusive",
+                                json_pack("{s:I,s:I,s:I,s:I}", "judged", (json_int_t)total->judged,
+                                          "unexcused", (json_int_t)beyond, "violated",
+                                          (json_int_t)total->violated, "inconclusive",
                                           (json_int_t)total->inconclusive));
         }
     }

@@ -9,7 +9,6 @@ void totals_add(campaign *self, territory *where, const verdict *result);
 typedef struct {
     uint64_t trials;
     uint64_t judged;
-    uint64_t judged_for_target; // leaving out the invariants that every call has
     unsigned functions;
     unsigned findings;
 } progress;

@@ -20,7 +20,7 @@ void workbench_take_plan(workbench *self, plan *subject) {
     subject->wild &= !has_scenario;
     subject->pause_count = options->pauses ? subject->pause_count : 0;
     subject->warmup_ms = 0;
-    subject->expect[0] = '\0';
+    subject->expect = (expectation){0};
     plan_remove_empty_scripts(subject);
     if (self->history->len == LONGEST_HISTORY) {
         g_array_remove_range(self->history, 0, LONGEST_HISTORY / 2);
@@ -42,6 +42,7 @@ bool workbench_trial(workbench *self, const plan *subject, uint32_t watch, GErro
     self->run->jvms += source->jvms_started - jvms_before;
     where->spent += cost;
     totals_add(self->run, where, &source->verdict);
+    unexcused_add(where->unexcused, &source->plan, &source->verdict);
     if (source->watched && watch == AIM_WATCH) {
         aims_from_trial(&self->aims, source->symbols, &source->jvm->shared->pauses, &where->reach);
     }
@@ -49,7 +50,7 @@ bool workbench_trial(workbench *self, const plan *subject, uint32_t watch, GErro
     if (!source->jvm_is_spent || source->evidence.ending == ENDING_EXITED) {
         self->novelty += added;
     } else if (source->verdict.violation_count > 0 || source->verdict.inconclusive) {
-        const violation *first = runner_violation(source, "");
+        const violation *first = runner_violation(source, &(expectation){0});
         steering_blame(where->steering, first == NULL ? "" : first->signature, &source->plan,
                        cost + 2 * where->jdk->fastest_start);
     }

@@ -11,6 +11,7 @@ typedef struct {
     aim_list aims;    // from the last trial that was watched
     unsigned novelty; // grows with what the trials add to the coverage
     int64_t age;      // of the JVM, before the last trial
+    bool found_new;   // the last trial had a violation that no known bug explains
 } workbench;
 
 // Makes the plan obey the run's options, and notes it in the history.

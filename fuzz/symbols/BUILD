@@ -17,7 +17,7 @@ cc_library(
     ],
     deps = [
         "//fuzz/base",
-        "//fuzz/trace:pause_table",
+        "//fuzz/trace",
         "@capstone",
         "@elfutils",
         "@glib",

@@ -1,8 +1,10 @@
 #include "fuzz/symbols/stacks.h"
 
-#include "fuzz/base/error.h"
 #include "fuzz/symbols/image.h"
 #include "fuzz/symbols/names.h"
+
+#include <sys/syscall.h>
+#include <unistd.h>
 
 enum {
     MAX_FRAMES = 64,
@@ -11,6 +13,9 @@ enum {
 typedef struct {
     pid_t pid;
     Dwfl *session;
+    const stack_snapshot *snapshots;
+    unsigned count;
+    const stack_snapshot *current;
     GPtrArray *stacks;
     GArray *addresses;    // of the thread that is being read
     GHashTable *names_at; // libdw searches all symbols for each address, and threads share most
@@ -35,12 +40,22 @@ static int note_frame(Dwfl_Frame *frame, void *data) {
     return addresses->len < MAX_FRAMES ? DWARF_CB_OK : DWARF_CB_ABORT;
 }
 
+static char *name_in_module(Dwfl_Module *module, Dwarf_Addr address) {
+    const char *symbol = dwfl_module_addrname(module, address);
+    if (symbol != NULL) {
+        return names_of_symbol(symbol);
+    }
+    Dwarf_Addr start = 0;
+    g_autofree char *library =
+        g_path_get_basename(dwfl_module_info(module, NULL, &start, NULL, NULL, NULL, NULL, NULL));
+    return g_strdup_printf("%s+%#" G_GINT64_MODIFIER "x", library, address - start);
+}
+
 static const char *function_at(stack_reader *reader, Dwarf_Addr address) {
     char *name = g_hash_table_lookup(reader->names_at, &address);
     if (name == NULL) {
         Dwfl_Module *module = dwfl_addrmodule(reader->session, address);
-        const char *symbol = module == NULL ? NULL : dwfl_module_addrname(module, address);
-        name = symbol == NULL ? g_strdup("?") : names_of_symbol(symbol);
+        name = module == NULL ? g_strdup("?") : name_in_module(module, address);
         g_hash_table_insert(reader->names_at, g_memdup2(&address, sizeof address), name);
     }
     return name;
@@ -77,25 +92,95 @@ static int by_tid(const void *left, const void *right) {
     return (*(native_stack *const *)left)->tid - (*(native_stack *const *)right)->tid;
 }
 
-GPtrArray *stacks_of_process(pid_t pid, GError **error) {
+static pid_t next_thread(Dwfl *session G_GNUC_UNUSED, void *data, void **thread_data) {
+    stack_reader *reader = data;
+    const stack_snapshot *next = *thread_data == NULL ? reader->snapshots : reader->current + 1;
+    while (next < reader->snapshots + reader->count && next->tid == 0) {
+        next++;
+    }
+    reader->current = next;
+    *thread_data = reader;
+    return next < reader->snapshots + reader->count ? next->tid : 0;
+}
+
+static bool read_word(Dwfl *session G_GNUC_UNUSED, Dwarf_Addr address, Dwarf_Word *word,
+                      void *data) {
+    const stack_snapshot *snapshot = ((stack_reader *)data)->current;
+    Dwarf_Addr offset = address - snapshot_stack_pointer(&snapshot->registers);
+    bool is_copied = offset < SNAPSHOT_BYTES &&
+                     (int64_t)(offset + sizeof *word) <= MIN(snapshot->size, SNAPSHOT_BYTES);
+    if (is_copied) {
+        memcpy(word, snapshot->stack + offset, sizeof *word);
+    }
+    return is_copied;
+}
+
+static bool set_registers(Dwfl_Thread *thread, void *data) {
+    const mcontext_t *saved = &((stack_reader *)data)->current->registers;
+#if defined(__x86_64__)
+    static const int dwarf_order[] = {REG_RAX, REG_RDX, REG_RCX, REG_RBX, REG_RSI, REG_RDI,
+                                      REG_RBP, REG_RSP, REG_R8,  REG_R9,  REG_R10, REG_R11,
+                                      REG_R12, REG_R13, REG_R14, REG_R15, REG_RIP};
+    Dwarf_Word registers[G_N_ELEMENTS(dwarf_order)];
+    for (size_t i = 0; i < G_N_ELEMENTS(dwarf_order); i++) {
+        registers[i] = (Dwarf_Word)saved->gregs[dwarf_order[i]];
+    }
+#else
+    Dwarf_Word registers[32] = {[31] = saved->sp};
+    memcpy(registers, saved->regs, sizeof saved->regs);
+    dwfl_thread_state_register_pc(thread, saved->pc);
+#endif
+    return dwfl_thread_state_registers(thread, 0, G_N_ELEMENTS(registers), registers);
+}
+
+// Returns how many threads were asked. One that ends, or blocks the signal, never answers.
+static unsigned take_snapshots(pid_t pid, stack_snapshot *snapshots) {
+    enum {
+        POLLS = 1000,
+        POLL_MICROSECONDS = 1000
+    };
+    g_autofree char *path = g_strdup_printf("/proc/%d/task", pid);
+    g_autoptr(GDir) threads = g_dir_open(path, 0, NULL);
+    unsigned count = 0;
+    for (const char *name = NULL;
+         threads != NULL && count < MAX_SNAPSHOTS && (name = g_dir_read_name(threads)) != NULL;) {
+        siginfo_t request = {.si_signo = SNAPSHOT_SIGNAL, .si_code = SI_QUEUE};
+        request.si_value.sival_int = (int)count;
+        snapshots[count].tid = 0;
+        count += syscall(SYS_rt_tgsigqueueinfo, pid, (pid_t)g_ascii_strtoll(name, NULL, 10),
+                         SNAPSHOT_SIGNAL, &request) == 0;
+    }
+    for (unsigned answered = 0, polls = 0; answered < count && polls < POLLS;) {
+        if (snapshots[answered].tid != 0) {
+            answered++;
+        } else {
+            g_usleep(POLL_MICROSECONDS);
+            polls++;
+        }
+    }
+    return count;
+}
+
+GPtrArray *stacks_of_process(pid_t pid, stack_snapshot snapshots[MAX_SNAPSHOTS]) {
+    static const Dwfl_Thread_Callbacks from_snapshots = {.next_thread = next_thread,
+                                                         .memory_read = read_word,
+                                                         .set_initial_registers = set_registers};
     static const Dwfl_Callbacks callbacks = {.find_elf = dwfl_linux_proc_find_elf,
                                              .find_debuginfo = image_find_debug_file};
     g_autoptr(GPtrArray) stacks = g_ptr_array_new_with_free_func(free_stack);
     g_autoptr(GArray) addresses = g_array_new(false, false, sizeof(Dwarf_Addr));
     g_autoptr(GHashTable) names_at =
         g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, g_free);
-    stack_reader reader = {pid, dwfl_begin(&callbacks), stacks, addresses, names_at};
+    stack_reader reader = {pid,       dwfl_begin(&callbacks),
+                           snapshots, take_snapshots(pid, snapshots),
+                           NULL,      stacks,
+                           addresses, names_at};
     if (dwfl_linux_proc_report(reader.session, pid) == 0 &&
         dwfl_report_end(reader.session, NULL, NULL) == 0 &&
-        dwfl_linux_proc_attach(reader.session, pid, false) == 0) {
+        dwfl_attach_state(reader.session, NULL, pid, &from_snapshots, &reader)) {
         dwfl_getthreads(reader.session, note_thread, &reader);
     }
     dwfl_end(reader.session);
-    if (stacks->len == 0) {
-        fail_fault(error, "cannot read the stacks of process %d: it has ended, or ptrace is denied",
-                   pid);
-        return NULL;
-    }
     g_ptr_array_sort(stacks, by_tid);
     return g_steal_pointer(&stacks);
 }

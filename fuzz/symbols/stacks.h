@@ -1,5 +1,7 @@
-// The native stacks of a live child process.
+// The native stacks of a live JVM that has the controller.
 #pragma once
+
+#include "fuzz/trace/snapshot.h"
 
 #include <glib.h>
 #include <sys/types.h>
@@ -7,12 +9,11 @@
 typedef struct {
     pid_t tid;
     char *name;           // as the kernel has it: at most 15 bytes, made valid UTF-8
-    GPtrArray *functions; // of char *, innermost first, named as in symbols.h; "?" has no symbol
+    GPtrArray *functions; // of char *, innermost first, named as in symbols.h or "libjvm.so+0x1a2"
 } native_stack;
 
-// A native_stack for each thread, in order of tid; unref the array. Each thread is stopped only
-// while it is read. NULL where the process is gone or may not be traced. A stack usually ends at
-// its first Java frame. Meanwhile no other thread may wait for `pid`, as it would take the stops.
-GPtrArray *stacks_of_process(pid_t pid, GError **error);
+// A native_stack for each thread that answers, in order of tid; unref the array. `snapshots` is
+// shared with the process. A stack usually ends at its first Java frame.
+GPtrArray *stacks_of_process(pid_t pid, stack_snapshot snapshots[MAX_SNAPSHOTS]);
 
 void stacks_append(GString *text, const GPtrArray *stacks);

@@ -74,3 +74,12 @@ char *new_file(const char *name, const char *text) {
     assert_true(g_file_set_contents(path, text, -1, NULL));
     return path;
 }
+
+char *project_file(const char *name) {
+    return g_canonicalize_filename(name, NULL);
+}
+
+char *fault_option(const char *fault) {
+    return g_strdup_printf("'--jvm-arg=-agentpath:%s=%s'",
+                           project_file("agents/shim/libfault_shim.so"), fault);
+}

@@ -35,6 +35,12 @@ void assert_status(outcome result, int status);
 // where there is none.
 const char *jdk_home(const char *version);
 
+// The option that loads agents/shim with this fault, which the test must have as data.
+char *fault_option(const char *fault);
+
+// The absolute path of a file of the repository.
+char *project_file(const char *name);
+
 // The first finding of a summary whose `field` equals `value`, or NULL.
 json_t *finding_with(const json_t *summary, const char *field, const char *value);
 

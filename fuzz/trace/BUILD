@@ -10,6 +10,7 @@ cc_library(
     hdrs = [
         "channel.h",
         "methods.h",
+        "snapshot.h",
         "trace.h",
     ],
     visibility = ["//visibility:public"],

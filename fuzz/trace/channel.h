@@ -8,6 +8,7 @@
 #include "fuzz/plan/plan.h"
 #include "fuzz/trace/methods.h"
 #include "fuzz/trace/pause_table.h"
+#include "fuzz/trace/snapshot.h"
 #include "fuzz/trace/trace.h"
 
 #include <limits.h>
@@ -37,6 +38,7 @@ typedef struct {
     method_table methods;
     pause_table pauses;
     trace trace;
+    stack_snapshot snapshots[MAX_SNAPSHOTS];
 } channel;
 
 // Grows with each record of a controller or the conductor. Workers record also in a JVM that hangs.

@@ -19,7 +19,8 @@ enum {
     METHOD_TAKES_INT = 1 << 6, // slot 0 is an int
     METHOD_HAS_THIS = 1 << 7,
     METHOD_SCHEDULER = 1 << 8, // of VirtualThread, around which HotSpot hides frames and events
-    METHOD_UNMOUNTS = 1 << 9,  // of a behaviour in which a virtual thread may leave its carrier
+    METHOD_COUNTED = 1 << 9,   // of a behaviour whose lap() counts its calls
+    METHOD_LOOPS = 1 << 10,    // it may branch backwards
 };
 
 typedef struct {

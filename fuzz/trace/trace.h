@@ -37,6 +37,7 @@ typedef enum {
     X(SUBJECT_PASSED, "is past the breakpoint with", 1)                                            \
     X(SUBJECT_FINALLY, "runs the finally block", 0)                                                \
     X(SUBJECT_RETURNED, "gets back object", 1)                                                     \
+    X(POPPED_LAP_ENDED, "ends the lap; calls of the popped method since the pop:", 1)              \
     X(MONITOR_PROBED, "was blocked while the monitor was free", 0)                                 \
     X(BOX_HELD, "held a local object all through the walk", 0)                                     \
     X(TAGGED, "tags and holds object", 1)                                                          \

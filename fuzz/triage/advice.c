@@ -42,11 +42,11 @@ static json_t *printable_array(const GPtrArray *texts) {
 // The listed bug with the group's signature. One version outside its range makes the group new.
 static bool match_group(const failure_group *group, const known_list *known, known_match *match) {
     const char *signature = group->first->signature;
-    bool matched = known_find(known, signature, NULL, match);
+    bool matched = known_find(known, signature, NULL, NULL, match);
     for (unsigned i = 0; matched && i < group->versions->len && (i == 0 || match->in_range); i++) {
         jdk_version version;
         jdk_version_parse(group->versions->pdata[i], &version);
-        known_find(known, signature, &version, match);
+        known_find(known, signature, NULL, &version, match);
     }
     return matched;
 }

@@ -40,14 +40,10 @@ static const hs_err_frame *faulting_frame(const hs_err *facts) {
     return missed_caller ? NULL : frame;
 }
 
-// Which of these trips over a bad frame is chance. Their caller walked what it should not have.
-static bool is_walker(const hs_err_frame *frame) {
-    PATTERN(
-        walkers,
-        "^(?:frame::|\\w*[vV][fF]rame\\w*::|JavaFrameAnchor::|RegisterMap::|StackValue\\w*::|"
-        "\\w*OopMap(?:Cache|ForCache)\\w*::|(?:Generate|Interpreter)OopMap::|(?:Const)?Method::|"
-        "InstanceKlass::mask_for|SignatureIterator::|(?:CompiledMethod|nmethod)::scope_desc)");
-    return frame->kind == 'V' && pattern_matches(&walkers, frame->function);
+// The VM thread runs every operation from here, so the stack tells no more from here down.
+static bool is_dispatcher(const hs_err_frame *frame) {
+    return g_str_has_prefix(frame->function, "VM_Operation::") ||
+           g_str_has_prefix(frame->function, "VMThread::");
 }
 
 // Adds the top two telling functions of the VM. Returns the first, or NULL.
@@ -55,11 +51,12 @@ static const char *add_vm_functions(GString *signature, const hs_err *facts, boo
     const char *first = NULL;
     for (unsigned i = 0; i < facts->frames->len; i++) {
         const hs_err_frame *frame = frame_at(facts, i);
-        if (!is_telling(frame) || (!with_walkers && is_walker(frame)) ||
+        if (!is_telling(frame) ||
+            (!with_walkers && frame->kind == 'V' && signature_is_walker(frame->function)) ||
             g_strcmp0(frame->function, first) == 0) {
             continue;
         }
-        if (frame->kind != 'V') {
+        if (frame->kind != 'V' || (i > 0 && is_dispatcher(frame))) {
             break;
         }
         signature_add_name(signature, frame->function);
@@ -87,7 +84,7 @@ static const char *recurring_function(const hs_err *facts) {
 }
 
 // Adds where the fault lies, and returns its name for the summary.
-static const char *add_place(GString *signature, const hs_err *facts, bool with_walkers) {
+static const char *add_place(GString *signature, const hs_err *facts) {
     const hs_err_frame *frame = faulting_frame(facts);
     const char *place = facts->stack_overflow ? recurring_function(facts) : NULL;
     if (place != NULL) {
@@ -97,7 +94,7 @@ static const char *add_place(GString *signature, const hs_err *facts, bool with_
     if (frame == NULL) {
         place = facts->frames->len > 0 ? "native-code" : NULL;
     } else if (frame->kind == 'V') {
-        place = add_vm_functions(signature, facts, with_walkers);
+        place = add_vm_functions(signature, facts, false);
         place = place != NULL ? place : add_vm_functions(signature, facts, true);
         if (place != NULL || facts->signal == NULL) {
             return place;
@@ -140,6 +137,20 @@ static void add_internal_error(GString *signature, const hs_err *facts) {
     }
 }
 
+static char *stack_of(const hs_err *facts) {
+    GString *text = g_string_new(NULL);
+    for (unsigned i = 0; i < facts->frames->len && is_native(frame_at(facts, i)); i++) {
+        const hs_err_frame *frame = frame_at(facts, i);
+        if (*frame->function != '\0') {
+            g_string_append_printf(text, "%s\n", frame->function);
+        } else {
+            g_string_append_printf(text, "%s+%#" G_GINT64_MODIFIER "x\n", frame->library,
+                                   frame->offset);
+        }
+    }
+    return g_string_free(text, false);
+}
+
 void crash_describe(const hs_err *facts, crash_report *report) {
     GString *signature = g_string_new("vm-crash");
     g_autoptr(GString) summary = g_string_new("The JVM ");
@@ -164,11 +175,7 @@ void crash_describe(const hs_err *facts, crash_report *report) {
         signature_add_name(signature, "unknown");
         g_string_append(summary, "crashed, and its report ends before the cause");
     }
-    GString *by_walkers = g_string_new(signature->str);
-    const char *place = has_place ? add_place(by_walkers, facts, true) : NULL;
-    const char *caller = has_place ? add_place(signature, facts, false) : NULL;
-    // An operation that ends in a call of a walker leaves no frame, so only the walker tells.
-    bool walkers_tell = g_strcmp0(caller, "VM_Operation::evaluate") == 0;
+    const char *place = has_place ? add_place(signature, facts) : NULL;
     if (place != NULL) {
         g_string_append_printf(summary, " in %.200s", place);
     }
@@ -180,8 +187,10 @@ void crash_describe(const hs_err *facts, crash_report *report) {
     }
     const hs_err_frame *frame = faulting_frame(facts);
     *report = (crash_report){
-        .signature = g_string_free(walkers_tell ? by_walkers : signature, false),
-        .alias = g_string_free(walkers_tell ? signature : by_walkers, false),
+        .signature = g_string_free(signature, false),
+        .stack = stack_of(facts),
+        .offset =
+            frame != NULL && frame->kind == 'V' && *frame->function == '\0' ? frame->offset : 0,
         .summary = g_utf8_make_valid(summary->str, -1),
         .library = frame != NULL && is_native(frame) ? g_utf8_make_valid(frame->library, -1) : NULL,
         .external = facts->out_of_memory || facts->sent_from_outside,
@@ -222,7 +231,7 @@ bool crash_parse(const char *text, size_t length, crash_report *report) {
 
 void crash_report_clear(crash_report *report) {
     g_free(report->signature);
-    g_free(report->alias);
+    g_free(report->stack);
     g_free(report->summary);
     g_free(report->library);
     *report = (crash_report){0};

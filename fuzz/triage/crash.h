@@ -8,7 +8,8 @@
 
 typedef struct {
     char *signature; // "vm-crash/SIGSEGV/top::function/its::caller"; no spaces, under 256 bytes
-    char *alias;     // the same with the VM's stack walkers left in or out, as a seed may expect it
+    char *stack;     // the native frames down to the first of Java, one a line
+    uint64_t offset; // of the fault in libjvm.so, where no symbol names it; or 0
     char *summary;   // one sentence
     char *library;   // base name of the library that the fault lies in, past libc; or NULL
     bool external;   // a signal from another process, or the host ran out of memory or threads

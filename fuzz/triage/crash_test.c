@@ -27,7 +27,7 @@ TEST(signs_each_kind_of_report) {
         {SIGNAL STACK VM("frame::sender()") VM("vframe::sender()"),
          "SIGSEGV/frame::sender/vframe::sender", "libjvm.so", false},
         {SIGNAL STACK VM("frame::sender()") VM("VM_Operation::evaluate()") VM("C::d()"),
-         "SIGSEGV/frame::sender/VM_Operation::evaluate", "libjvm.so", false},
+         "SIGSEGV/frame::sender", "libjvm.so", false},
         {"#  INVALID (0xe0000000) at pc=0x0000000000000000, pid=1, tid=2\n#  fatal error: no "
          "BB\n" STACK VM("A::b()"),
          "fatal/no-BB/A::b", "libjvm.so", false},

@@ -25,7 +25,7 @@ char *hang_signature(const char *const *functions, size_t count) {
     for (size_t i = 0; i < count; i++) {
         g_autofree char *function = signature_function(functions[i] != NULL ? functions[i] : "");
         if (!is_of_the_vm(function) || only_waits(function) || signature_is_helper(function) ||
-            g_strcmp0(function, innermost) == 0) {
+            signature_is_walker(function) || g_strcmp0(function, innermost) == 0) {
             continue;
         }
         signature_add_name(signature, function);

@@ -72,3 +72,12 @@ void signature_add_words(GString *signature, const char *message) {
     }
     g_string_truncate(signature, start + 1 + LONGEST_WORDS);
 }
+
+bool signature_is_walker(const char *function) {
+    PATTERN(
+        walkers,
+        "^(?:frame::|\\w*[vV][fF]rame\\w*::|JavaFrameAnchor::|RegisterMap::|StackValue\\w*::|"
+        "\\w*OopMap(?:Cache|ForCache)\\w*::|(?:Generate|Interpreter)OopMap::|(?:Const)?Method::|"
+        "InstanceKlass::mask_for|SignatureIterator::|(?:CompiledMethod|nmethod)::scope_desc)");
+    return pattern_matches(&walkers, function);
+}

@@ -11,6 +11,10 @@ char *signature_function(const char *symbol);
 // Whether the function says nothing about a cause: error reporting, oop access, handles.
 bool signature_is_helper(const char *function);
 
+// Whether it walks stacks. Which of those trips over a bad frame is chance; their caller walked
+// what it should not have.
+bool signature_is_walker(const char *function);
+
 // Appends "/NAME", cut to 64 bytes, with '_' for what a signature may not hold.
 void signature_add_name(GString *signature, const char *name);
 

@@ -4,6 +4,7 @@ package jvmtifuzz;
 final class Contend extends Behaviour {
     @Override
     void lap(Worker worker) {
+        worker.entries++;
         synchronized (Stage.monitor) {
             worker.sink = work(worker.choice);
         }

@@ -8,6 +8,7 @@ final class Lock extends Behaviour {
 
     @Override
     void lap(Worker worker) {
+        worker.entries++;
         lock.lock();
         try {
             Thread.yield();

@@ -4,6 +4,7 @@ package jvmtifuzz;
 final class LongWait extends Behaviour {
     @Override
     void lap(Worker worker) {
+        worker.entries++;
         synchronized (Stage.monitor) {
             try {
                 Stage.monitor.wait(Stage.running ? 0 : 1);

@@ -4,6 +4,7 @@ package jvmtifuzz;
 final class Notify extends Behaviour {
     @Override
     void lap(Worker worker) {
+        worker.entries++;
         synchronized (Stage.monitor) {
             if ((worker.choice & 3) == 0) {
                 Stage.monitor.notify();

@@ -6,6 +6,7 @@ import java.util.concurrent.locks.LockSupport;
 final class Park extends Behaviour {
     @Override
     void lap(Worker worker) {
+        worker.entries++;
         LockSupport.parkNanos(1000L << (worker.choice & 7));
     }
 }

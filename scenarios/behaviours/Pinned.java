@@ -6,6 +6,7 @@ import java.util.concurrent.locks.LockSupport;
 final class Pinned extends Behaviour {
     @Override
     void lap(Worker worker) {
+        worker.entries++;
         relay(worker.choice);
     }
 

@@ -4,6 +4,7 @@ package jvmtifuzz;
 final class Sleep extends Behaviour {
     @Override
     void lap(Worker worker) {
+        worker.entries++;
         try {
             Thread.sleep(1);
         } catch (InterruptedException expected) {

@@ -4,6 +4,7 @@ package jvmtifuzz;
 final class StackTrace extends Behaviour {
     @Override
     void lap(Worker worker) {
+        worker.entries++;
         worker.sink = Stage.anyWorker(worker).getStackTrace().length;
     }
 }

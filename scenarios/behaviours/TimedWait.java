@@ -4,6 +4,7 @@ package jvmtifuzz;
 final class TimedWait extends Behaviour {
     @Override
     void lap(Worker worker) {
+        worker.entries++;
         synchronized (Stage.monitor) {
             try {
                 Stage.monitor.wait(1);

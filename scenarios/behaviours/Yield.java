@@ -4,6 +4,7 @@ package jvmtifuzz;
 final class Yield extends Behaviour {
     @Override
     void lap(Worker worker) {
+        worker.entries++;
         Thread.yield();
     }
 }

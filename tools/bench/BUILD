@@ -21,6 +21,7 @@ cc_binary(
         "bench.h",
         "bugs.c",
         "commands.c",
+        "fixed.c",
         "speed.c",
     ],
     data = glob(["**/*.plan"]) + [
@@ -35,6 +36,7 @@ cc_binary(
     env = {"JVMTI_FUZZ": "$(rootpath //:jvmti-fuzz)"},
     deps = [
         "//fuzz/jvm:janitor",
+        "//fuzz/known",
         "@glib",
         "@jansson",
     ],

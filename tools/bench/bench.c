@@ -15,6 +15,7 @@ static const struct {
 } parts[] = {
     {"first", bench_first_finding}, {"throughput", bench_throughput}, {"commands", bench_commands},
     {"bugs", bench_bugs},           {"cold", bench_cold_bugs},        {"search", bench_search},
+    {"fixed", bench_fixed},
 };
 
 static void give_up(const char *format, ...) G_GNUC_PRINTF(1, 2) G_GNUC_NORETURN;
@@ -111,7 +112,7 @@ ran bench_run(const bench *self, const char *format, ...) {
 char *bench_jdk(const bench *self, const char *version) {
     g_autofree char *home = g_build_filename(self->jdks, version, NULL);
     if (!g_file_test(home, G_FILE_TEST_IS_DIR)) {
-        give_up("'%s' is missing; './bazelw test //...' brings the JDKs", home);
+        give_up("'%s' is missing; docs/building.md says how to bring the JDKs", home);
     }
     return g_shell_quote(home);
 }
@@ -166,7 +167,7 @@ int main(int argc, char **argv) {
         G_OPTION_ENTRY_NULL,
     };
     g_autoptr(GOptionContext) context =
-        g_option_context_new("[first|throughput|commands|bugs|cold|search]...");
+        g_option_context_new("[first|throughput|commands|bugs|cold|search|fixed]...");
     g_option_context_add_main_entries(context, entries, NULL);
     g_autoptr(GError) error = NULL;
     if (!g_option_context_parse(context, &argc, &argv, &error) || seeds < 1 || seeds > MAX_SEEDS ||

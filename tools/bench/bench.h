@@ -51,6 +51,7 @@ double judged_in(const json_t *summary, const char *only);
 double median_of(double *values, unsigned count);
 
 void bench_bugs(bench *self);
+void bench_fixed(bench *self);
 void bench_cold_bugs(bench *self);
 void bench_search(bench *self);
 void bench_first_finding(bench *self);

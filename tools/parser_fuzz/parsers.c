@@ -27,8 +27,9 @@ static void fuzz_known(const char *text, size_t length) {
     known_list *list = known_open("none", NULL);
     known_add_text(list, valid, "list", NULL);
     const char *signature = "vm-crash/SIGSEGV/A::b/C::d";
-    const char *label = known_label(list, signature, (jdk_version){21, 2});
-    assert(label == NULL || known_bug_has(list, label, signature));
+    context_set context = {.circumstances = UNDER(VIRTUAL)};
+    const char *label = known_label(list, signature, context, (jdk_version){21, 2});
+    assert(label == NULL || known_bug_has(list, label, signature, context));
     json_decref(known_describe(list));
     known_close(list);
 }

@@ -29,7 +29,7 @@ static record tamed(record entry, uint32_t index) {
 
 // The first bytes choose the circumstances, and the rest are both the records and the methods.
 void fuzz_trace(const char *bytes, size_t length) {
-    static const char plan_text[] = "plan 1\ncapabilities suspend frame_pop virtual_threads\n"
+    static const char plan_text[] = "plan 2\ncapabilities suspend frame_pop virtual_threads\n"
                                     "worker w0 platform does=tiny\nworker w1 virtual does=tiny\n"
                                     "controller\n  suspend w0\n  resume w0\n";
     static plan trial_plan;
@@ -61,7 +61,7 @@ void fuzz_trace(const char *bytes, size_t length) {
         .release = 8 + choices[1] % 20,
         .ending = choices[2] % (ENDING_HUNG + 1),
         .exit_status = choices[3],
-        .crash_signature = "vm-crash/SIGSEGV/A::b",
+        .crash_place = "SIGSEGV/A::b",
         .crash_summary = "The JVM crashed.",
     };
     check_trial(&evidence, &result);

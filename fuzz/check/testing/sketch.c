@@ -8,6 +8,7 @@
 trial_sketch sketch;
 
 void sketch_restart(void) {
+    sketch.release = 25;
     sketch.plan = (plan){
         .jvm.flags = bit(FLAG_ATTACH_LISTENER),
         .jvm.capabilities = bit(CAPABILITY_COUNT) - 1,
@@ -67,9 +68,9 @@ const verdict *sketch_judge(trial_ending ending) {
     check_trial(&(trial_evidence){.plan = &sketch.plan,
                                   .trace = &sketch.trace,
                                   .methods = &sketch.methods,
-                                  .release = 25,
+                                  .release = sketch.release,
                                   .ending = ending,
-                                  .crash_signature = "vm-crash/SIGSEGV",
+                                  .crash_place = "SIGSEGV",
                                   .crash_summary = "SIGSEGV"},
                 &result);
     return &result;

@@ -20,6 +20,7 @@ enum {
 };
 
 typedef struct {
+    int release;
     plan plan;
     trace trace;
     method_table methods;

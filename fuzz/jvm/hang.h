@@ -5,7 +5,7 @@
 
 // Judges the trial as hung, and takes the native stacks. Returns the hang, or NULL if the trace
 // proves none. `place` gets the stack of the thread that is stuck, as one line, and `stuck` its id.
-violation *silence_judge(runner *self, GString *place, pid_t *stuck);
+violation *hang_judge(runner *self, GString *place, pid_t *stuck);
 
 // It disturbs the JVM, so it comes last.
-void silence_add_java_stacks(runner *self);
+void hang_add_java_stacks(runner *self);

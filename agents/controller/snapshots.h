@@ -1,0 +1,4 @@
+// Lets the driver ask any thread for its native stack.
+#pragma once
+
+void snapshots_offer(void);

@@ -1,0 +1,163 @@
+#include "fuzz/check/context.h"
+
+#include <classfile_constants.h>
+#include <stddef.h>
+
+static uint64_t circumstances_of_jvm(const plan *of) {
+    const jvm_settings *jvm = &of->jvm;
+    bool has_c2 = jvm->mode == MODE_C2 || jvm->mode == MODE_TIERED;
+    bool is_concurrent = jvm->collector == COLLECTOR_Z || jvm->collector == COLLECTOR_SHENANDOAH;
+    return (jvm->mode != MODE_INTERPRETER ? UNDER(COMPILED) : 0) |
+           (has_c2 && !(jvm->flags & bit(FLAG_NO_ESCAPE_ANALYSIS)) ? UNDER(ESCAPE_ANALYSIS) : 0) |
+           (is_concurrent ? UNDER(CONCURRENT_GC) : 0) |
+           (jvm->load == LOAD_LATE ? UNDER(LATE_ATTACH) : 0) | (of->wild ? UNDER(WILD) : 0);
+}
+
+static uint64_t circumstances_of_worker(const model *self, const plan_worker *worker) {
+    uint32_t traits = worker_traits(worker);
+    uint32_t unmounting = USES_LIBRARY | USES_SCHEDULER |
+                          (jdk_does(self, RELEASE_UNMOUNT_AT_MONITORS) ? USES_MONITOR : 0);
+    return (worker->is_virtual ? UNDER(VIRTUAL) : UNDER(PLATFORM)) |
+           (worker->is_virtual && (traits & unmounting) ? UNDER(UNMOUNTS) : 0) |
+           (traits & USES_MONITOR ? UNDER(CONTENDS) : 0) |
+           (traits & USES_LIBRARY ? UNDER(LIBRARY) : 0) |
+           (worker->behaviours & (DOES(NATIVE) | DOES(PINNED)) ? UNDER(CALLS_BACK) : 0);
+}
+
+void context_start(model *self) {
+    self->context.circumstances = circumstances_of_jvm(self->plan);
+    for (uint32_t i = 0; i < self->plan->worker_count; i++) {
+        self->threads[i].context.circumstances =
+            circumstances_of_worker(self, &self->plan->workers[i]);
+    }
+}
+
+static bool switches_events(unsigned operation) {
+    return operation == OP_ENABLE || operation == OP_DISABLE || operation == OP_STEP_GATE ||
+           operation == OP_CYCLE_ENV || operation == OP_PROFILE;
+}
+
+static void apply_switch(model *self, const record *call) {
+    bool enables = call->code != OP_DISABLE;
+    bool is_step = call->actor != ACTOR_CONDUCTOR;
+    bool for_all = call->subject >= THREAD_COUNT;
+    if (enables && for_all && self->enabled_for_one) {
+        self->context.circumstances |= UNDER(ALL_AFTER_ONE);
+    }
+    self->enabled_for_one |= enables && !for_all;
+    for (uint8_t i = 0; i < THREAD_COUNT; i++) {
+        model_thread *thread = &self->threads[i];
+        thread->context.circumstances |=
+            (thread->has_events && call->kind == RECORD_CALL && (is_step || thread->began_at != 0)
+                 ? UNDER(SWITCHED)
+                 : 0) |
+            (thread->life == LIFE_STARTING ? UNDER(SWITCHED_AT_START) : 0);
+        thread->has_events |= enables && (for_all || call->subject == i);
+    }
+}
+
+static bool is_anyone_switching(const model *self) {
+    for (unsigned actor = 0; actor < ACTOR_COUNT; actor++) {
+        if (self->open_calls[actor] != NULL && switches_events(self->open_calls[actor]->code)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// A worker's call on no thread is its own affair. Any other may bear on every thread.
+static context_set *context_for_call(model *self, const record *call) {
+    return is_about_worker(call)       ? &self->threads[call->subject].context
+           : call->actor < MAX_WORKERS ? &self->threads[call->actor].context
+                                       : &self->context;
+}
+
+static void apply_call(model *self, const record *call) {
+    context_set *context = context_for_call(self, call);
+    bool begins = call->kind == RECORD_CALL;
+    self->open_calls[call->actor] = begins ? call : NULL;
+    context->calls |= !begins && call->result == 0 ? UINT64_C(1) << call->code : 0;
+    context->calls |= is_suspension(call) ? UINT64_C(1) << OP_SUSPEND : 0;
+    if (switches_events(call->code)) {
+        apply_switch(self, call);
+    }
+    if (call->code == OP_UPCALL) {
+        context->calls |= UINT64_C(1) << OP_UPCALL;
+        context->circumstances |= UNDER(CALLS_BACK);
+    } else if (call->code == OP_START) {
+        context->circumstances |= is_anyone_switching(self) ? UNDER(SWITCHED_AT_START) : 0;
+    } else if (is_carrier(call->subject)) {
+        self->context.circumstances |= UNDER(ON_CARRIER);
+    } else if (is_about_worker(call)) {
+        model_thread *thread = &self->threads[call->subject];
+        thread->open_calls += begins ? 1 : -1;
+        context->circumstances |=
+            (thread->life != LIFE_ALIVE ? UNDER(NOT_ALIVE) : 0) |
+            (is_suspension(call) && call->actor == call->subject ? UNDER(SELF_SUSPENDED) : 0);
+    }
+}
+
+void context_apply(model *self) {
+    const record *entry = self->now;
+    context_set *context =
+        is_about_worker(entry) ? &self->threads[entry->subject].context : &self->context;
+    if (entry->kind <= RECORD_RETURN) {
+        apply_call(self, entry);
+    } else if (entry->kind == RECORD_EVENT) {
+        context->events |= UINT64_C(1) << entry->code;
+    } else if (entry->code == NOTE_FINISHED && is_about_worker(entry)) {
+        context->circumstances |=
+            self->threads[entry->subject].open_calls > 0 ? UNDER(NOT_ALIVE) : 0;
+    } else if (entry->code == NOTE_TAINTED) {
+        self->context.circumstances |= UNDER(TAINTED);
+    } else if (entry->code == NOTE_EXITING) {
+        self->context.circumstances |= UNDER(VM_EXIT);
+    }
+}
+
+context_set context_of_thread(const model *self, uint8_t thread) {
+    context_set found = self->context;
+    bool is_one = thread < THREAD_COUNT;
+    for (unsigned i = is_one ? thread : 0; i < (is_one ? thread + 1U : MAX_WORKERS); i++) {
+        found = context_union(found, self->threads[i].context);
+        found.circumstances |= self->threads[i].stops_pending > 0 ? UNDER(STOP_PENDING) : 0;
+    }
+    return found;
+}
+
+uint64_t context_open_calls(const model *self) {
+    uint64_t open = 0;
+    for (unsigned actor = 0; actor < ACTOR_COUNT; actor++) {
+        open |= self->open_calls[actor] == NULL ? 0 : UINT64_C(1) << self->open_calls[actor]->code;
+    }
+    return open;
+}
+
+static int opcode_at(const model *self, const record *call) {
+    const method_info *method = method_at(self, call);
+    uint64_t offset = (uint64_t)method->code_start + (uint32_t)call->location;
+    return (uint32_t)call->location < method->code_length && offset < MAX_BYTECODES
+               ? self->trial->evidence.methods->bytecodes[offset]
+               : JVM_OPC_nop;
+}
+
+static uint64_t how_top_frame_stands(const model *self, const record *call) {
+    uint16_t traits = method_at(self, call)->traits;
+    int opcode = opcode_at(self, call);
+    // A frame is on top at a call also when its callee has just thrown.
+    bool calls_unknown = !(traits & (METHOD_SCENARIO | METHOD_LAPS)) &&
+                         opcode >= JVM_OPC_invokevirtual && opcode <= JVM_OPC_invokedynamic;
+    if (opcode >= JVM_OPC_ireturn && opcode <= JVM_OPC_return) {
+        return UNDER(RETURNING);
+    }
+    return (traits & METHOD_THROWS) || opcode == JVM_OPC_athrow || calls_unknown ? UNDER(THROWING)
+                                                                                 : 0;
+}
+
+uint64_t context_of_position(const model *self, const record *call) {
+    if (call->kind > RECORD_RETURN) {
+        return 0;
+    }
+    return (call->marks & MARK_TOP_FRAME ? how_top_frame_stands(self, call) : 0) |
+           (method_at(self, call)->traits & METHOD_LOOPS ? UNDER(LOOPING) : 0);
+}

@@ -1,0 +1,140 @@
+#include "fuzz/jvm/hang.h"
+
+#include "fuzz/jvm/ending.h"
+#include "fuzz/symbols/stacks.h"
+#include "fuzz/triage/hang.h"
+
+#include <signal.h>
+#include <string.h>
+
+static violation *violation_by_silence(verdict *result) {
+    for (uint32_t i = 0; i < result->violation_count; i++) {
+        invariant_id invariant = result->violations[i].invariant;
+        if (invariant == INVARIANT_VM_HANG || invariant == INVARIANT_RESUME_PROGRESS) {
+            return &result->violations[i];
+        }
+    }
+    return NULL;
+}
+
+static bool runs(const native_stack *stack, const char *function) {
+    return g_ptr_array_find_with_equal_func(stack->functions, function, g_str_equal, NULL);
+}
+
+static bool lacks_names(const native_stack *stack) {
+    for (guint i = 0; i < stack->functions->len; i++) {
+        if (g_str_has_prefix(stack->functions->pdata[i], "libjvm.so+")) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// HotSpot says which threads keep a safepoint from beginning. JDK 8 also names some in native code.
+static bool holds_safepoint_up(const char *output, const native_stack *stack) {
+    const char *list = strstr(output, "Threads which did not reach the safepoint");
+    g_autofree char *id = g_strdup_printf(" nid=(?:%d|%#x) ", stack->tid, (unsigned)stack->tid);
+    g_autofree char *signature =
+        hang_signature((const char *const *)stack->functions->pdata, stack->functions->len);
+    return list != NULL && g_regex_match_simple(id, list, 0, 0) &&
+           (lacks_names(stack) || !g_str_has_suffix(signature, "/unknown"));
+}
+
+// Every call waits for a VM operation that does not end, or cannot begin. The cause lies there.
+static const native_stack *behind_vm_thread(const runner *self, const native_stack *waiting,
+                                            const GPtrArray *stacks) {
+    if (!runs(waiting, "VMThread::execute") && !runs(waiting, "SafepointSynchronize::block") &&
+        !lacks_names(waiting)) {
+        return waiting;
+    }
+    g_autofree char *output = process_output(self->jvm, self->output_before_trial);
+    const native_stack *cause = waiting;
+    for (guint i = 0; i < stacks->len; i++) {
+        const native_stack *stack = stacks->pdata[i];
+        if (runs(stack, "VM_Operation::evaluate")) {
+            return stack;
+        }
+        cause = cause == waiting && holds_safepoint_up(output, stack) ? stack : cause;
+    }
+    return cause;
+}
+
+static const native_stack *stack_of_hang(const runner *self, const violation *hang,
+                                         const GPtrArray *stacks) {
+    const channel *shared = self->jvm->shared;
+    uint8_t actor = shared->trace.slots[hang->cause].entry.actor % ACTOR_COUNT;
+    for (guint i = 0; hang->invariant == INVARIANT_VM_HANG && i < stacks->len; i++) {
+        const native_stack *stack = stacks->pdata[i];
+        if (stack->tid == shared->actors[actor].tid) {
+            return behind_vm_thread(self, stack, stacks);
+        }
+    }
+    return NULL;
+}
+
+// Many calls can be stuck behind one cause, so the place in the VM names a hang better than the
+// call. A stall and a deadlock can share that name, and only the whole `place` tells them apart.
+static void name_hang_by_stack(runner *self, violation *hang, const native_stack *stack,
+                               GString *place) {
+    enum {
+        TELLING_FRAMES = 6 // the innermost few only wait, and the outer ones vary with the call
+    };
+    g_autoptr(GString) innermost = g_string_new(NULL);
+    GString *lines = g_string_new(NULL);
+    for (guint i = 0, in_vm = 0; i < stack->functions->len; i++) {
+        const char *function = stack->functions->pdata[i];
+        g_string_append_printf(lines, "%s\n", function);
+        if (g_str_has_prefix(function, "libjvm.so+") && in_vm++ < TELLING_FRAMES) {
+            g_string_append(innermost, function);
+        }
+    }
+    g_string_append(place, lines->str);
+    self->death.stack = g_string_free(lines, false);
+    g_autofree char *signature =
+        hang_signature((const char *const *)stack->functions->pdata, stack->functions->len);
+    if (lacks_names(stack)) {
+        ending_lack_symbols(self, invariant_rows[INVARIANT_VM_HANG].name, innermost->str);
+    } else if (!g_str_has_suffix(signature, "/unknown")) {
+        g_strlcpy(hang->signature, signature, sizeof hang->signature);
+    }
+}
+
+violation *hang_judge(runner *self, GString *place, pid_t *stuck) {
+    ending_forget(self);
+    ending_judge(self, ENDING_HUNG);
+    violation *hang = violation_by_silence(&self->verdict);
+    if (hang == NULL) {
+        return NULL;
+    }
+    g_string_assign(place, hang->signature);
+    g_autoptr(GPtrArray) stacks = stacks_of_process(self->jvm->pid, self->jvm->shared->snapshots);
+    const native_stack *stack = stack_of_hang(self, hang, stacks);
+    if (stack != NULL) {
+        name_hang_by_stack(self, hang, stack, place);
+        *stuck = stack->tid;
+    }
+    GString *text = g_string_new("Native stacks:\n\n");
+    stacks_append(text, stacks);
+    self->death.all_stacks = g_string_free(text, false);
+    return hang;
+}
+
+void hang_add_java_stacks(runner *self) {
+    enum {
+        BEATS_TO_DUMP = 30
+    };
+    off_t before = process_output_size(self->jvm);
+    process_signal(self->jvm, SIGQUIT);
+    g_autofree char *dump = NULL;
+    for (unsigned beats = 0;
+         beats < BEATS_TO_DUMP && (dump == NULL || strstr(dump, "JNI global ref") == NULL);
+         beats++) {
+        g_usleep(BEAT_MILLISECONDS * G_TIME_SPAN_MILLISECOND);
+        g_free(dump);
+        dump = process_output(self->jvm, before);
+    }
+    g_autofree char *native = self->death.all_stacks;
+    self->death.all_stacks =
+        g_strconcat(native, "\nJava stacks:\n\n",
+                    *dump == '\0' ? "The VM gave none: it reaches no safepoint.\n" : dump, NULL);
+}

@@ -1,0 +1,53 @@
+#include "fuzz/search/proof.h"
+
+#include "fuzz/plan/names.h"
+#include "fuzz/plan/tables.h"
+
+static void add_refused_capabilities(const jdk *target, json_t *gaps) {
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (unsigned i = 0; i < CAPABILITY_COUNT; i++) {
+        if (target->refused_capabilities & bit(i)) {
+            g_string_append_printf(names, "%s%s", names->len == 0 ? "" : ", ", capability_names[i]);
+        }
+    }
+    if (names->len > 0) {
+        json_array_append_new(
+            gaps, json_sprintf("JDK %s refused the capabilities %s, which another agent "
+                               "such as JDWP may hold; run without that agent",
+                               target->version_text, names->str));
+    }
+}
+
+static void add_unjudged(const campaign *run, const territory *where, json_t *gaps) {
+    const fuzz_target *target = run->options.target;
+    uint64_t due = target->essentials;
+    due &= run->options.runner.extras.scenario_jar == NULL ? due : ~SCENARIO_BOUND_INVARIANTS;
+    for (unsigned i = 0; i < INVARIANT_COUNT; i++) {
+        if ((due >> i & 1) && unexcused_count(where->unexcused, i) == 0) {
+            json_array_append_new(
+                gaps, json_sprintf(
+                          where->judged >> i & 1
+                              ? "%s was judged on JDK %s only where a known bug excuses it; give "
+                                "the run a longer --duration, or the list narrower lines"
+                              : "%s was never judged on JDK %s; give the run a longer --duration",
+                          invariant_rows[i].name, where->jdk->version_text));
+        }
+    }
+}
+
+json_t *proof_gaps(const campaign *run) {
+    json_t *gaps = json_copy(run->undecided);
+    for (guint i = 0; !run->has_its_answer && i < run->options.jdks->len; i++) {
+        const territory *where = &run->territories[i];
+        if (where->jdk->refused_capabilities != 0) {
+            add_refused_capabilities(where->jdk, gaps);
+        } else if ((where->judged & ~ALWAYS_INVARIANTS) == 0) {
+            json_array_append_new(
+                gaps, json_sprintf("nothing was judged on JDK %s; give the run a longer --duration",
+                                   where->jdk->version_text));
+        } else {
+            add_unjudged(run, where, gaps);
+        }
+    }
+    return gaps;
+}

@@ -1,0 +1,7 @@
+// Whether a run that found nothing new has shown anything by that.
+#pragma once
+
+#include "fuzz/search/campaign.h"
+
+// The reasons for which it has not, as a list of clauses. Call it once the jobs have ended.
+json_t *proof_gaps(const campaign *run);
