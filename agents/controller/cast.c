@@ -8,6 +8,7 @@
 #include "agents/controller/record.h"
 #include "agents/controller/timing.h"
 
+#include <stdio.h>
 #include <unistd.h>
 
 // One instance of each behaviour that this JVM has met.
@@ -196,15 +197,37 @@ void cast_let_run(void) {
     pthread_mutex_unlock(&curtain.lock);
 }
 
+// A thread dump leaves unmounted virtual threads out.
+static void print_stack(uint8_t worker) {
+    enum {
+        MOST_FRAMES = 32
+    };
+    jvmtiFrameInfo frames[MOST_FRAMES];
+    jint count = 0;
+    JVMTI(GetStackTrace, agent.threads[worker].thread, 0, MOST_FRAMES, frames, &count);
+    (void)fprintf(stderr, "w%u (virtual) has not ended:\n", worker);
+    for (jint i = 0; i < count; i++) {
+        char *name = NULL;
+        JVMTI(GetMethodName, frames[i].method, &name, NULL, NULL);
+        (void)fprintf(stderr, "\tat %s:%d\n", name == NULL ? "?" : name, (int)frames[i].location);
+        JVMTI(Deallocate, (uint8_t *)name);
+    }
+}
+
 static void note_stuck_workers(actor *conductor, uint8_t first) {
+    uint32_t stuck = 0;
     for (uint8_t i = first; i < agent.plan->worker_count; i++) {
         jint state = 0;
         JVMTI(GetThreadState, agent.threads[i].thread, &state);
         if (state & JVMTI_THREAD_STATE_ALIVE) {
-            record_note(conductor, (record){.code = NOTE_STUCK,
-                                            .subject = i,
-                                            .state = (uint32_t)state,
-                                            .value = (uint32_t)state});
+            record_note(conductor,
+                        (record){.code = NOTE_STUCK, .subject = i, .state = (uint32_t)state});
+            stuck |= bit(i);
+        }
+    }
+    for (uint8_t i = first; i < agent.plan->worker_count; i++) {
+        if ((stuck & bit(i)) && is_virtual(i)) {
+            print_stack(i);
         }
     }
 }

@@ -80,9 +80,26 @@ static jvmtiError notify_caller(jvmtiEnv *env, jthread thread, jint depth) {
     return real->NotifyFramePop(env, thread, depth + 1);
 }
 
-static jvmtiError lose_some_requests(jvmtiEnv *env, jthread thread, jint depth) {
+// Only a request that the VM could accept is lost, so that no result is wrong.
+static jvmtiError lose_request(jvmtiEnv *env, jthread thread, jint depth, int one_in) {
     static atomic_int calls;
-    return ++calls % 100 == 0 ? JVMTI_ERROR_NONE : real->NotifyFramePop(env, thread, depth);
+    jint state = 0;
+    jmethodID method = NULL;
+    jlocation location = -1;
+    real->GetThreadState(env, thread, &state);
+    if (state & JVMTI_THREAD_STATE_SUSPENDED) {
+        real->GetFrameLocation(env, thread, depth, &method, &location);
+    }
+    return location >= 0 && ++calls % one_in == 0 ? JVMTI_ERROR_NONE
+                                                  : real->NotifyFramePop(env, thread, depth);
+}
+
+static jvmtiError lose_some_requests(jvmtiEnv *env, jthread thread, jint depth) {
+    return lose_request(env, thread, depth, 100);
+}
+
+static jvmtiError lose_many_requests(jvmtiEnv *env, jthread thread, jint depth) {
+    return lose_request(env, thread, depth, 10);
 }
 
 static jvmtiError refuse_some_events(jvmtiEnv *env, jvmtiEventMode mode, jvmtiEvent event,
@@ -293,6 +310,7 @@ const fault faults[] = {
     {"notify-caller", .calls.NotifyFramePop = notify_caller},
     {"ignore-requests", .calls.NotifyFramePop = PRETEND},
     {"lose-some-requests", .calls.NotifyFramePop = lose_some_requests},
+    {"lose-many-requests", .calls.NotifyFramePop = lose_many_requests},
     {"refuse-some-events", .calls.SetEventNotificationMode = refuse_some_events},
     {"ignore-clear", .calls.ClearAllFramePops = PRETEND},
     {"ignore-pop", .calls.PopFrame = PRETEND},

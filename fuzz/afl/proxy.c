@@ -92,11 +92,9 @@ bool afl_job(campaign *run, uint64_t seed, GError **error) {
         return fail_usage(error, "cannot reach afl-fuzz: %s; start it with //fuzz:afl_fuzz",
                           g_strerror(errno));
     }
-    g_autoptr(runner) in = runner_new(run->territories->jdk, &run->options.runner, seed);
-    g_autoptr(GArray) history = g_array_new(false, false, sizeof(plan));
-    g_autofree workbench *bench = g_memdup2(
-        &(workbench){.run = run, .where = run->territories, .runner = in, .history = history},
-        sizeof *bench);
+    g_autofree workbench *bench = g_new0(workbench, 1);
+    workbench_open(bench, run, run->territories, seed);
+    bool has_run = true;
     pid_t child = 0;
     int32_t word = 0;
     while (!campaign_is_over(run) &&
@@ -105,10 +103,11 @@ bool afl_job(campaign *run, uint64_t seed, GError **error) {
         if (child < 0 || !reply(child)) {
             break;
         }
-        if (!run_input(bench, map, &word, error)) {
-            return false;
+        if (!(has_run = run_input(bench, map, &word, error))) {
+            break;
         }
         reply(word);
     }
-    return true;
+    workbench_close(bench);
+    return has_run;
 }

@@ -80,6 +80,30 @@ char *text_clean_line(char *line) {
     return skip_byte_order_mark(skip_timestamp(skip_byte_order_mark(line)));
 }
 
+const char *text_wide_encoding(const char *bytes, size_t length) {
+    return length < 2                          ? NULL
+           : memcmp(bytes, "\xFF\xFE", 2) == 0 ? "UTF-16LE"
+           : memcmp(bytes, "\xFE\xFF", 2) == 0 ? "UTF-16BE"
+                                               : NULL;
+}
+
+// NULL if the bytes are no text.
+static char *decode(const char *bytes, size_t length) {
+    const char *encoding = text_wide_encoding(bytes, length);
+    g_autofree char *converted =
+        encoding == NULL ? NULL
+                         : g_convert(bytes, (gssize)length, "UTF-8", encoding, NULL, &length, NULL);
+    bytes = encoding == NULL ? bytes : converted;
+    if (bytes == NULL || memchr(bytes, '\0', length) != NULL) {
+        return NULL;
+    }
+    char *text = g_utf8_make_valid(bytes, (gssize)length);
+    for (char *end = text; (end = strchr(end, '\r')) != NULL; end++) {
+        *end = end[1] == '\n' || end[1] == '\r' ? '\r' : '\n';
+    }
+    return text;
+}
+
 char *text_read_file(const char *path, const char *what, size_t limit, GError **error) {
     FILE *file = fopen(path, "re");
     char *text = g_malloc(limit + 1);
@@ -93,10 +117,10 @@ char *text_read_file(const char *path, const char *what, size_t limit, GError **
         fail_usage(error, "cannot read the %s '%s': %s", what, path, g_strerror(failure));
     } else if (length > limit) {
         fail_usage(error, "'%s' is over %zu bytes, too large for a %s", path, limit, what);
-    } else if (memchr(text, '\0', length) != NULL) {
-        fail_usage(error, "'%s' is not a %s: it is not UTF-8 text", path, what);
-    } else {
-        valid = g_utf8_make_valid(text, (gssize)length);
+    } else if ((valid = decode(text, length)) == NULL) {
+        fail_usage(error,
+                   "'%s' is not a %s: it is not UTF-8 text, nor UTF-16 with a byte-order mark",
+                   path, what);
     }
     g_free(text);
     return valid;

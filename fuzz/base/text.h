@@ -8,5 +8,9 @@
 // colour codes, a leading timestamp, and the line ending. Returns the start of what is left.
 char *text_clean_line(char *line);
 
+// The kind of UTF-16 that the bytes begin with a mark for, as iconv names it; or NULL.
+const char *text_wide_encoding(const char *bytes, size_t length);
+
 // The text of a file of at most `limit` bytes, or NULL. `what` names its kind in errors: "plan".
+// It is UTF-8, and every line ends in LF.
 char *text_read_file(const char *path, const char *what, size_t limit, GError **error);

@@ -131,3 +131,35 @@ const char *result_name(int result) {
     return result >= 0 && result < RESULT_CODES && names[result] != NULL ? names[result]
                                                                          : "UNLISTED";
 }
+
+#define NAMED_STATE(name) {JVMTI_THREAD_STATE_##name, #name}
+
+state_words state_name(uint32_t state) {
+    static const struct {
+        uint32_t flag;
+        const char *name;
+    } names[] = {
+        NAMED_STATE(ALIVE),
+        NAMED_STATE(TERMINATED),
+        NAMED_STATE(RUNNABLE),
+        NAMED_STATE(BLOCKED_ON_MONITOR_ENTER),
+        NAMED_STATE(WAITING),
+        NAMED_STATE(WAITING_INDEFINITELY),
+        NAMED_STATE(WAITING_WITH_TIMEOUT),
+        NAMED_STATE(SLEEPING),
+        NAMED_STATE(IN_OBJECT_WAIT),
+        NAMED_STATE(PARKED),
+        NAMED_STATE(SUSPENDED),
+        NAMED_STATE(INTERRUPTED),
+        NAMED_STATE(IN_NATIVE),
+    };
+    state_words words = {"NEW"};
+    int length = 0;
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        if (state & names[i].flag) {
+            length += snprintf(words.text + length, sizeof words.text - (size_t)length, "%s%s",
+                               length == 0 ? "" : " + ", names[i].name);
+        }
+    }
+    return words;
+}

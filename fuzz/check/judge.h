@@ -45,3 +45,10 @@ typedef void check_function(const checked_trial *trial);
 
 // NOLINTNEXTLINE(readability-redundant-declaration): rows may share a function.
 INVARIANTS(AS_CHECK_DECLARATION)
+
+typedef struct {
+    char text[200];
+} state_words;
+
+// "ALIVE + RUNNABLE"
+state_words state_name(uint32_t state);

@@ -256,10 +256,20 @@ static void judge_result(const model *at, situation where) {
                 {operation_rows[operation].name, thread_kind(at, call->subject), situations[where],
                  result_name(call->result)},
                 "The call returns a code that the specification allows for its thread's state."},
-            "%s returned %s (%d) for a %s thread whose state was: %s.",
-            operation_rows[call->code].name, result_name(call->result), call->result,
-            thread_kind(at, call->subject), situations[where]);
+            "%s returned %s for a %s thread whose state was: %s.", operation_rows[call->code].name,
+            result_name(call->result), thread_kind(at, call->subject), situations[where]);
     }
+}
+
+static void note_answer(const model *at, situation where) {
+    const record *call = at->now;
+    if (where == SITUATION_UNKNOWN || is_carrier(call->subject) || call->result < 0 ||
+        call->result >= RESULT_CODES) {
+        return;
+    }
+    uint8_t *codes = at->trial->verdict->answers[call->code][runs_on_virtual(at, call->subject)]
+                                                [stop_situation_of(call, where)];
+    codes[codes[0] != 0 && codes[0] != call->result + 1] = (uint8_t)(call->result + 1);
 }
 
 void check_results(const checked_trial *trial) {
@@ -268,6 +278,7 @@ void check_results(const checked_trial *trial) {
         if (at.now->kind == RECORD_RETURN) {
             situation where = situation_of(&at, at.now);
             judge_result(&at, where);
+            note_answer(&at, where);
             if (at.now->code == OP_STOP) {
                 judge_stop_result(&at, where);
             }

@@ -117,7 +117,7 @@ static void judge_suspended_bit(const model *at, bool suspended) {
                             suspended ? "The state of a suspended thread has ALIVE and SUSPENDED."
                                       : "The state of a thread that nobody has suspended has "
                                         "ALIVE, but not SUSPENDED."},
-                "It was %#x.", query->state);
+                "It was %s.", state_name(query->state).text);
     }
 }
 
@@ -147,7 +147,7 @@ void check_states(const checked_trial *trial) {
                                 query->begin,
                                 {thread_kind(&at, query->subject)},
                                 "The state's bits go together as the specification says."},
-                    "They were %#x.", query->state);
+                    "They were %s.", state_name(query->state).text);
         }
     }
 }

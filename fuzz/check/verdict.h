@@ -91,6 +91,8 @@ typedef struct {
     uint32_t calls[OP_COUNT];
     tally tallies[INVARIANT_COUNT];
     uint16_t stop_results[2][STOP_SITUATION_COUNT][RESULT_CODES]; // [1] is virtual threads
+    // What each call returned for a thread whose state is proved: two of its codes, each plus 1.
+    uint8_t answers[OP_COUNT][2][STOP_SITUATION_COUNT][2];
     uint32_t violation_count;
     uint32_t ground_count;
     violation violations[MAX_VIOLATIONS];

@@ -69,8 +69,11 @@ jvm_test(
     ],
 ) for name in [
     "absence_test",
+    "baseline_test",
     "evidence_test",
     "gate_test",
+    "mishaps_test",
+    "soak_test",
 ]]
 
 jvm_test(

@@ -1,5 +1,7 @@
 #include "fuzz/cli/cli.h"
 
+#include "fuzz/base/duration.h"
+
 #include <signal.h>
 #include <stdatomic.h>
 
@@ -8,6 +10,7 @@
 const command_row command_rows[] = {COMMANDS(AS_ROW){0}};
 
 static atomic_bool interrupted;
+static int64_t deadline = INT64_MAX;
 
 const command_row *command_find(const char *name) {
     for (const command_row *row = command_rows; row->name != NULL; row++) {
@@ -76,7 +79,11 @@ void cli_catch_interrupts(void) {
 }
 
 bool cli_interrupted(void) {
-    return interrupted;
+    return interrupted || monotonic_now() >= deadline;
+}
+
+void cli_interrupt_at(int64_t time) {
+    deadline = time;
 }
 
 char *new_output_folder(const char *purpose) {

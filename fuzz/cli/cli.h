@@ -53,5 +53,8 @@ void cli_print_json(const json_t *value);
 void cli_catch_interrupts(void);
 bool cli_interrupted(void);
 
+// So does this moment of the monotonic clock.
+void cli_interrupt_at(int64_t time);
+
 // The name of a folder in fuzz-out/ that does not exist yet. Free it.
 char *new_output_folder(const char *purpose);

@@ -152,6 +152,21 @@ static void print_text(const json_t *comparison) {
     }
 }
 
+// Two builds may have one version.
+static void number_twins(const GPtrArray *jdks) {
+    for (guint i = 0; i < jdks->len; i++) {
+        jdk *each = jdks->pdata[i];
+        unsigned twins = 0;
+        for (guint j = 0; j < i; j++) {
+            twins += jdk_version_compare(((jdk *)jdks->pdata[j])->version, each->version) == 0;
+        }
+        if (twins > 0) {
+            g_autofree char *shared = each->version_text;
+            each->version_text = g_strdup_printf("%s-%u", shared, twins + 1);
+        }
+    }
+}
+
 int command_compare(char **argv, GError **error) {
     jvm_options given = {0};
     char *runs_given = NULL;
@@ -171,6 +186,7 @@ int command_compare(char **argv, GError **error) {
         !option_finding(line.arguments[0], &setup, &wanted, error)) {
         return STATUS_USAGE;
     }
+    number_twins(setup.jdks);
     if (setup.jdks->len < 2) {
         return fail_usage(error, "a comparison needs two JDKs or more; give --jdk HOME for each");
     }

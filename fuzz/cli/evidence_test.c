@@ -32,32 +32,16 @@ static const char *crashing_plan(void) {
     return project_file("corpus/bugs/walk-new-virtual.plan");
 }
 
-static const char *corpus_of(const char *plan) {
-    return g_path_get_dirname(new_file("a.plan", run_program("cat %s", plan).out));
-}
-
-// Links to JDK 25, but for a launcher and a VM of its own.
 static const char *stripped_jdk(void) {
     static char *home;
-    if (home == NULL) {
-        const char *whole = g_canonicalize_filename(
-            "../..", realpath(g_build_filename(jdk_home("25"), "bin/java", NULL), NULL));
-        home = g_build_filename(new_folder(), "jdk", NULL);
-        assert_status(
-            run_program("bash -ec 'cp -rsL $0 $1; cd $1; cp --remove-destination $0/bin/java bin; "
-                        "cp --remove-destination $0/lib/*.so lib; "
-                        "rm lib/server/libjvm.so; strip -o lib/server/libjvm.so "
-                        "$0/lib/server/libjvm.so' %s %s",
-                        whole, home),
-            0);
-    }
+    home = home != NULL ? home : jdk_with_own_vm("25", "strip libjvm.so");
     return home;
 }
 
 TEST(a_known_crash_is_known_on_a_stripped_jdk) {
     outcome run = jvmti_fuzz(
         "run heap --until walk-new-virtual --duration 200s --jobs 1 --corpus %s --jdk %s",
-        corpus_of(crashing_plan()), stripped_jdk());
+        shipped_corpus("corpus/bugs/walk-new-virtual.plan"), stripped_jdk());
     assert_int_not_equal(run.status, 1);
     assert_contains(run.out, "Known bug  walk-new-virtual");
     assert_contains(run.out, "libjvm.so has no symbols");
@@ -70,7 +54,7 @@ TEST(a_new_crash_is_new_on_a_stripped_jdk) {
         "a.plan", "plan 2\nworker w0 platform does=tiny\ncontroller\nget_frame_count w0\n");
     outcome run =
         jvmti_fuzz("run suspend --fail-fast --duration 200s --jobs 1 --corpus %s --jdk %s %s",
-                   corpus_of(plan), stripped_jdk(), fault_option("crash"));
+                   g_path_get_dirname(plan), stripped_jdk(), fault_option("crash"));
     assert_status(run, 1);
     assert_contains(run.out, "NEW vm-crash");
 }

@@ -28,10 +28,6 @@ static void is_caught(void **state) {
         }                                                                                          \
     }
 
-static char *folder_with_plan(const char *text) {
-    return g_path_get_dirname(new_file("a.plan", text));
-}
-
 static json_int_t count_in(const json_t *summary, const char *invariant, const char *count) {
     return json_integer_value(
         json_object_get(json_object_get(json_object_get(summary, "invariants"), invariant), count));
@@ -89,9 +85,7 @@ TEST(a_finding_of_an_earlier_run_counts_until_it_is_listed) {
     char *out = new_folder();
     const char *run = g_strdup_printf(
         "run frame_pop --until frame-pop-unwind --duration 200s --out %s --jdk %s --corpus %s", out,
-        jdk_home("25"),
-        folder_with_plan(
-            run_program("cat %s", project_file("corpus/frame_pop/02-unwinding-frames.plan")).out));
+        jdk_home("25"), shipped_corpus("corpus/frame_pop/02-unwinding-frames.plan"));
     assert_status(jvmti_fuzz("%s --known none", run), 1);
     assert_status(jvmti_fuzz("%s", run), 0);
 }

@@ -56,18 +56,9 @@ static bool open_jdks(char **homes, unsigned most, GPtrArray *jdks, GError **err
         return fail_usage(error, "--jdk is given %u times; this command takes %u", count, most);
     }
     for (unsigned i = 0; i < count; i++) {
-        jdk *opened = jdk_open(homes == NULL ? NULL : homes[i], error);
+        jdk *opened = jdk_open(homes == NULL ? NULL : homes[i], "--jdk", error);
         if (opened == NULL) {
             return false;
-        }
-        // Reports tell JDKs apart by this text, and two builds may have one version.
-        unsigned twins = 0;
-        for (guint j = 0; j < jdks->len; j++) {
-            twins += jdk_version_compare(((jdk *)jdks->pdata[j])->version, opened->version) == 0;
-        }
-        if (twins > 0) {
-            g_autofree char *shared = opened->version_text;
-            opened->version_text = g_strdup_printf("%s-%u", shared, twins + 1);
         }
         g_ptr_array_add(jdks, opened);
     }

@@ -5,15 +5,28 @@
 #include <signal.h>
 #include <unistd.h>
 
+// The newest heading of docs/changelog.md.
+#define VERSION "0.2"
+
 static void print_usage(FILE *stream) {
     fputs("Usage: jvmti-fuzz COMMAND [OPTION]...\n\n", stream);
     for (const command_row *row = command_rows; row->name != NULL; row++) {
         fprintf(stream, "  %-9s%-15s%s\n", row->name, row->arguments, row->summary);
     }
-    fputs("\n'jvmti-fuzz COMMAND --help' lists a command's options.\n", stream);
+    fputs("\n'jvmti-fuzz COMMAND --help' lists a command's options, and --version gives the "
+          "version.\n",
+          stream);
 }
 
 static int dispatch(char **argv, GError **error) {
+    if (g_strv_contains((const char *[]){"--help", "-h", "help", NULL}, argv[0])) {
+        print_usage(stdout);
+        return STATUS_CLEAN;
+    }
+    if (g_str_equal(argv[0], "--version")) {
+        puts("jvmti-fuzz " VERSION);
+        return STATUS_CLEAN;
+    }
     // `bazel run` starts in the runfiles tree, but the user's paths are relative to where they are.
     const char *users_folder = g_getenv("BUILD_WORKING_DIRECTORY");
     if (users_folder != NULL && chdir(users_folder) != 0) {
@@ -35,12 +48,11 @@ int main(int argc, char **argv) {
         print_usage(stderr);
         return STATUS_USAGE;
     }
-    if (g_strv_contains((const char *[]){"--help", "-h", "help", NULL}, argv[1])) {
-        print_usage(stdout);
-        return STATUS_CLEAN;
-    }
     g_autoptr(GError) error = NULL;
     int status = dispatch(argv + 1, &error);
+    if (error == NULL && (fflush(stdout) != 0 || ferror(stdout))) {
+        fail_usage(&error, "standard output cannot be written, so some of it is lost");
+    }
     if (error == NULL) {
         return status;
     }

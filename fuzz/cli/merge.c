@@ -3,11 +3,11 @@
 
 int command_merge(char **argv, GError **error) {
     g_autofree char *out = NULL;
-    g_autofree char *junit = NULL;
+    report_options given = {0};
     const GOptionEntry options[] = {
         {"out", 0, 0, G_OPTION_ARG_FILENAME, (void *)&out, "The folder to create, or to add to",
          "DIR"},
-        CLI_JUNIT_OPTION(&junit),
+        REPORT_OPTION_ENTRIES(given),
         G_OPTION_ENTRY_NULL,
     };
     command_line line;
@@ -19,7 +19,8 @@ int command_merge(char **argv, GError **error) {
         fail_usage(error, "--out is missing; name the folder to merge into");
         return STATUS_USAGE;
     }
-    return merge_folders((const char *const *)folders, out, error)
-               ? cli_report_folder(out, junit, line.json, error)
+    return report_options_check(&given, out, error) &&
+                   merge_folders((const char *const *)folders, out, error)
+               ? cli_report_folder(out, &given, line.json, error)
                : STATUS_USAGE;
 }

@@ -109,6 +109,7 @@ int command_minimize(char **argv, GError **error) {
     work.known = known;
     work.context = path;
     work.deadline = monotonic_now() + setup.duration;
+    cli_interrupt_at(work.deadline);
     bool done = minimize(&work, error);
     status_clear();
     if (!done) {

@@ -25,7 +25,7 @@ typedef struct {
 static json_t *keep(replay_result *self, const runner *in, const violation *found, int64_t age) {
     g_autoptr(finding_example) example = example_new(in, found, age, self->known);
     if (self->store != NULL && self->failure == NULL) {
-        store_count(self->store, found->signature, in->jdk->version_text,
+        store_count(self->store, found->signature, jdk_id(in->jdk),
                     json_string_value(json_object_get(example->fields, "known")), found->count);
         json_auto_t *stored = store_add_example(self->store, example->fields, example->files,
                                                 example->file_count, &self->failure);
@@ -47,7 +47,8 @@ static void keep_other(const runner *in, const violation *found, int64_t age, vo
 static void repeat(replay_result *self, runner *in, const plan *wanted, int64_t duration,
                    uint64_t runs) {
     bool ends_at_hit = in->options.extras.stop_on_crash;
-    attempt_options options = {duration, true, keep_other, self};
+    attempt_options options = {
+        .duration = duration, .shakes = true, .on_other = keep_other, .listener = self};
     measurement *rate = &self->rate;
     while (self->failure == NULL && rate->runs < runs && !cli_interrupted() &&
            !(ends_at_hit && rate->hits > 0)) {
@@ -69,14 +70,13 @@ static bool write_folder(const replay_result *self, const runner *in, const plan
                          const char *folder, GError **error) {
     const plan_course *course = &self->rate.course;
     invariant_id expected = signature_invariant(wanted->expect.signature);
-    g_autofree char *home = g_utf8_make_valid(in->jdk->home, -1);
-    json_auto_t *totals =
-        json_pack("{s:f,s:I,s:I,s:{s:{s:I}},s:{s:{s:s,s:I}},s:O}", "elapsed_s",
-                  (double)self->rate.elapsed / SECOND, "trials", (json_int_t)course->trials, "jvms",
-                  (json_int_t)in->jvms_started, "invariants",
-                  expected == INVARIANT_COUNT ? "any" : invariant_rows[expected].name, "judged",
-                  (json_int_t)course->checks, "jdks", in->jdk->version_text, "home", home, "trials",
-                  (json_int_t)course->trials, "unproved", self->doubts);
+    json_t *build = jdk_describe(in->jdk);
+    json_object_set_new(build, "trials", json_integer((json_int_t)course->trials));
+    json_auto_t *totals = json_pack(
+        "{s:f,s:I,s:I,s:{s:{s:I}},s:{s:o},s:O}", "elapsed_s", (double)self->rate.elapsed / SECOND,
+        "trials", (json_int_t)course->trials, "jvms", (json_int_t)in->jvms_started, "invariants",
+        expected == INVARIANT_COUNT ? "any" : invariant_rows[expected].name, "judged",
+        (json_int_t)course->checks, "jdks", jdk_id(in->jdk), build, "unproved", self->doubts);
     return store_checkpoint(self->store, totals, error) && report_write_html(folder, error);
 }
 

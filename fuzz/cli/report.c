@@ -1,31 +1,42 @@
 #include "fuzz/cli/report.h"
 
+#include "fuzz/cli/status.h"
 #include "fuzz/report/report.h"
-#include "fuzz/report/terminal.h"
+#include "fuzz/report/synopsis.h"
 
-int cli_report_folder(const char *folder, const char *junit, bool json, GError **error) {
-    json_auto_t *summary = report_write_page(folder, error);
-    if (summary == NULL || (junit != NULL && !report_write_junit(folder, junit, NULL, error))) {
-        return STATUS_USAGE;
-    }
+bool report_options_check(const report_options *given, const char *folder, GError **error) {
+    return given->junit == NULL || report_check_junit(folder, given->junit, error);
+}
+
+void cli_print_summary(const json_t *summary, const char *folder, const report_options *given,
+                       bool json) {
     if (json) {
         cli_print_json(summary);
-        return STATUS_CLEAN;
+        return;
     }
     g_autoptr(GString) text = g_string_new(NULL);
-    terminal_append_summary(text, summary);
     g_autofree char *page = g_build_filename(folder, "report.html", NULL);
-    printf("%s\nReport: %s\n", text->str, page);
+    synopsis_append(text, summary, page, given->verbose);
+    status_print(stdout, text->str);
+}
+
+int cli_report_folder(const char *folder, const report_options *given, bool json, GError **error) {
+    json_auto_t *summary = report_write_page(folder, error);
+    if (summary == NULL ||
+        (given->junit != NULL && !report_write_junit(folder, given->junit, NULL, error))) {
+        return STATUS_USAGE;
+    }
+    cli_print_summary(summary, folder, given, json);
     return STATUS_CLEAN;
 }
 
 int command_report(char **argv, GError **error) {
-    g_autofree char *junit = NULL;
-    const GOptionEntry options[] = {CLI_JUNIT_OPTION(&junit), G_OPTION_ENTRY_NULL};
+    report_options given = {0};
+    const GOptionEntry options[] = {REPORT_OPTION_ENTRIES(given), G_OPTION_ENTRY_NULL};
     command_line line;
     if (!cli_parse(argv, options, 1, 1, &line, error)) {
         return STATUS_USAGE;
     }
     g_auto(GStrv) folders = line.arguments;
-    return cli_report_folder(folders[0], junit, line.json, error);
+    return cli_report_folder(folders[0], &given, line.json, error);
 }

@@ -1,10 +1,27 @@
-// The end of `report` and of `merge`.
+// The end of `run`, `report` and `merge`.
 #pragma once
 
 #include "fuzz/cli/cli.h"
 
-// Writes the folder's page, and JUnit XML where `junit` is not NULL, and prints the summary.
-int cli_report_folder(const char *folder, const char *junit, bool json, GError **error);
+typedef struct {
+    char *junit; // or NULL
+    gboolean verbose;
+} report_options;
 
-#define CLI_JUNIT_OPTION(path)                                                                     \
-    {"junit", 0, 0, G_OPTION_ARG_FILENAME, (void *)(path), "Also write JUnit XML", "FILE"}
+#define REPORT_OPTION_ENTRIES(given)                                                               \
+    {                                                                                              \
+        "junit", 0, 0, G_OPTION_ARG_FILENAME, (void *)&(given).junit, "Also write JUnit XML",      \
+        "FILE"},                                                                                   \
+    {                                                                                              \
+        "verbose", 0, 0, G_OPTION_ARG_NONE, &(given).verbose, "Print every finding and count",     \
+            NULL                                                                                   \
+    }
+
+// Refuses, before any work is done, what would fail after it.
+bool report_options_check(const report_options *given, const char *folder, GError **error);
+
+void cli_print_summary(const json_t *summary, const char *folder, const report_options *given,
+                       bool json);
+
+// Writes the folder's page and JUnit XML, and prints the summary.
+int cli_report_folder(const char *folder, const report_options *given, bool json, GError **error);

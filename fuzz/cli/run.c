@@ -1,10 +1,12 @@
 #include "fuzz/afl/proxy.h"
 #include "fuzz/base/duration.h"
 #include "fuzz/cli/jvm_options.h"
+#include "fuzz/cli/report.h"
 #include "fuzz/cli/status.h"
 #include "fuzz/explain/example.h"
 #include "fuzz/findings/values.h"
 #include "fuzz/plan/random.h"
+#include "fuzz/report/conclusion.h"
 #include "fuzz/report/report.h"
 #include "fuzz/report/terminal.h"
 #include "fuzz/report/wording.h"
@@ -12,6 +14,7 @@
 #include "fuzz/search/corpus.h"
 #include "fuzz/search/job.h"
 #include "fuzz/search/proof.h"
+#include "fuzz/search/regression_pass.h"
 #include "fuzz/search/totals.h"
 
 #include <inttypes.h>
@@ -32,14 +35,18 @@ typedef struct {
     char *known;
     char *corpus;
     char *feedback;
-    char *junit;
+    char *baseline;
+    report_options report;
     gboolean fail_fast;
     command_line line;
+    bool has_shown_known;
 } run_options;
 
 static bool parse_options(char **argv, run_options *given, GError **error) {
     const GOptionEntry entries[] = {
         JVM_OPTION_ENTRIES(given->jvm, "How long to run (10s); ms, s, m, h or d"),
+        {"baseline", 0, 0, G_OPTION_ARG_FILENAME, (void *)&given->baseline,
+         "A build to compare --jdk with; only what has regressed then fails", "HOME"},
         {"seed", 0, 0, G_OPTION_ARG_STRING, (void *)&given->seed,
          "Starts the generator; by default a new one", "N"},
         {"out", 0, 0, G_OPTION_ARG_FILENAME, (void *)&given->out,
@@ -49,7 +56,7 @@ static bool parse_options(char **argv, run_options *given, GError **error) {
         {"shard", 0, 0, G_OPTION_ARG_STRING, (void *)&given->shard,
          "Part I of N runs that share a --seed", "I/N"},
         {"fail-fast", 0, 0, G_OPTION_ARG_NONE, &given->fail_fast,
-         "Stop at the first finding that is not known", NULL},
+         "Stop at the first finding that fails the run", NULL},
         {"until", 0, 0, G_OPTION_ARG_STRING, (void *)&given->until,
          "Stop at this known bug, such as JDK-8340698", "BUG"},
         {"known", 0, 0, G_OPTION_ARG_FILENAME, (void *)&given->known,
@@ -58,16 +65,17 @@ static bool parse_options(char **argv, run_options *given, GError **error) {
          "Plans to start from, instead of the shipped ones", "DIR|none"},
         {"feedback", 0, 0, G_OPTION_ARG_STRING, (void *)&given->feedback,
          "Whether coverage guides the search (on)", "on|off"},
-        {"junit", 0, 0, G_OPTION_ARG_FILENAME, (void *)&given->junit, "Also write JUnit XML",
-         "FILE"},
+        REPORT_OPTION_ENTRIES(given->report),
         G_OPTION_ENTRY_NULL,
     };
     return cli_parse(argv, entries, 1, 1, &given->line, error);
 }
 
 // Shards of one seed get generators that are as unrelated as those of different seeds.
-static bool choose_seed(const run_options *given, uint64_t *seed, GError **error) {
+static bool choose_seed(const run_options *given, campaign_options *options, GError **error) {
+    uint64_t *seed = &options->seed;
     *seed = fresh_seed();
+    options->shards = 1;
     if (!option_number("--seed", given->seed, 0, UINT64_MAX, seed, error)) {
         return false;
     }
@@ -76,12 +84,13 @@ static bool choose_seed(const run_options *given, uint64_t *seed, GError **error
     }
     g_auto(GStrv) parts = g_strsplit(given->shard, "/", 2);
     uint64_t index = 0;
-    uint64_t count = 0;
-    if (g_strv_length(parts) != 2 || !option_number("", parts[1], 1, MAX_SHARDS, &count, NULL) ||
-        !option_number("", parts[0], 0, count, &index, NULL)) {
-        return fail_usage(error,
-                          "--shard is '%s'; give a part and the number of parts, such as 0/4",
-                          given->shard);
+    if (g_strv_length(parts) != 2 ||
+        !option_number("", parts[1], 1, MAX_SHARDS, &options->shards, NULL) ||
+        !option_number("", parts[0], 0, options->shards - 1, &index, NULL)) {
+        return fail_usage(
+            error,
+            "--shard is '%s'; give a part, counted from 0, and the number of parts, such as 3/4",
+            given->shard);
     }
     *seed = random_next(seed) + index;
     *seed = random_next(seed);
@@ -90,16 +99,48 @@ static bool choose_seed(const run_options *given, uint64_t *seed, GError **error
 
 static bool open_known_lists(const run_options *given, campaign_options *options, GError **error) {
     options->known = options->catalogue = known_open(given->known, error);
-    if (options->known == NULL || given->until == NULL) {
-        return options->known != NULL;
+    if (options->known == NULL) {
+        return false;
     }
     if (g_strcmp0(given->known, "none") == 0 &&
         (options->catalogue = known_open(NULL, error)) == NULL) {
         return false;
     }
-    return known_has_bug(options->catalogue, given->until) ||
+    return given->until == NULL || known_has_bug(options->catalogue, given->until) ||
            fail_usage(error, "--until names '%s', which is not a known bug; see 'jvmti-fuzz list'",
                       given->until);
+}
+
+static bool open_baseline(const run_options *given, GPtrArray *jdks, GError **error) {
+    if (given->baseline == NULL) {
+        return true;
+    }
+    if (jdks->len > 1 || afl_is_driving()) {
+        return fail_usage(error, "--baseline compares one --jdk with it, and not under afl-fuzz; "
+                                 "give each build a run of its own");
+    }
+    jdk *baseline = jdk_open(given->baseline, "--baseline", error);
+    if (baseline != NULL) {
+        baseline->is_baseline = true;
+        g_ptr_array_add(jdks, baseline);
+    }
+    return baseline != NULL;
+}
+
+static bool open_folder(run_options *given, campaign_options *options, GPtrArray *skipped,
+                        GError **error) {
+    given->out = given->out != NULL ? given->out : new_output_folder(options->target->name);
+    if (!report_options_check(&given->report, given->out, error) ||
+        (options->store = store_open(given->out, error)) == NULL) {
+        return false;
+    }
+    store_relabel(options->store, example_label, options->known);
+    corpus_read_output(options->corpus, given->out, options->target->name, skipped);
+    for (guint i = 0; i < skipped->len; i++) {
+        g_autofree char *damage = wording_printable(skipped->pdata[i]);
+        (void)fprintf(stderr, "jvmti-fuzz: carrying on without a damaged plan: %s\n", damage);
+    }
+    return true;
 }
 
 static bool prepare(run_options *given, campaign_options *options, GError **error) {
@@ -107,14 +148,17 @@ static bool prepare(run_options *given, campaign_options *options, GError **erro
         MOST_OPENINGS = 64
     };
     jvm_setup setup;
+    g_autoptr(GPtrArray) skipped = g_ptr_array_new_with_free_func(g_free);
     uint64_t jobs = capacity_default_jobs();
     if ((options->target = target_find(given->line.arguments[0], error)) == NULL ||
-        !choose_seed(given, &options->seed, error) ||
+        !choose_seed(given, options, error) ||
         !option_number("--jobs", given->jobs, 1, MAX_JOBS, &jobs, error) ||
         !option_switch("--feedback", given->feedback, &options->feedback, error) ||
         !open_known_lists(given, options, error) ||
-        (options->corpus = corpus_open(given->corpus, options->target->name, error)) == NULL ||
-        !jvm_options_apply(&given->jvm, "10s", MAX_JDKS, &setup, error)) {
+        (options->corpus = corpus_open(given->corpus, options->target->name, skipped, error)) ==
+            NULL ||
+        !jvm_options_apply(&given->jvm, "10s", MAX_JDKS, &setup, error) ||
+        !open_baseline(given, setup.jdks, error)) {
         return false;
     }
     options->jdks = setup.jdks;
@@ -125,29 +169,22 @@ static bool prepare(run_options *given, campaign_options *options, GError **erro
     options->fail_fast = given->fail_fast;
     options->until = given->until;
     options->openings = MIN(options->corpus->len, MOST_OPENINGS);
-    given->out = given->out != NULL ? given->out : new_output_folder(options->target->name);
-    g_autofree char *earlier_plans =
-        g_build_filename(given->out, "corpus", options->target->name, NULL);
-    if ((options->store = store_open(given->out, error)) == NULL) {
-        return false;
+    options->bugs =
+        regression_pass_list(options, given->corpus == NULL && given->jvm.scenario == NULL, error);
+    return options->bugs != NULL && open_folder(given, options, skipped, error);
+}
+
+// The rest of the known findings get a line each in the summary.
+static void announce(const json_t *finding, void *options) {
+    run_options *given = options;
+    bool fails = wording_fails(finding);
+    if (fails || given->report.verbose || !given->has_shown_known) {
+        g_autoptr(GString) text = g_string_new(NULL);
+        terminal_append_finding(text, finding);
+        g_string_append_c(text, '\n');
+        status_print(given->line.json ? stderr : stdout, text->str);
     }
-    store_relabel(options->store, example_label, options->known);
-    return corpus_read(options->corpus, earlier_plans, error);
-}
-
-static void print_finding(FILE *stream, const json_t *finding) {
-    g_autoptr(GString) text = g_string_new(NULL);
-    terminal_append_finding(text, finding);
-    g_string_append_c(text, '\n');
-    status_print(stream, text->str);
-}
-
-static void announce_on_output(const json_t *finding) {
-    print_finding(stdout, finding);
-}
-
-static void announce_as_progress(const json_t *finding) {
-    print_finding(stderr, finding);
+    given->has_shown_known |= !fails;
 }
 
 // `unproved` is NULL while the run goes on.
@@ -158,10 +195,14 @@ static bool checkpoint(campaign *run, json_t *unproved, GError **error) {
 }
 
 static void supervise(campaign *run) {
+    // While the first JVM starts, so that the first finding does not wait for it.
+    for (guint i = 0; i < run->options.jdks->len; i++) {
+        jdk_id(run->options.jdks->pdata[i]);
+    }
     int64_t last_checkpoint = monotonic_now();
     while (!campaign_wait(run, SECOND / 5)) {
         progress now = totals_progress(run);
-        int64_t elapsed = monotonic_now() - run->options.started;
+        int64_t elapsed = campaign_elapsed(run);
         status_show("%s %s: %s, %s (%s a second), %s, %s", run->options.target->name,
                     wording_seconds((double)elapsed / SECOND).text,
                     wording_counted((int64_t)now.trials, "trial").text,
@@ -180,20 +221,18 @@ static void supervise(campaign *run) {
     status_clear();
 }
 
-static void print_summary(const run_options *given, const json_t *summary) {
-    if (given->line.json) {
-        cli_print_json(summary);
-        return;
+// A comparison announces only what has regressed.
+static void announce_unchanged(run_options *given, const campaign *run, const json_t *summary) {
+    FOR_ITEMS(brief, json_object_get(summary, "findings")) {
+        if (run->comparison != NULL && !wording_fails(brief)) {
+            json_auto_t *finding =
+                store_finding(run->options.store, field_text(brief, "signature"));
+            announce(finding, given);
+        }
     }
-    g_autoptr(GString) text = g_string_new(NULL);
-    terminal_append_summary(text, summary);
-    g_autofree char *page = g_build_filename(given->out, "report.html", NULL);
-    g_autofree char *shown = wording_printable(page);
-    g_string_append_printf(text, "Report: %s\n", shown);
-    status_print(stdout, text->str);
 }
 
-static int conclude(const run_options *given, campaign *run, GError **error) {
+static int conclude(run_options *given, campaign *run, GError **error) {
     totals_progress(run);
     GError *failure = g_steal_pointer(&run->failure);
     g_autofree char *cause = failure == NULL ? NULL : g_utf8_make_valid(failure->message, -1);
@@ -201,8 +240,9 @@ static int conclude(const run_options *given, campaign *run, GError **error) {
     if (checkpoint(run, unproved, failure == NULL ? &failure : NULL)) {
         report_write_html(given->out, failure == NULL ? &failure : NULL);
     }
-    if (given->junit != NULL) {
-        report_write_junit(given->out, given->junit, failure == NULL ? NULL : failure->message,
+    if (given->report.junit != NULL) {
+        report_write_junit(given->out, given->report.junit,
+                           failure == NULL ? NULL : failure->message,
                            failure == NULL ? &failure : NULL);
     }
     if (failure != NULL) {
@@ -210,15 +250,18 @@ static int conclude(const run_options *given, campaign *run, GError **error) {
         return error_status(failure);
     }
     json_auto_t *summary = store_summary(run->options.store);
-    print_summary(given, summary);
     // A finding that an earlier run left in this folder counts too.
-    if (wording_new_findings(summary) > 0) {
-        return STATUS_FOUND;
-    }
-    FOR_ITEMS(reason, unproved) {
+    int status = conclusion_failures(summary) > 0 ? STATUS_FOUND
+                 : json_array_size(unproved) > 0  ? STATUS_FAULT
+                                                  : STATUS_CLEAN;
+    FOR_ITEMS(reason, status == STATUS_FAULT ? unproved : NULL) {
         (void)fprintf(stderr, "jvmti-fuzz: this run proves nothing, as %s\n", value_text(reason));
     }
-    return json_array_size(unproved) > 0 ? STATUS_FAULT : STATUS_CLEAN;
+    if (given->report.verbose && !given->line.json) {
+        announce_unchanged(given, run, summary);
+    }
+    cli_print_summary(summary, given->out, &given->report, given->line.json);
+    return status;
 }
 
 int command_run(char **argv, GError **error) {
@@ -227,7 +270,8 @@ int command_run(char **argv, GError **error) {
     if (!parse_options(argv, &given, error) || !prepare(&given, &options, error)) {
         return STATUS_USAGE;
     }
-    options.announce = given.line.json ? announce_as_progress : announce_on_output;
+    options.announce = announce;
+    options.listener = &given;
     campaign *run = campaign_start(&options);
     supervise(run);
     int status = conclude(&given, run, error);

@@ -8,7 +8,6 @@
 #include "fuzz/plan/edit.h"
 #include "fuzz/plan/seed.h"
 #include "fuzz/plan/text.h"
-#include "fuzz/plan/validate.h"
 
 #include <string.h>
 
@@ -57,17 +56,8 @@ static plan plan_as_run(const runner *source) {
             plan_remove_pause(&ran, i);
         }
     }
-    plan pruned = ran;
-    for (plan_script *script = pruned.scripts; script < pruned.scripts + pruned.script_count;
-         script++) {
-        for (uint32_t i = script->step_count; i-- > 0;) {
-            if (!jdk_has_step(source->jdk, &script->steps[i])) {
-                script_remove_steps(script, i, 1);
-            }
-        }
-    }
-    plan_remove_empty_scripts(&pruned);
-    return plan_validate(&pruned, NULL) ? pruned : ran;
+    jdk_remove_foreign_steps(source->jdk, &ran);
+    return ran;
 }
 
 void example_set_label(finding_example *self, const known_list *known, const char *bug) {
@@ -124,6 +114,7 @@ finding_example *example_new(const runner *source, const violation *found, int64
         any_text(source->jdk->home), "flags", flags_of(source), "replay_arguments",
         example_replay_arguments(&source->options.extras), "interleaving",
         excerpt_interleaving(&source->evidence, records, found));
+    json_object_set_new(self->fields, "build", json_string(jdk_id(source->jdk)));
     example_set_label(self, known,
                       known_label(known, found->signature, found->context, source->jdk->version));
     if (found->invariant <= INVARIANT_VM_HANG) {

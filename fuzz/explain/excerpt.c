@@ -11,6 +11,7 @@ enum {
     STEPS_BEFORE_PROOF = 4,
     STEPS_BEFORE_SILENCE = 10, // where the trace just ends
     SWITCHES_SHOWN = 2,
+    KINDS_OF_STEPS_SHOWN = 8,
 };
 
 typedef struct {
@@ -37,6 +38,14 @@ static uint32_t shown_as(const excerpt *self, uint32_t index) {
     return index;
 }
 
+static bool bears_on_thread(const excerpt *self, const record *entry) {
+    bool has_carrier =
+        self->thread < MAX_WORKERS && self->evidence->plan->workers[self->thread].is_virtual;
+    return self->thread == THREAD_NONE || entry->subject == self->thread ||
+           entry->subject >= THREAD_COUNT || entry->actor == self->thread ||
+           (has_carrier && is_carrier(entry->subject));
+}
+
 static bool is_telling(const excerpt *self, uint32_t index) {
     const record *entry = entry_at(self, index);
     const record *proof = self->proof < self->count ? entry_at(self, self->proof) : NULL;
@@ -44,9 +53,7 @@ static bool is_telling(const excerpt *self, uint32_t index) {
     bool is_noise = entry->kind == RECORD_EVENT
                         ? event_rows[entry->code].traits & EVENT_FLOODS
                         : self->returned[index] || is_record(entry, RECORD_RETURN, OP_GET_STACK);
-    return (like_proof || !is_noise) && !self->returned[index] &&
-           (self->thread == THREAD_NONE || entry->subject == self->thread ||
-            entry->subject > THREAD_COUNT || entry->actor == self->thread);
+    return (like_proof || !is_noise) && !self->returned[index] && bears_on_thread(self, entry);
 }
 
 static void choose_from(excerpt *self, int64_t index, int direction, unsigned wanted) {
@@ -59,17 +66,45 @@ static void choose_from(excerpt *self, int64_t index, int direction, unsigned wa
     }
 }
 
+static bool is_same_step(const record *call, const record *other) {
+    return call->code == other->code && call->subject == other->subject &&
+           (!(operation_rows[call->code].traits & TAKES_EVENT) || call->value == other->value);
+}
+
+// The last call of each of the plan's steps, as the finding may need any. Those on its thread come
+// first, so a small plan has all shown.
+static void choose_each_step(excerpt *self) {
+    const record *shown[KINDS_OF_STEPS_SHOWN];
+    unsigned count = 0;
+    for (unsigned pass = 0; pass < 2; pass++) {
+        for (uint32_t i = MIN(self->proof, self->count); i-- > 0 && count < KINDS_OF_STEPS_SHOWN;) {
+            const record *call = entry_at(self, i);
+            bool is_new = call->kind == RECORD_RETURN && call->actor != ACTOR_CONDUCTOR &&
+                          call->code != OP_GET_STACK && bears_on_thread(self, call) == (pass == 0);
+            for (unsigned j = 0; is_new && j < count; j++) {
+                is_new = !is_same_step(call, shown[j]);
+            }
+            if (is_new) {
+                shown[count++] = call;
+                self->chosen[i] = true;
+            }
+        }
+    }
+}
+
 static void choose_steps(excerpt *self) {
     bool ends_in_silence = self->proof >= self->count;
     choose_from(self, self->cause, -1, STEPS_BEFORE_CAUSE);
     choose_from(self, self->cause, 1, STEPS_AFTER_CAUSE);
     choose_from(self, MIN(self->proof, self->count), -1,
                 ends_in_silence ? STEPS_BEFORE_SILENCE : STEPS_BEFORE_PROOF);
+    choose_each_step(self);
     unsigned switches = 0;
     for (uint32_t i = self->count; i-- > 0;) {
         const record *entry = entry_at(self, i);
         bool enables = i < self->cause && has_succeeded(entry, OP_ENABLE) && is_telling(self, i);
         self->chosen[i] |= i == self->cause || i == self->proof ||
+                           is_record(entry, RECORD_NOTE, NOTE_STUCK) ||
                            (enables && switches++ < SWITCHES_SHOWN) ||
                            (ends_in_silence && entry->kind == RECORD_CALL && !self->returned[i]);
     }
@@ -99,10 +134,11 @@ static json_t *step_at(const excerpt *self, json_t *lanes, uint32_t index) {
     narrate_record(text, self->evidence, entry);
     g_string_append(text, entry->kind == RECORD_CALL ? " (has not returned)" : "");
     bool is_call = entry->kind == RECORD_RETURN;
-    const char *mark = index == self->cause && index != self->proof ? "cause"
-                       : index == self->proof                       ? "violation"
-                                                                    : NULL;
-    return json_pack("{s:I,s:s,s:f,s:o*,s:s*}", "lane", lane_of(self, lanes, entry->actor), "text",
+    // An event or a note may create an obligation, but only a call can be at fault.
+    bool is_cause = index == self->cause && entry->kind <= RECORD_RETURN;
+    const char *mark = index == self->proof ? "violation" : is_cause ? "cause" : NULL;
+    uint8_t lane = is_record(entry, RECORD_NOTE, NOTE_STUCK) ? entry->subject : entry->actor;
+    return json_pack("{s:I,s:s,s:f,s:o*,s:s*}", "lane", lane_of(self, lanes, lane), "text",
                      text->str, "begin_us", microseconds_at(self, is_call ? entry->begin : index),
                      "end_us", is_call ? json_real(microseconds_at(self, index)) : NULL, "mark",
                      mark);

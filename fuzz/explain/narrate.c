@@ -67,7 +67,7 @@ static void append_call(GString *text, const trial_evidence *evidence, const rec
         g_string_append_printf(text, " = %s", result_name(call->result));
     }
     if (call->kind == RECORD_RETURN && (call->code == OP_GET_STATE || call->code == OP_STOP)) {
-        g_string_append_printf(text, ", state %#x", call->state);
+        g_string_append_printf(text, ", state %s", state_name(call->state).text);
     }
     if (call->kind == RECORD_RETURN && call->code == OP_ATTACH_FAILING) {
         g_string_append_printf(text, ", agent gave %d, library %s", (int)call->state,
@@ -89,10 +89,11 @@ static void append_note(GString *text, const record *note) {
         g_string_append_printf(text, "%s ", thread_names[note->subject]);
     }
     g_string_append(text, notes[note->code].text);
-    if (notes[note->code].has_value) {
-        g_string_append_printf(
-            text, note->value > UINT32_MAX || note->code == NOTE_STUCK ? " %#" PRIx64 : " %" PRIu64,
-            note->value);
+    if (note->code == NOTE_STUCK) {
+        g_string_append_printf(text, " %s", state_name(note->state).text);
+    } else if (notes[note->code].has_value) {
+        g_string_append_printf(text, note->value > UINT32_MAX ? " %#" PRIx64 : " %" PRIu64,
+                               note->value);
     }
     if (note->code == NOTE_BOX_HELD) {
         g_string_append(text, note->marks & MARK_YES ? "; reported" : "; not reported");

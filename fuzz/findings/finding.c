@@ -1,5 +1,8 @@
 #include "fuzz/findings/finding.h"
 
+#include "fuzz/findings/builds.h"
+#include "fuzz/findings/change.h"
+#include "fuzz/findings/migrate.h"
 #include "fuzz/findings/sighting.h"
 #include "fuzz/findings/values.h"
 
@@ -68,6 +71,7 @@ stored_finding *finding_read(const char *root, const char *id, GError **error) {
         if (example == NULL) {
             return NULL;
         }
+        migrate_example(example);
         if (self == NULL) {
             self = finding_new(root, field_text(example, "signature"));
         }
@@ -88,17 +92,22 @@ stored_finding *finding_read(const char *root, const char *id, GError **error) {
 
 // The example's label as it stands: its bug may have been listed since.
 static const char *label_of(const json_t *example, const json_t *jdks) {
-    const char *listed = sighting_label(json_object_get(jdks, field_text(example, "jdk")));
+    const char *listed = sighting_label(json_object_get(jdks, field_text(example, "build")));
     return field_has_text(example, "known") || listed == NULL ? field_text(example, "known")
                                                               : listed;
 }
 
 static int merit(const json_t *example, const json_t *jdks) {
-    return 2 * (*label_of(example, jdks) == '\0') +
+    const json_t *comparison =
+        json_object_get(json_object_get(jdks, field_text(example, "build")), "comparison");
+    bool is_compared = g_str_equal(field_text(comparison, "seed"), field_text(example, "seed"));
+    return 4 * (is_compared ? (int)change_of(comparison) : 0) +
+           2 * (*label_of(example, jdks) == '\0') +
            json_is_true(json_object_get(example, "confirmed"));
 }
 
-// New ones first, then confirmed ones, then the oldest, so that what was announced stays on top.
+// The one that decided a comparison first, then new ones, then confirmed ones, then the oldest, so
+// that what was announced stays on top.
 static int compare_examples(const void *left_item, const void *right_item, void *jdks) {
     const json_t *left = *(json_t *const *)left_item;
     const json_t *right = *(json_t *const *)right_item;
@@ -114,7 +123,7 @@ static int compare_examples(const void *left_item, const void *right_item, void 
 static size_t count_on(const json_t *examples, const char *jdk) {
     size_t count = 0;
     FOR_ITEMS(example, examples) {
-        count += g_str_equal(field_text(example, "jdk"), jdk);
+        count += g_str_equal(field_text(example, "build"), jdk);
     }
     return count;
 }
@@ -142,7 +151,7 @@ static json_t *choose(const stored_finding *self, const json_t *candidate, const
     for (size_t round = 0; round < FINDING_EXAMPLES_PER_JDK; round++) {
         FOR_ITEMS(example, ranked) {
             if (json_array_size(kept) < FINDING_EXAMPLES && !is_among(kept, example) &&
-                count_on(kept, field_text(example, "jdk")) == round) {
+                count_on(kept, field_text(example, "build")) == round) {
                 json_array_append(kept, example);
             }
         }
@@ -162,28 +171,15 @@ static json_t *best_example(const stored_finding *self, const json_t *jdks) {
 
 json_t *finding_describe(const stored_finding *self, const json_t *jdks) {
     const json_t *best = best_example(self, jdks);
-    const char *known = label_of(best, jdks);
-    json_t *counts = json_object();
-    uint64_t total = 0;
-    g_autoptr(GPtrArray) versions = value_sorted_keys(jdks);
-    for (unsigned i = 0; i < versions->len; i++) {
-        const json_t *sighting = json_object_get(jdks, versions->pdata[i]);
-        const char *label = sighting_label(sighting);
-        json_int_t count = field_integer(sighting, "count");
-        json_object_set_new(counts, versions->pdata[i],
-                            json_pack("{s:I, s:s?, s:O*}", "count", count, "known", label,
-                                      "excused", json_object_get(sighting, "excused")));
-        total += (uint64_t)count;
-        known = label == NULL ? "" : known;
-    }
     json_t *finding = json_pack("{s:s}", "id", self->id);
     json_object_update_new(finding, json_deep_copy(best));
-    if (*known == '\0' || !g_str_equal(known, field_text(best, "known"))) {
+    json_object_update_new(finding, sightings_describe(jdks, label_of(best, jdks)));
+    if (!field_has_text(finding, "known") ||
+        !g_str_equal(field_text(finding, "known"), field_text(best, "known"))) {
         json_object_del(finding, "known_description");
     }
-    json_object_update_new(finding, json_pack("{s:s, s:s?, s:I, s:o}", "id", self->id, "known",
-                                              *known == '\0' ? NULL : known, "count",
-                                              (json_int_t)total, "jdks", counts));
+    json_object_update_new(finding, json_pack("{s:s, s:s}", "id", self->id, "jdk",
+                                              builds_name(jdks, field_text(best, "build"))));
     return finding;
 }
 
@@ -193,7 +189,7 @@ const char *finding_relabel(const stored_finding *self, const char *jdk, store_l
     bool has_own = count_on(self->examples, jdk) > 0;
     FOR_ITEMS(example, self->examples) {
         if (!field_has_text(example, "known") &&
-            (!has_own || g_str_equal(field_text(example, "jdk"), jdk)) &&
+            (!has_own || g_str_equal(field_text(example, "build"), jdk)) &&
             (bug = label(example, jdk, context)) == NULL) {
             return NULL;
         }
@@ -259,7 +255,7 @@ bool finding_publish(stored_finding *self, const disk *out, const json_t *jdks, 
         if (!show_example(self, out, finding, error)) {
             return false;
         }
-    } else if (!same_field(finding, shown, "jdks")) {
+    } else if (!json_equal(finding, shown)) {
         g_autofree char *path = g_build_filename(self->path, "finding.json", NULL);
         if (!disk_write_json(out, path, finding, error)) {
             return false;
@@ -348,7 +344,7 @@ static bool add_if_wanted(stored_finding *self, const disk *out, const json_t *j
 
 bool finding_add(stored_finding *self, const disk *out, const json_t *jdks, const json_t *example,
                  const store_file *files, size_t file_count, GError **error) {
-    const char *jdk = field_text(example, "jdk");
+    const char *jdk = field_text(example, "build");
     g_autofree char *identity = g_strconcat(jdk, "\n", field_text(example, "seed"), NULL);
     g_autofree char *name = hashed_name(jdk, identity);
     json_auto_t *copy = json_deep_copy(example);

@@ -1,5 +1,6 @@
 #include "fuzz/findings/folder.h"
 
+#include "fuzz/findings/builds.h"
 #include "fuzz/findings/migrate.h"
 #include "fuzz/findings/tally.h"
 #include "fuzz/findings/values.h"
@@ -226,6 +227,7 @@ json_t *folder_sum(const output_folder *self, const char *except) {
     FOR_ITEMS(name, names) {
         tally_add(sum, json_object_get(self->tallies, value_text(name)));
     }
+    builds_annotate(sum);
     return sum;
 }
 

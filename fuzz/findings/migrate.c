@@ -22,3 +22,9 @@ void migrate_tally(json_t *tally) {
     }
     json_object_set_new(tally, "format", json_integer(TALLY_FORMAT));
 }
+
+void migrate_example(json_t *example) {
+    if (!field_has_text(example, "build")) {
+        json_object_set(example, "build", json_object_get(example, "jdk"));
+    }
+}

@@ -5,3 +5,6 @@
 
 // Rewrites a tally of an earlier format, and leaves a current one as it is.
 void migrate_tally(json_t *tally);
+
+// In format 1, a build's id is its version.
+void migrate_example(json_t *example);

@@ -34,9 +34,9 @@ static json_t *parse(const char *text) {
 
 json_t *sample_example(const char *signature, const char *jdk, const char *known,
                        const char *seed) {
-    json_t *example = json_pack("{s:s#, s:s, s:s, s:s?, s:s}", "invariant", signature,
+    json_t *example = json_pack("{s:s#, s:s, s:s, s:s, s:s?, s:s}", "invariant", signature,
                                 (int)strcspn(signature, "/"), "signature", signature, "jdk", jdk,
-                                "known", known, "seed", seed);
+                                "build", jdk, "known", known, "seed", seed);
     json_object_update_new(example, parse(story));
     return example;
 }
@@ -67,7 +67,7 @@ json_t *sample_store(store *into, const json_t *example, uint64_t count, GError 
     const char *seed = field_text(example, "seed");
     const store_file files[] = {{"plan.txt", seed, strlen(seed)},
                                 {"trace.txt", seed, strlen(seed)}};
-    store_count(into, field_text(example, "signature"), field_text(example, "jdk"),
+    store_count(into, field_text(example, "signature"), field_text(example, "build"),
                 json_string_value(json_object_get(example, "known")), count);
     return store_add_example(into, example, files, G_N_ELEMENTS(files), error);
 }

@@ -1,6 +1,7 @@
 #include "fuzz/findings/store.h"
 
 #include "fuzz/base/duration.h"
+#include "fuzz/findings/builds.h"
 #include "fuzz/findings/folder.h"
 #include "fuzz/findings/sighting.h"
 #include "fuzz/findings/tally.h"
@@ -28,11 +29,9 @@ struct store {
     json_int_t revision;
 };
 
-// A run answers for its folder, so what earlier ones could not prove is no longer held against it.
-static bool forget_unproved(const output_folder *folder, GError **error) {
+static bool supersede_earlier_runs(const output_folder *folder, GError **error) {
     FOR_FIELDS(name, tally, folder->tallies) {
-        if (json_object_del(json_object_get(tally, "totals"), "unproved") == 0 &&
-            !folder_write_tally(&folder->out, name, tally, error)) {
+        if (tally_supersede(tally) && !folder_write_tally(&folder->out, name, tally, error)) {
             return false;
         }
     }
@@ -41,7 +40,7 @@ static bool forget_unproved(const output_folder *folder, GError **error) {
 
 store *store_open(const char *folder, GError **error) {
     output_folder *taken = folder_take(folder, error);
-    if (taken == NULL || !forget_unproved(taken, error)) {
+    if (taken == NULL || !supersede_earlier_runs(taken, error)) {
         g_clear_pointer(&taken, folder_free);
         return NULL;
     }
@@ -50,9 +49,9 @@ store *store_open(const char *folder, GError **error) {
     g_mutex_init(&self->lock);
     self->sightings = json_object();
     self->folder = taken;
-    self->totals = tally_totals_of_run(NULL);
     self->opened = monotonic_now();
     self->began = g_get_real_time();
+    self->totals = tally_totals_of_run(NULL, self->began);
     self->tally_name = folder_own_tally(taken);
     self->earlier = json_deep_copy(json_object_get(taken->tallies, self->tally_name));
     self->others = folder_sum(taken, self->tally_name);
@@ -115,6 +114,16 @@ bool store_count(store *self, const char *signature, const char *jdk, const char
     return before == 0 || (before < second_example && before + count >= second_example);
 }
 
+void store_set_comparison(store *self, const char *signature, const char *jdk,
+                          const json_t *comparison) {
+    g_autofree char *valid = g_utf8_make_valid(signature, -1);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->sightings_lock);
+    FOR_FIELDS(other, sighting, json_object_get(self->sightings, valid)) {
+        json_object_del(sighting, "comparison");
+    }
+    json_object_set_new(own_sighting(self, valid, jdk), "comparison", json_deep_copy(comparison));
+}
+
 static GMutexLocker *begin_writing(store *self) {
     GMutexLocker *locker = g_mutex_locker_new(&self->lock);
     self->folder->out.flushes = monotonic_now() - self->opened > UNFLUSHED_START;
@@ -138,6 +147,7 @@ static json_t *own_tally(store *self) {
 static json_t *sum_with(const store *self, const json_t *tally) {
     json_t *sum = json_deep_copy(self->others);
     tally_add(sum, tally);
+    builds_annotate(sum);
     return sum;
 }
 
@@ -207,9 +217,17 @@ bool store_checkpoint(store *self, const json_t *totals, GError **error) {
         }
     }
     json_decref(self->totals);
-    self->totals = tally_totals_of_run(totals);
+    self->totals = tally_totals_of_run(totals, self->began);
     json_auto_t *sum = save_tally(self, error);
     return sum != NULL && folder_publish(self->folder, sum, error);
+}
+
+json_t *store_finding(store *self, const char *signature) {
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
+    g_autofree char *valid = g_utf8_make_valid(signature, -1);
+    json_auto_t *tally = own_tally(self);
+    json_auto_t *sum = sum_with(self, tally);
+    return finding_describe(folder_finding(self->folder, valid), folder_sightings(sum, valid));
 }
 
 json_t *store_summary(store *self) {

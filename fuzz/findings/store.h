@@ -26,16 +26,21 @@ typedef const char *store_labeller(const json_t *example, const char *jdk, const
 // Labels the new findings of earlier runs that have been listed since.
 void store_relabel(store *self, store_labeller *label, const void *context);
 
-// Counts sightings in memory; `known` is the bug's id on this JDK, or NULL. Returns true when the
-// store wants an example of them: for this run's first sighting of a signature on a JDK under each
-// label, and once more later.
+// Counts sightings in memory; `jdk` is a build's id, and `known` is the bug's id on this JDK, or
+// NULL. Returns true when the store wants an example of them: for this run's first sighting of a
+// signature on a JDK under each label, and once more later.
 bool store_count(store *self, const char *signature, const char *jdk, const char *known,
                  uint64_t count);
+
+// Notes, in memory, what the baseline has shown of a signature that was seen on this build:
+//   {change, seed, new: rate, baseline: rate}, where a rate is {hits, checks, rate, interval}
+void store_set_comparison(store *self, const char *signature, const char *jdk,
+                          const json_t *comparison);
 
 // Stores an example of a counted signature. Returns the finding as it now stands, with its `id`,
 // `count` and `jdks`, or NULL. `example` has:
 //   invariant, level, signature, known, seed, first_s, target, expected, actual, section, clause,
-//   context, stack, missing, jdk (its version), jdk_home, flags (a list), and
+//   context, stack, missing, jdk (its version), build (its id), jdk_home, flags (a list), and
 //   interleaving: {lanes: [name], steps: [{lane: index, text, begin_us, end_us, mark}],
 //                  suspensions: [{lane, begin_us, end_us}]}
 // A step's `end_us` is absent for an instant, and `mark` is absent, "cause" or "violation".
@@ -57,12 +62,17 @@ bool store_add_plan(store *self, const char *target, const char *text, GError **
 //     aims at, also one that was never judged
 //   operations: {name: calls}, likewise
 //   stop_results: {"virtual thread, suspended, parked or sleeping": {"OPAQUE_FRAME": count}}
-//   jdks: {version: {home, trials, skipped: [what it lacks], reached: [VM function],
+//   compared: [{new, baseline}], as builds' ids
+//   jdks: {id: {the fields of jdk_describe, trials, elapsed_s, bugs, answers, skipped: [what it
+//   lacks], reached: [VM function],
 //                    unreached: [VM function]}}
 //   history: [{t_s, functions, findings}]
 //   stale: [id of a known bug whose range holds one of the JDKs, and that did not fire]
 //   unproved: [a reason for which a lack of new findings proves nothing]
 bool store_checkpoint(store *self, const json_t *totals, GError **error);
+
+// A stored finding as it now stands.
+json_t *store_finding(store *self, const char *signature);
 
 // What summary.json holds: every run of the folder added up, with the findings.
 json_t *store_summary(store *self);

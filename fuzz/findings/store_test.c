@@ -204,6 +204,9 @@ TEST(other_folders_are_refused_untouched) {
 TEST(what_follows_from_other_files_is_rebuilt) {
     g_autofree char *folder = sample_path();
     sample_run(folder, SAMPLE_MISS, "25", NULL, "seed");
+    // The first of these makes the run an earlier one, and the second publishes that.
+    store_close(store_open(folder, NULL));
+    store_close(store_open(folder, NULL));
     g_autofree char *before = sample_snapshot(folder);
     json_auto_t *finding = first_finding(folder);
     g_autofree char *name = g_strdup_printf("findings/%s/finding.json", field_text(finding, "id"));

@@ -1,11 +1,17 @@
 // What summary.json holds.
+#include "fuzz/findings/builds.h"
+#include "fuzz/findings/change.h"
+#include "fuzz/findings/differences.h"
 #include "fuzz/findings/folder.h"
 #include "fuzz/findings/values.h"
 
 #include <string.h>
 
 static int urgency(const json_t *finding) {
-    return 2 * !field_has_text(finding, "known") +
+    static const int by_change[] = {
+        [CHANGE_REGRESSED] = 3, [CHANGE_UNDECIDED] = 2, [CHANGE_IMPROVED] = 1};
+    return 16 * json_is_true(json_object_get(finding, "fails")) +
+           4 * by_change[change_of(finding)] + 2 * !field_has_text(finding, "known") +
            g_str_equal(field_text(finding, "level"), "spec");
 }
 
@@ -33,8 +39,21 @@ json_t *folder_findings(const output_folder *self, const json_t *sum) {
     return list;
 }
 
-// Returns the number of functions reached, added up over the JDKs.
-static json_int_t count_functions(json_t *summary, const json_t *coverage) {
+// What the regression pass and the search have shown of each known bug, from {bug: {outcome:
+// runs}}.
+static void name_bug_states(json_t *bugs) {
+    FOR_FIELDS(bug, runs, bugs) {
+        json_object_iter_set_new(bugs, bug_at,
+                                 json_string(field_integer(runs, "seen") > 0       ? "still there"
+                                             : field_integer(runs, "absent") > 0   ? "fixed here"
+                                             : field_integer(runs, "unproved") > 0 ? "not seen"
+                                                                                   : "not tried"));
+    }
+}
+
+// Puts the builds in order and under their names. Returns the number of functions reached, added up
+// over them.
+static json_int_t describe_builds(json_t *summary, const json_t *coverage) {
     const json_t *unsorted = json_object_get(summary, "jdks");
     g_autoptr(GPtrArray) versions = value_sorted_keys(unsorted);
     json_t *jdks = json_object();
@@ -48,11 +67,31 @@ static json_int_t count_functions(json_t *summary, const json_t *coverage) {
         json_t *jdk = json_object_get(unsorted, versions->pdata[i]);
         json_object_update_new(jdk, json_pack("{s:I, s:I}", "reached", reached, "unreached",
                                               (json_int_t)json_object_size(functions) - reached));
-        json_object_set(jdks, versions->pdata[i], jdk);
+        json_object_set(jdks, builds_name(unsorted, versions->pdata[i]), jdk);
+        name_bug_states(json_object_get(jdk, "bugs"));
+        const char *const internal[] = {"name", "is_compared", "answers"};
+        for (size_t j = 0; j < G_N_ELEMENTS(internal); j++) {
+            json_object_del(jdk, internal[j]);
+        }
+        json_object_set_new(jdk, "id", json_string(versions->pdata[i]));
         total += reached;
     }
     json_object_set_new(summary, "jdks", jdks);
     return total;
+}
+
+static void describe_comparisons(json_t *summary) {
+    const json_t *builds = json_object_get(summary, "jdks");
+    FOR_ITEMS(pair, json_object_get(summary, "compared")) {
+        const char *changed = field_text(pair, "new");
+        const char *baseline = field_text(pair, "baseline");
+        json_object_update_new(
+            pair, json_pack("{s:s, s:s, s:o}", "new", builds_name(builds, changed), "baseline",
+                            builds_name(builds, baseline), "differences",
+                            differences_between(
+                                json_object_get(json_object_get(builds, changed), "answers"),
+                                json_object_get(json_object_get(builds, baseline), "answers"))));
+    }
 }
 
 // A bug that one run missed is not stale if another saw it.
@@ -87,7 +126,8 @@ json_t *folder_summary(const output_folder *self, const json_t *sum) {
     }
     json_object_update_new(summary,
                            json_pack("{s:i, s:o}", "format", SUMMARY_FORMAT, "findings", findings));
-    json_int_t functions = count_functions(summary, self->coverage);
+    describe_comparisons(summary);
+    json_int_t functions = describe_builds(summary, self->coverage);
     keep_stale(summary, sum);
     // Together, several runs may have come further than any one of them.
     if (field_integer(summary, "runs") > 1) {

@@ -7,7 +7,7 @@
 
 enum {
     HISTORY_POINTS = 100,
-    LISTED_SEEDS = 100,
+    LISTED_RUNS = 100,
 };
 
 static const char *const history_series[] = {"functions", "findings"};
@@ -52,30 +52,9 @@ static json_t *joined_history(const json_t *sum, const json_t *totals) {
     return history;
 }
 
-static json_t *sum_of(const json_t *left, const json_t *right) {
-    json_int_t sum = 0;
-    if (json_is_integer(left) && json_is_integer(right) &&
-        !__builtin_add_overflow(json_integer_value(left), json_integer_value(right), &sum)) {
-        return json_integer(sum);
-    }
-    return json_real(json_number_value(left) + json_number_value(right));
-}
-
-// Numbers add up, lists are united, and of anything else the later value holds.
-static void add_fields(json_t *sum, const json_t *more) {
-    FOR_FIELDS(name, value, more) {
-        json_t *held = json_object_get(sum, name);
-        if (json_is_object(held) && json_is_object(value)) {
-            add_fields(held, value);
-        } else if (json_is_number(held) && json_is_number(value)) {
-            json_object_set_new(sum, name, sum_of(held, value));
-        } else if (json_is_array(held) && json_is_array(value)) {
-            FOR_ITEMS(item, value) {
-                field_add_once(sum, name, item);
-            }
-        } else {
-            json_object_set_new(sum, name, json_deep_copy(value));
-        }
+static void keep_latest(json_t *list) {
+    while (json_array_size(list) > LISTED_RUNS) {
+        json_array_remove(list, 0);
     }
 }
 
@@ -83,13 +62,11 @@ static void add_totals(json_t *sum, const json_t *totals) {
     json_t *history = joined_history(sum, totals);
     json_auto_t *rest = json_copy((json_t *)totals);
     json_object_del(rest, "history");
-    add_fields(sum, rest);
+    fields_add(sum, rest);
     json_object_set_new(sum, "history", history);
     thin_history(sum);
-    json_t *seeds = json_object_get(sum, "seeds");
-    while (json_array_size(seeds) > LISTED_SEEDS) {
-        json_array_remove(seeds, 0);
-    }
+    keep_latest(json_object_get(sum, "seeds"));
+    keep_latest(json_object_get(sum, "dates"));
 }
 
 void tally_add(json_t *sum, const json_t *tally) {
@@ -103,12 +80,24 @@ void tally_add(json_t *sum, const json_t *tally) {
     }
 }
 
+bool tally_supersede(json_t *tally) {
+    json_t *totals = json_object_get(tally, "totals");
+    bool changed = json_object_del(totals, "unproved") == 0;
+    changed |= json_object_del(totals, "compared") == 0;
+    FOR_FIELDS(signature, jdks, json_object_get(tally, "sightings")) {
+        FOR_FIELDS(jdk, sighting, jdks) {
+            changed |= sighting_supersede(sighting);
+        }
+    }
+    return changed;
+}
+
 void tally_add_unproved(json_t *tally, const char *reason) {
     json_auto_t *text = json_string(reason);
     field_add_once(field_ensure_object(tally, "totals"), "unproved", text);
 }
 
-json_t *tally_totals_of_run(const json_t *totals) {
+json_t *tally_totals_of_run(const json_t *totals, int64_t began) {
     json_auto_t *run = json_object();
     json_object_update(run, (json_t *)totals);
     json_t *jdks = json_object();
@@ -120,6 +109,7 @@ json_t *tally_totals_of_run(const json_t *totals) {
     }
     json_object_set_new(run, "jdks", jdks);
     json_object_set_new(run, "runs", json_integer(1));
+    json_object_set_new(run, "dates", json_pack("[o]", value_of_date(began)));
     if (field_has_text(totals, "target")) {
         field_add_once(run, "targets", json_object_get(totals, "target"));
     }

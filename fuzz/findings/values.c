@@ -81,3 +81,35 @@ void value_sort(json_t *list, GCompareDataFunc compare, const void *context) {
         json_array_append_new(list, items->pdata[i]);
     }
 }
+
+static json_t *sum_of(const json_t *left, const json_t *right) {
+    json_int_t sum = 0;
+    if (json_is_integer(left) && json_is_integer(right) &&
+        !__builtin_add_overflow(json_integer_value(left), json_integer_value(right), &sum)) {
+        return json_integer(sum);
+    }
+    return json_real(json_number_value(left) + json_number_value(right));
+}
+
+void fields_add(json_t *sum, const json_t *more) {
+    FOR_FIELDS(name, value, more) {
+        json_t *held = json_object_get(sum, name);
+        if (json_is_object(held) && json_is_object(value)) {
+            fields_add(held, value);
+        } else if (json_is_number(held) && json_is_number(value)) {
+            json_object_set_new(sum, name, sum_of(held, value));
+        } else if (json_is_array(held) && json_is_array(value)) {
+            FOR_ITEMS(item, value) {
+                field_add_once(sum, name, item);
+            }
+        } else {
+            json_object_set_new(sum, name, json_deep_copy(value));
+        }
+    }
+}
+
+json_t *value_of_date(int64_t microseconds) {
+    g_autoptr(GDateTime) date = g_date_time_new_from_unix_utc_usec(microseconds);
+    g_autofree char *text = date == NULL ? NULL : g_date_time_format(date, "%FT%T.%fZ");
+    return json_string(text == NULL ? "" : text);
+}

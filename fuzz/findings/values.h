@@ -41,3 +41,9 @@ GPtrArray *value_sorted_keys(const json_t *object);
 
 // Sorts a list in place. `compare` gets two `json_t **`.
 void value_sort(json_t *list, GCompareDataFunc compare, const void *context);
+
+// Numbers add up, lists are united, and of anything else the later value holds.
+void fields_add(json_t *sum, const json_t *more);
+
+// "2027-01-04T13:18:34.000000Z", from microseconds since 1970.
+json_t *value_of_date(int64_t microseconds);

@@ -14,6 +14,7 @@ cc_library(
 cc_library(
     name = "jvm",
     srcs = [
+        "build.c",
         "ending.c",
         "ending.h",
         "hang.c",
@@ -29,6 +30,7 @@ cc_library(
         "watchdog.h",
     ],
     hdrs = [
+        "build.h",
         "jdk.h",
         "launch.h",
         "process.h",
@@ -48,6 +50,8 @@ cc_library(
         "//fuzz/symbols",
         "//fuzz/trace",
         "//fuzz/triage",
+        "@jansson",
+        "@zlib",
     ],
 )
 

@@ -134,7 +134,8 @@ void hang_add_java_stacks(runner *self) {
         dump = process_output(self->jvm, before);
     }
     g_autofree char *native = self->death.all_stacks;
+    g_autofree char *printed = process_output(self->jvm, self->output_before_trial);
     self->death.all_stacks =
-        g_strconcat(native, "\nJava stacks:\n\n",
-                    *dump == '\0' ? "The VM gave none: it reaches no safepoint.\n" : dump, NULL);
+        g_strconcat(native, "\nJava stacks:\n\n", printed,
+                    *dump == '\0' ? "The VM gave none: it reaches no safepoint.\n" : "", NULL);
 }

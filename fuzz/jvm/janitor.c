@@ -99,7 +99,8 @@ bool janitor_start(GError **error) {
     int reply[2];
     if (pipe2(orders, O_CLOEXEC) != 0 || pipe2(reply, O_CLOEXEC) != 0 ||
         (janitor.pid = fork()) < 0) {
-        return fail_fault(error, "cannot start a process: %s", g_strerror(errno));
+        return fail_usage(error, "cannot start a process: %s; raise the limit on tasks (ulimit -u)",
+                          g_strerror(errno));
     }
     if (janitor.pid == 0) {
         become_janitor(orders[0], reply[1]);

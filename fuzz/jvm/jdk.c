@@ -1,13 +1,15 @@
 #include "fuzz/jvm/jdk.h"
 
+#include "fuzz/plan/edit.h"
 #include "fuzz/plan/names.h"
 #include "fuzz/plan/tables.h"
+#include "fuzz/plan/validate.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static char *find_java(const char *home, GError **error) {
-    const char *source = "--jdk";
+static char *find_java(const char *home, const char *option, GError **error) {
+    const char *source = option;
     if (home == NULL) {
         home = g_getenv("JAVA_HOME");
         source = "JAVA_HOME";
@@ -24,36 +26,22 @@ static char *find_java(const char *home, GError **error) {
     if (!g_file_test(java, G_FILE_TEST_IS_EXECUTABLE)) {
         fail_usage(
             error,
-            "%s names '%s', which is not a JDK: it has no bin/java; give --jdk the folder that has",
-            source, home);
+            "%s names '%s', which is not a JDK: it has no bin/java; give %s the folder that has",
+            source, home, option);
         return NULL;
     }
     return g_steal_pointer(&java);
 }
 
-// -Xinternalversion answers before the VM starts, in a fraction of the time of -version.
 static bool read_version(jdk *self, GError **error) {
-    g_autofree char *out = NULL;
-    g_autofree char *err = NULL;
-    char *argv[] = {self->java, "-Xinternalversion", NULL};
-    if (!g_spawn_sync(NULL, argv, NULL, G_SPAWN_DEFAULT, NULL, NULL, &out, &err, NULL, error)) {
+    if (!build_read(&self->build, self->java, error)) {
         return false;
     }
-    g_autoptr(GRegex) pattern =
-        g_regex_new(" JRE (?:\\([^)]*\\) )?\\((\\d[^)]*)\\)", G_REGEX_RAW, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    g_autofree char *version =
-        g_regex_match(pattern, out, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
-    if (version == NULL || !jdk_version_parse(version, &self->version)) {
-        return fail_usage(error,
-                          "'%s' is not a working HotSpot JVM; give --jdk another. For "
-                          "-Xinternalversion it said: %.300s%.300s",
-                          self->java, g_strchomp(out), g_strchomp(err));
-    }
+    const char *version = self->build.version;
+    jdk_version_parse(version, &self->version);
     // An early-access build is no release: it may lack a fix that the release will have.
     g_auto(GStrv) early = g_regex_split_simple("^([\\d.]+-ea(?:\\+\\d+)?).*", version, 0, 0);
     self->version_text = early[1] != NULL ? g_strdup(early[1]) : jdk_version_text(self->version);
-    self->is_debug_build = strstr(out, "debug ") != NULL;
     return self->version.feature >= OLDEST_RELEASE ||
            fail_usage(error, "'%s' is JDK %s; give --jdk a JDK 8 or later", self->java, version);
 }
@@ -87,8 +75,8 @@ static void note_what_release_lacks(jdk *self) {
     }
 }
 
-jdk *jdk_open(const char *home, GError **error) {
-    g_autofree char *found = find_java(home, error);
+jdk *jdk_open(const char *home, const char *option, GError **error) {
+    g_autofree char *found = find_java(home, option, error);
     if (found == NULL) {
         return NULL;
     }
@@ -111,10 +99,28 @@ void jdk_free(jdk *self) {
     stalls_free(self->stalls);
     g_ptr_array_unref(self->skipped);
     g_mutex_clear(&self->lock);
+    build_clear(&self->build);
+    g_free(self->id);
     g_free(self->version_text);
     free(self->java);
     g_free(self->home);
     g_free(self);
+}
+
+const char *jdk_id(jdk *self) {
+    if (g_once_init_enter_pointer(&self->id)) {
+        g_once_init_leave_pointer(&self->id,
+                                  g_strconcat(self->version_text, "#", build_digest(&self->build),
+                                              self->is_baseline ? " (baseline)" : "", NULL));
+    }
+    return self->id;
+}
+
+json_t *jdk_describe(jdk *self) {
+    g_autofree char *home = g_utf8_make_valid(self->home, -1);
+    json_t *fields = build_describe(&self->build);
+    json_object_set_new(fields, "home", json_string(home));
+    return fields;
 }
 
 bool jdk_has_virtual_threads(const jdk *self) {
@@ -167,7 +173,7 @@ void jdk_adapt_plan(jdk *self, plan *adapted) {
     }
 }
 
-bool jdk_has_step(const jdk *self, const plan_step *step) {
+static bool jdk_has_step(const jdk *self, const plan_step *step) {
     release_trait needed = step->operation == OP_CLEAR_FRAME_POPS ? RELEASE_CLEAR_FRAME_POPS
                            : step->operation == OP_POP_FRAME && step->thread == THREAD_SELF
                                ? RELEASE_POP_OWN_FRAME
@@ -175,6 +181,22 @@ bool jdk_has_step(const jdk *self, const plan_step *step) {
                                                       : RELEASE_BASICS;
     return release_has(self->version.feature, needed) &&
            !(step_capabilities(step) & jdk_foreign_capabilities(self));
+}
+
+void jdk_remove_foreign_steps(const jdk *self, plan *from) {
+    plan pruned = *from;
+    for (plan_script *script = pruned.scripts; script < pruned.scripts + pruned.script_count;
+         script++) {
+        for (uint32_t i = script->step_count; i-- > 0;) {
+            if (!jdk_has_step(self, &script->steps[i])) {
+                script_remove_steps(script, i, 1);
+            }
+        }
+    }
+    plan_remove_empty_scripts(&pruned);
+    if (plan_validate(&pruned, NULL)) {
+        *from = pruned;
+    }
 }
 
 static void add_skipped_steps(jdk *self, const plan_script *script, GPtrArray *reasons) {

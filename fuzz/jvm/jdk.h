@@ -3,6 +3,7 @@
 
 #include "fuzz/base/error.h"
 #include "fuzz/base/version.h"
+#include "fuzz/jvm/build.h"
 #include "fuzz/jvm/stalls.h"
 #include "fuzz/plan/plan.h"
 #include "fuzz/symbols/symbols.h"
@@ -14,7 +15,9 @@ typedef struct {
     char *java;
     jdk_version version;
     char *version_text;
-    bool is_debug_build;
+    jdk_build build;
+    bool is_baseline;
+    char *id; // read it with jdk_id
 
     // Learnt from its JVMs.
     GMutex lock;
@@ -29,10 +32,16 @@ typedef struct {
     stalls *stalls;
 } jdk;
 
-// NULL is JAVA_HOME, or else `java` on PATH.
-jdk *jdk_open(const char *home, GError **error);
+// NULL is JAVA_HOME, or else `java` on PATH. Errors name `option`.
+jdk *jdk_open(const char *home, const char *option, GError **error);
 void jdk_free(jdk *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(jdk, jdk_free)
+
+// What an output folder knows this build by: "21.0.10#9ae0daaf", or "21.0.10#9ae0daaf (baseline)".
+const char *jdk_id(jdk *self);
+
+// The build's fields, and `home`.
+json_t *jdk_describe(jdk *self);
 
 bool jdk_has_virtual_threads(const jdk *self);
 
@@ -51,8 +60,8 @@ void jdk_adapt_settings(jdk *self, jvm_settings *settings);
 // The same for a whole plan, whose virtual threads may become platform threads.
 void jdk_adapt_plan(jdk *self, plan *adapted);
 
-// Whether the release has what the step needs.
-bool jdk_has_step(const jdk *self, const plan_step *step);
+// Removes the steps that this release cannot run, unless no valid plan would be left.
+void jdk_remove_foreign_steps(const jdk *self, plan *from);
 
 // Adds to `reasons`, as new texts, each way in which the plan does not run here as it is written.
 void jdk_add_departures(jdk *self, const plan *wanted, GPtrArray *reasons);

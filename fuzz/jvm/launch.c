@@ -5,6 +5,9 @@
 #include "fuzz/plan/names.h"
 #include "fuzz/plan/tables.h"
 
+#include <string.h>
+#include <unistd.h>
+
 static const char *const mode_flags[MODE_COUNT] = {
     "-Xint", "-XX:TieredStopAtLevel=1", "-XX:-TieredCompilation", "-XX:+TieredCompilation"};
 
@@ -106,6 +109,35 @@ GStrv launch_command(const jdk *target, const jvm_settings *settings, const laun
     return (GStrv)g_ptr_array_free(words, false);
 }
 
+static bool attaches(const plan *subject) {
+    bool has_step = false;
+    for (const plan_script *script = subject->scripts;
+         script < subject->scripts + subject->script_count; script++) {
+        for (uint32_t i = 0; i < script->step_count; i++) {
+            uint8_t operation = script->steps[i].operation;
+            has_step |= operation == OP_ATTACH || operation == OP_ATTACH_FAILING ||
+                        operation == OP_ATTACH_STATIC;
+        }
+    }
+    return subject->jvm.load == LOAD_LATE ||
+           (has_step && (subject->jvm.flags & bit(FLAG_ATTACH_LISTENER)));
+}
+
+bool launch_check(const plan *first, GError **error) {
+    g_autofree char *library = resource_path("");
+    if (strpbrk(library, ":=") != NULL) {
+        return fail_usage(error,
+                          "jvmti-fuzz is installed in '%s', and the JVM's flags cannot hold a path "
+                          "with ':' or '='; "
+                          "move it to another folder",
+                          library);
+    }
+    return !attaches(first) || access("/tmp", W_OK) == 0 ||
+           fail_usage(error, "/tmp is not writable, and HotSpot puts its attach socket there "
+                             "whatever TMPDIR says; "
+                             "make it writable, or run a target other than attach and mixed");
+}
+
 GStrv launch_environment(void) {
     static const char *const hidden[] = {"JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS",
                                          "CLASSPATH"};
@@ -113,5 +145,6 @@ GStrv launch_environment(void) {
     for (size_t i = 0; i < G_N_ELEMENTS(hidden); i++) {
         environment = g_environ_unsetenv(environment, hidden[i]);
     }
-    return environment;
+    // In the C locale, Java cannot name a file with letters outside ASCII.
+    return g_environ_setenv(environment, "LC_ALL", "C.UTF-8", true);
 }

@@ -24,3 +24,6 @@ GStrv launch_command(const jdk *target, const jvm_settings *settings, const laun
 
 // The user's environment, less what would change the JVM's flags unseen.
 GStrv launch_environment(void);
+
+// Refuses a set-up in which a JVM would fail on this plan through no fault of its own.
+bool launch_check(const plan *first, GError **error);

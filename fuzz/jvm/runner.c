@@ -102,7 +102,7 @@ static void note_lacking_capabilities(runner *self) {
     }
 }
 
-bool runner_trial(runner *self, const plan *wanted, uint32_t watch, GError **error) {
+static bool run_trial(runner *self, const plan *wanted, uint32_t watch, GError **error) {
     jvm_settings running = self->plan.jvm;
     self->plan = *wanted;
     jdk_adapt_plan(self->jdk, &self->plan);
@@ -129,5 +129,13 @@ bool runner_trial(runner *self, const plan *wanted, uint32_t watch, GError **err
     process_give_turn(self->jvm);
     bool judged = watchdog_see_through(self, error);
     self->jvm_is_spent |= shared->spent;
+    return judged;
+}
+
+bool runner_trial(runner *self, const plan *wanted, uint32_t watch, GError **error) {
+    int64_t start = monotonic_now();
+    self->age = runner_age(self);
+    bool judged = run_trial(self, wanted, watch, error);
+    self->cost = monotonic_now() - start;
     return judged;
 }

@@ -41,7 +41,9 @@ typedef struct {
     vm_symbols *symbols; // once this JVM's pause table has been prepared
 
     // Of the last trial.
-    plan plan; // as adapted to the JDK
+    int64_t age;  // of the JVM, before it
+    int64_t cost; // its time, with any start of a JVM
+    plan plan;    // as adapted to the JDK
     trial_evidence evidence;
     verdict verdict;
     bool watched;      // the pause table holds its coverage

@@ -113,6 +113,9 @@ static void learn_from_start(runner *self, int64_t began) {
 }
 
 bool startup_launch(runner *self, GError **error) {
+    if (!launch_check(&self->plan, error)) {
+        return false;
+    }
     for (;;) {
         jdk_adapt_plan(self->jdk, &self->plan);
         int64_t began = monotonic_now();

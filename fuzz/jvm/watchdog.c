@@ -29,7 +29,8 @@ static unsigned slowness_of(jdk *target) {
     g_mutex_lock(&target->lock);
     int64_t by_start = target->fastest_start / (400 * MILLISECOND);
     g_mutex_unlock(&target->lock);
-    return (unsigned)CLAMP(by_start, target->is_debug_build ? DEBUG_BUILD : 1, MOST);
+    return (unsigned)CLAMP(by_start,
+                           g_str_has_suffix(target->build.kind, "debug") ? DEBUG_BUILD : 1, MOST);
 }
 
 // Pauses are bounded one by one, but a call that meets thousands of them would look like a hang.

@@ -76,7 +76,7 @@ char *seed_encode(const plan *self) {
 }
 
 bool seed_recognise(const char *word) {
-    return g_regex_match_simple("^\\s*jf\\d+-[^/]*$", word, 0, 0);
+    return g_regex_match_simple("^[^[:alnum:]/]*jf\\d+-[^/]*$", word, 0, 0);
 }
 
 // The plan's text, or NULL.
@@ -103,8 +103,10 @@ static char *unpack(guint8 *packed, size_t size) {
 
 bool seed_decode(const char *seed, plan *result, GError **error) {
     g_autoptr(GString) word = g_string_new(NULL);
+    // Line breaks, quotes and a sentence's punctuation come with pasting. The checksum guards the
+    // rest.
     for (const char *c = seed; *c != '\0'; c++) {
-        if (!g_ascii_isspace(*c)) {
+        if (g_ascii_isalnum(*c) || (word->len > 0 && (*c == '-' || *c == '_'))) {
             g_string_append_c(word, *c);
         }
     }

@@ -38,7 +38,9 @@ json_t *absence_doubts(const runner *in, const plan *wanted, const plan_course *
                                                  course->lost_jvms));
     }
     if (in->options.interrupted()) {
-        g_ptr_array_add(reasons, g_strdup("it was interrupted"));
+        g_ptr_array_add(
+            reasons,
+            g_strdup("it was interrupted, or its time ran out while a hang was being confirmed"));
     } else if (!course->reached) {
         g_ptr_array_add(reasons, g_strdup("the plan never reached its check"));
     }

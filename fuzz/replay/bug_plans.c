@@ -4,7 +4,7 @@
 #include "fuzz/findings/disk.h"
 #include "fuzz/plan/text.h"
 
-GArray *bug_plans(const known_list *known, const char *bug, GError **error) {
+GArray *bug_plans_read(GError **error) {
     g_autofree char *corpus = resource_path("corpus");
     g_auto(GStrv) folders = disk_list(corpus);
     g_autoptr(GArray) plans = g_array_new(false, false, sizeof(plan));
@@ -17,10 +17,19 @@ GArray *bug_plans(const known_list *known, const char *bug, GError **error) {
             if (!plan_read_file(path, &read, error)) {
                 return NULL;
             }
-            if (known_bug_is_expected(known, bug, &read.expect)) {
-                g_array_append_val(plans, read);
-            }
+            g_array_append_val(plans, read);
         }
     }
     return g_steal_pointer(&plans);
+}
+
+GArray *bug_plans_of(const GArray *shipped, const known_list *known, const char *bug) {
+    GArray *plans = g_array_new(false, false, sizeof(plan));
+    for (guint i = 0; i < shipped->len; i++) {
+        const plan *each = &g_array_index(shipped, plan, i);
+        if (known_bug_is_expected(known, bug, &each->expect)) {
+            g_array_append_vals(plans, each, 1);
+        }
+    }
+    return plans;
 }

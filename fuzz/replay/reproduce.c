@@ -117,7 +117,8 @@ bool reproduce(runner *in, const plan *wanted, attempt_options options, attempt 
         }
         account(result, in, wanted, options);
         result->elapsed = monotonic_now() - start;
-    } while (result->found == NULL && result->elapsed < options.duration &&
+    } while ((options.after_trial == NULL || options.after_trial(options.listener)) &&
+             result->found == NULL && result->elapsed < options.duration &&
              !in->options.interrupted());
     return true;
 }

@@ -9,6 +9,7 @@ typedef struct {
     // Gets each violation that is not the one expected, while the runner holds its trial. May be
     // NULL.
     void (*on_other)(const runner *in, const violation *found, int64_t age, void *listener);
+    bool (*after_trial)(void *listener); // returns whether to go on; may be NULL
     void *listener;
 } attempt_options;
 

@@ -14,13 +14,10 @@ enum {
     QUOTED_BYTES = 6000
 };
 
-static const char *class_of(const json_t *labelled) {
-    return field_has_text(labelled, "known") ? "known" : "new";
-}
-
 void card_append_badge(GString *html, const json_t *labelled) {
-    markup_append(html, "<span class='badge %s'>%s</span>", class_of(labelled),
-                  field_has_text(labelled, "known") ? field_text(labelled, "known") : "new");
+    const char *standing = wording_standing(labelled);
+    markup_append(html, "<span class='badge %s'>%s</span>", standing,
+                  g_str_equal(standing, "known") ? field_text(labelled, "known") : standing);
 }
 
 static void append_fact(GString *html, const char *label, const char *text) {
@@ -39,6 +36,9 @@ static void append_facts(GString *html, const json_t *finding) {
         "%s on %s", wording_counted(field_integer(finding, "count"), "time").text, jdks);
     g_autofree char *example = g_strdup_printf(
         "%s, %s into its run", jvm, wording_seconds(field_number(finding, "first_s")).text);
+    g_autofree char *rate = wording_rate(finding, "new");
+    g_autofree char *old_rate = wording_rate(finding, "baseline");
+    g_autofree char *earlier = wording_earlier_run(finding);
     g_string_append(html, "<dl>\n");
     append_fact(html, "Expected", field_text(finding, "expected"));
     append_fact(html, "Actual", field_text(finding, "actual"));
@@ -47,6 +47,10 @@ static void append_facts(GString *html, const json_t *finding) {
     append_fact(html, "Missing", field_text(finding, "missing"));
     append_fact(html, "Known bug", bug);
     append_fact(html, "Seen", seen);
+    append_fact(html, "Last seen",
+                *earlier != '\0' ? earlier : wording_date(field_text(finding, "last_seen")).text);
+    append_fact(html, "New build", rate);
+    append_fact(html, "Baseline", old_rate);
     append_fact(html, "This example", example);
     append_fact(html, "Note", wording_unconfirmed(finding));
     g_string_append(html, "</dl>\n");
@@ -132,7 +136,7 @@ static void append_files(GString *html, const char *folder, const json_t *findin
 }
 
 void card_append(GString *html, const char *folder, const json_t *finding) {
-    markup_append(html, "<article class='card %s' id='%s'>\n<h3>%s ", class_of(finding),
+    markup_append(html, "<article class='card %s' id='%s'>\n<h3>%s ", wording_standing(finding),
                   field_text(finding, "id"), field_text(finding, "signature"));
     card_append_badge(html, finding);
     markup_append(html, "</h3>\n<p class=faint>%s: %s</p>\n", field_text(finding, "invariant"),

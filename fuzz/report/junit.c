@@ -1,7 +1,9 @@
 #include "fuzz/report/junit.h"
 
 #include "fuzz/findings/values.h"
+#include "fuzz/report/conclusion.h"
 #include "fuzz/report/markup.h"
+#include "fuzz/report/synopsis.h"
 #include "fuzz/report/terminal.h"
 #include "fuzz/report/wording.h"
 
@@ -17,30 +19,30 @@ static void begin_case(test_suite *suite, const char *name) {
                   name);
 }
 
-// A new finding is a failure. A known one is only output.
+// A finding that does not fail the run is only output.
 static void append_invariant(test_suite *suite, const char *name, const json_t *row,
                              const json_t *findings) {
     g_autoptr(GString) failure = g_string_new(NULL);
     g_autoptr(GString) output = g_string_new(NULL);
     g_string_append_printf(output, "Judged %s.\n",
                            wording_counted(field_integer(row, "judged"), "time").text);
-    const json_t *first_new = NULL;
+    const json_t *first_failure = NULL;
     bool has_findings = false;
     FOR_ITEMS(finding, findings) {
         if (g_str_equal(field_text(finding, "invariant"), name)) {
-            bool is_new = !field_has_text(finding, "known");
-            GString *text = is_new ? failure : output;
+            bool fails = wording_fails(finding);
+            GString *text = fails ? failure : output;
             g_string_append(text, text->len == 0 ? "" : "\n");
             terminal_append_finding(text, finding);
-            first_new = first_new == NULL && is_new ? finding : first_new;
+            first_failure = first_failure == NULL && fails ? finding : first_failure;
             has_findings = true;
         }
     }
     begin_case(suite, name);
-    if (first_new != NULL) {
+    if (first_failure != NULL) {
         suite->failures++;
         markup_append(suite->xml, "<failure type=\"%s\" message=\"%s\">%s</failure>\n",
-                      field_text(first_new, "level"), field_text(first_new, "signature"),
+                      field_text(first_failure, "level"), field_text(first_failure, "signature"),
                       failure->str);
     } else if (!has_findings && field_number(row, "judged") == 0) {
         suite->skipped++;
@@ -72,8 +74,8 @@ void junit_append(GString *xml, const json_t *summary, const json_t *findings, c
     FOR_FIELDS(invariant, row, rows) {
         append_invariant(&suite, invariant, row, findings);
     }
-    g_autofree char *verdict = wording_verdict(summary);
-    bool is_empty = !wording_judged_anything(summary) && json_array_size(findings) == 0;
+    g_autofree char *verdict = conclusion_verdict(summary);
+    bool is_empty = !conclusion_judged_anything(summary) && json_array_size(findings) == 0;
     g_autofree char *unproved = value_join(json_object_get(summary, "unproved"), "; ");
     append_harness(&suite, fault != NULL       ? fault
                            : *unproved != '\0' ? unproved
@@ -81,7 +83,7 @@ void junit_append(GString *xml, const json_t *summary, const json_t *findings, c
                                                : NULL);
 
     g_autoptr(GString) report = g_string_new(NULL);
-    terminal_append_summary(report, summary);
+    synopsis_append(report, summary, NULL, true);
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
     g_autofree char *timestamp = g_date_time_format(now, "%Y-%m-%dT%H:%M:%S");
     g_autofree char *seeds = value_join(json_object_get(summary, "seeds"), " ");

@@ -2,17 +2,18 @@
 
 #include "fuzz/findings/values.h"
 #include "fuzz/report/card.h"
+#include "fuzz/report/conclusion.h"
 #include "fuzz/report/drawings.h"
 #include "fuzz/report/markup.h"
+#include "fuzz/report/overview.h"
 #include "fuzz/report/wording.h"
 
 static const char style[] =
 #include "fuzz/report/page_css.inc"
     ;
 
-static void append_header(GString *html, const json_t *summary) {
-    g_autofree char *verdict = wording_verdict(summary);
-    g_autofree char *effort = wording_effort(summary);
+static void append_head(GString *html, const json_t *summary) {
+    g_autofree char *verdict = conclusion_verdict(summary);
     markup_append(html,
                   "<!DOCTYPE html>\n<html lang=en>\n<meta charset=utf-8>\n"
                   "<meta name=viewport content='width=device-width, initial-scale=1'>\n"
@@ -21,26 +22,23 @@ static void append_header(GString *html, const json_t *summary) {
                   "<title>jvmti-fuzz: %s</title>\n",
                   verdict);
     g_string_append_printf(html, "<style>\n%s</style>\n", style);
-    markup_append(html, "<header><p class=faint>jvmti-fuzz</p><h1 class=%s>%s</h1><p>%s</p>\n",
-                  wording_new_findings(summary) > 0 ? "new"
-                  : wording_is_proved(summary)      ? "clean"
-                                                    : "unproved",
-                  verdict, effort);
-    FOR_ITEMS(reason, json_object_get(summary, "unproved")) {
-        markup_append(html, "<p><b>Not proved:</b> %s</p>\n", value_text(reason));
-    }
-    g_string_append(html, "</header>\n");
 }
 
 static void append_count(GString *html, int64_t count) {
     markup_append(html, "<td class=number>%s", count == 0 ? "–" : wording_count(count).text);
 }
 
+// A bug may still be there under another signature.
+static const char *why_absent(const json_t *finding, const json_t *build) {
+    const char *state = field_text(json_object_get(build, "bugs"), field_text(finding, "known"));
+    return *state == '\0' || g_str_equal(state, "still there") ? "not seen" : state;
+}
+
 static void append_findings_by_jdk(GString *html, const json_t *summary, const json_t *findings) {
     json_auto_t *jdks = json_object();
     json_object_update(jdks, json_object_get(summary, "jdks"));
     FOR_ITEMS(finding, findings) {
-        json_object_update(jdks, json_object_get(finding, "jdks"));
+        json_object_update_missing(jdks, json_object_get(finding, "jdks"));
     }
     g_autoptr(GPtrArray) versions = value_sorted_keys(jdks);
     g_string_append(html,
@@ -54,24 +52,45 @@ static void append_findings_by_jdk(GString *html, const json_t *summary, const j
         for (unsigned i = 0; i < versions->len; i++) {
             const json_t *jdk =
                 json_object_get(json_object_get(finding, "jdks"), versions->pdata[i]);
-            append_count(html, field_integer(jdk, "count"));
             if (jdk != NULL) {
+                append_count(html, field_integer(jdk, "count"));
                 g_string_append(html, "<br>");
                 card_append_badge(html, jdk);
+            } else {
+                markup_append(html, "<td class='number faint'>%s",
+                              why_absent(finding, json_object_get(jdks, versions->pdata[i])));
             }
         }
     }
     g_string_append(html, "</table></div>\n");
 }
 
-static void append_cards(GString *html, const char *folder, const json_t *findings,
-                         size_t new_count) {
+static void append_cards(GString *html, const char *folder, const json_t *findings) {
+    const char *heading = "";
     FOR_ITEMS(finding, findings) {
-        if (finding_index == 0 || finding_index == new_count) {
-            markup_append(html, "<h2>%s findings</h2>\n",
-                          finding_index < new_count ? "New" : "Known");
+        if (!g_str_equal(heading, wording_standing(finding))) {
+            heading = wording_standing(finding);
+            g_string_append_printf(html, "<h2>%c%s findings</h2>\n", g_ascii_toupper(*heading),
+                                   heading + 1);
         }
         card_append(html, folder, finding);
+    }
+}
+
+static void append_bugs(GString *html, const json_t *summary) {
+    g_autoptr(GString) lists = g_string_new(NULL);
+    FOR_FIELDS(name, build, json_object_get(summary, "jdks")) {
+        json_auto_t *states = conclusion_bugs_by_state(build);
+        FOR_FIELDS(state, bugs, states) {
+            g_autofree char *ids = value_join(bugs, ", ");
+            if (*ids != '\0') {
+                markup_append(lists, "<p><b>On %s, %s:</b> %s</p>\n", name, state, ids);
+            }
+        }
+    }
+    if (lists->len > 0) {
+        g_string_append_printf(html, "<h2>Known bugs</h2>\n<div class=card id=bugs>%s</div>\n",
+                               lists->str);
     }
 }
 
@@ -118,7 +137,7 @@ static void append_unreached(GString *html, const char *version, const json_t *f
 
 static void append_gaps(GString *html, const json_t *summary, const json_t *coverage) {
     g_autoptr(GString) gaps = g_string_new(NULL);
-    json_auto_t *lists = wording_gaps(summary);
+    json_auto_t *lists = conclusion_gaps(summary);
     FOR_FIELDS(label, list, lists) {
         g_autofree char *items = value_join(list, ", ");
         markup_append(gaps, "<p><b>%s:</b> %s</p>\n", label, items);
@@ -142,10 +161,11 @@ static void append_history(GString *html, const json_t *summary) {
 }
 
 static void append_jdks(GString *html, const json_t *summary) {
-    g_string_append(html, "<h2>JDKs</h2>\n<div class=card><table><tr><th>Version<th>Home"
+    g_string_append(html, "<h2>JDKs</h2>\n<div class=card><table><tr><th>Build<th class=number>Time"
                           "<th class=number>Trials<th class=number>VM functions reached");
     FOR_FIELDS(version, jdk, json_object_get(summary, "jdks")) {
-        markup_append(html, "\n<tr><td>%s<td><code>%s</code>", version, field_text(jdk, "home"));
+        markup_append(html, "\n<tr><td>%s<td class=number>%s", version,
+                      wording_seconds(field_number(jdk, "elapsed_s")).text);
         append_count(html, field_integer(jdk, "trials"));
         append_count(html, field_integer(jdk, "reached"));
     }
@@ -188,11 +208,13 @@ static void append_operations(GString *html, const json_t *operations) {
 
 void page_append(GString *html, const output_folder *folder, const json_t *summary,
                  const json_t *findings) {
-    append_header(html, summary);
+    append_head(html, summary);
+    overview_append(html, summary);
     if (json_array_size(findings) > 0) {
         append_findings_by_jdk(html, summary, findings);
     }
-    append_cards(html, folder->path, findings, wording_new_findings(summary));
+    append_cards(html, folder->path, findings);
+    append_bugs(html, summary);
     append_invariants(html, summary);
     append_gaps(html, summary, folder->coverage);
     append_history(html, summary);

@@ -5,6 +5,8 @@
 #include "fuzz/report/page.h"
 #include "fuzz/report/perfetto.h"
 
+#include <errno.h>
+#include <stdio.h>
 #include <unistd.h>
 
 // The store removes a trace whose example it replaces, so one that is there is current.
@@ -44,6 +46,24 @@ bool report_write_html(const char *folder, GError **error) {
     return summary != NULL;
 }
 
+static bool fail_junit(const char *path, GError **error) {
+    return fail_usage(error, "cannot write '%s': %s; give --junit another file", path,
+                      g_strerror(errno));
+}
+
+bool report_check_junit(const char *folder, const char *path, GError **error) {
+    g_autofree char *whole = g_canonicalize_filename(path, NULL);
+    g_autofree char *parent = g_path_get_dirname(whole);
+    g_autofree char *out = g_canonicalize_filename(folder, NULL);
+    if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
+        errno = EISDIR;
+        return fail_junit(path, error);
+    }
+    return access(path, W_OK) == 0 ||
+           (errno == ENOENT && (g_str_equal(parent, out) || access(parent, W_OK) == 0)) ||
+           fail_junit(path, error);
+}
+
 bool report_write_junit(const char *folder, const char *path, const char *fault, GError **error) {
     // The fault may be that there is no folder, and must still be told.
     g_autoptr(output_folder) contents = folder_read(folder, fault == NULL ? error : NULL);
@@ -55,6 +75,8 @@ bool report_write_junit(const char *folder, const char *path, const char *fault,
     json_auto_t *findings = contents == NULL ? NULL : folder_findings(contents, sum);
     g_autoptr(GString) xml = g_string_new(NULL);
     junit_append(xml, summary, findings, fault);
-    g_autofree char *parent = g_path_get_dirname(path);
-    return disk_write(&(disk){.root = parent}, path, xml->str, xml->len, error);
+    // No rename, since the path may name a device, a FIFO or a link.
+    FILE *file = fopen(path, "we");
+    bool written = file != NULL && fputs(xml->str, file) >= 0;
+    return (file != NULL && fclose(file) == 0 && written) || fail_junit(path, error);
 }

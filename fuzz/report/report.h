@@ -11,5 +11,8 @@ bool report_write_html(const char *folder, GError **error);
 // The same, and returns the folder's summary, or NULL.
 json_t *report_write_page(const char *folder, GError **error);
 
+// Whether `path` could be written once the output folder exists. Nothing is opened.
+bool report_check_junit(const char *folder, const char *path, GError **error);
+
 // JUnit XML at `path`. `fault` is the harness's own failure, or NULL.
 bool report_write_junit(const char *folder, const char *path, const char *fault, GError **error);

@@ -98,10 +98,17 @@ TEST(the_trace_has_tracks_slices_a_suspension_and_an_arrow) {
 }
 
 // What page_probe.html sees of the report in Chromium.
-static json_t *probe_page(const char *folder, bool is_dark) {
+static json_t *probe_page(const char *folder, bool is_dark, unsigned width) {
+    g_autofree char *chromium = g_find_program_in_path("chromium");
+    if (chromium == NULL) {
+        print_message("chromium is not on PATH\n");
+        skip();
+    }
+    assert_true(report_write_html(folder, NULL));
     g_autofree char *probe = g_build_filename(folder, "probe.html", NULL);
     g_autofree char *source = sample_read("fuzz/report", "page_probe.html");
     assert_true(g_file_set_contents(probe, source, -1, NULL));
+    g_autofree char *address = g_strdup_printf("file://%s#%u", probe, width);
     g_autofree char *home = sample_path();
     g_autofree char *profile = g_strconcat("--user-data-dir=", home, NULL);
     char *command[] = {"chromium",
@@ -117,7 +124,7 @@ static json_t *probe_page(const char *folder, bool is_dark) {
                        profile,
                        is_dark ? "--blink-settings=preferredColorScheme=0"
                                : "--blink-settings=preferredColorScheme=1",
-                       probe,
+                       address,
                        geteuid() == 0 ? "--no-sandbox" : NULL,
                        NULL};
     g_auto(GStrv) environment =
@@ -137,15 +144,9 @@ static json_t *probe_page(const char *folder, bool is_dark) {
 }
 
 TEST(the_page_reads_well_in_a_browser) {
-    g_autofree char *chromium = g_find_program_in_path("chromium");
-    if (chromium == NULL) {
-        print_message("chromium is not on PATH\n");
-        skip();
-    }
     g_autofree char *folder = folder_with_markup();
-    assert_true(report_write_html(folder, NULL));
     for (int is_dark = 0; is_dark < 2; is_dark++) {
-        json_auto_t *page = probe_page(folder, is_dark);
+        json_auto_t *page = probe_page(folder, is_dark, 420);
         const char *text = field_text(page, "text");
         assert_string_equal(field_text(page, "cards"), "card new,card known");
         assert_int_equal(field_integer(page, "lanes"), 1 + 3);
@@ -165,12 +166,49 @@ TEST(the_page_reads_well_in_a_browser) {
     }
 }
 
+// Twenty findings that are the same, and one that has regressed.
+static char *folder_of_comparison(void) {
+    char *folder = sample_path();
+    store *run = store_open(folder, NULL);
+    for (int i = 0; i <= 20; i++) {
+        g_autofree char *signature = g_strdup_printf("%s/%d", SAMPLE_MISS, i);
+        json_auto_t *example = sample_example(signature, "25#1", NULL, "seed");
+        json_auto_t *finding = sample_store(run, example, 1, NULL);
+        json_auto_t *comparison =
+            json_pack("{s:s, s:{s:i, s:i, s:f}}", "change", i == 9 ? "regressed" : "same", "new",
+                      "hits", 7, "checks", 70, "rate", 0.1);
+        store_set_comparison(run, signature, "25#1", comparison);
+    }
+    json_auto_t *totals = sample_totals("25#1", 10, 1, 2);
+    json_auto_t *more = json_pack("{s:[{s:s, s:s}], s:{s:{s:s}, s:{s:s}}}", "compared", "new",
+                                  "25#1", "baseline", "25#2 (baseline)", "jdks", "25#1", "version",
+                                  "25+36-tonight", "25#2 (baseline)", "version", "25+35");
+    fields_add(totals, more);
+    assert_true(store_checkpoint(run, totals, NULL));
+    store_close(run);
+    return folder;
+}
+
+TEST(the_first_screen_has_the_builds_the_verdict_and_what_changed) {
+    g_autofree char *folder = folder_of_comparison();
+    json_auto_t *page = probe_page(folder, false, 1280);
+    const char *const parts[] = {"1 regressed, 20 same|", "25|25+36-tonight", "25 (baseline)|25+35",
+                                 "|regressed|" SAMPLE_MISS "/9", "7 of 70, 10%"};
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
+        assert_contains(field_text(page, "top"), parts[i]);
+    }
+    assert_true(field_number(page, "contrast") >= 4.5);
+    g_autofree char *outline = junit_outline(folder, NULL);
+    assert_contains(outline, "[failure] type=spec message=" SAMPLE_MISS "/9");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_new_findings_fail_in_junit),
         cmocka_unit_test(a_fault_or_an_empty_run_is_an_error_in_junit),
         cmocka_unit_test(the_trace_has_tracks_slices_a_suspension_and_an_arrow),
         cmocka_unit_test(the_page_reads_well_in_a_browser),
+        cmocka_unit_test(the_first_screen_has_the_builds_the_verdict_and_what_changed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

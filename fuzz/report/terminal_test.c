@@ -2,6 +2,7 @@
 
 #include "fuzz/findings/sample.h"
 #include "fuzz/report/columns.h"
+#include "fuzz/report/synopsis.h"
 #include "fuzz/testing/unit.h"
 
 static char *printed(const json_t *finding) {
@@ -101,15 +102,15 @@ TEST(the_summary_shows_what_was_proved) {
     sample_run(folder, SAMPLE_MISS, "25.0.2", NULL, "b");
     json_auto_t *summary = sample_read_json(folder, "summary.json");
     g_autoptr(GString) text = g_string_new(NULL);
-    terminal_append_summary(text, summary);
+    synopsis_append(text, summary, NULL, true);
     assert_contains(text->str, "frame_pop on JDK 21.0.10, 25.0.2: 20 trials in 3.0 s");
     assert_contains(text->str,
                     "  frame-pop-delivered                    2,000             -             6");
     assert_contains(text->str, "Never judged: frame-pop-cleared\n");
     assert_contains(text->str, "Skipped on 21.0.10: ClearAllFramePops\n");
-    assert_contains(text->str, "did not fire: JDK-2\n");
-    assert_contains(text->str, "1 new finding, 0 known:\n  NEW ");
-    terminal_append_summary(g_string_truncate(text, 0), NULL);
+    assert_contains(text->str, "  NEW  " SAMPLE_MISS);
+    assert_true(g_str_has_suffix(text->str, "\n1 new finding, 0 known.\n"));
+    synopsis_append(g_string_truncate(text, 0), NULL, NULL, true);
     assert_contains(text->str, "Nothing was judged");
 }
 

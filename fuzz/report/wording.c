@@ -1,5 +1,6 @@
 #include "fuzz/report/wording.h"
 
+#include "fuzz/findings/change.h"
 #include "fuzz/findings/values.h"
 
 #include <inttypes.h>
@@ -157,105 +158,63 @@ char *wording_replay_command(const json_t *finding) {
     return g_string_free(command, false);
 }
 
-char *wording_effort(const json_t *summary) {
-    g_autofree char *targets = value_join(json_object_get(summary, "targets"), ", ");
-    GString *text = g_string_new(*targets == '\0' ? field_text(summary, "target") : targets);
-    const char *separator = " on JDK ";
-    FOR_FIELDS(version, jdk, json_object_get(summary, "jdks")) {
-        g_string_append_printf(text, "%s%s", separator, version);
-        separator = ", ";
-    }
-    g_string_append_printf(text, "%s%s in %s", text->len == 0 ? "" : ": ",
-                           wording_counted(field_integer(summary, "trials"), "trial").text,
-                           wording_seconds(field_number(summary, "elapsed_s")).text);
-    if (field_integer(summary, "inconclusive") > 0) {
-        g_string_append_printf(text, ", %s inconclusive",
-                               wording_count(field_integer(summary, "inconclusive")).text);
-    }
-    if (field_integer(summary, "jvms") > 0) {
-        g_string_append_printf(text, ", %s",
-                               wording_counted(field_integer(summary, "jvms"), "JVM").text);
-    }
-    if (field_integer(summary, "runs") > 1) {
-        g_string_append_printf(text, ", %s",
-                               wording_counted(field_integer(summary, "runs"), "run").text);
-    } else if (field_has_text(summary, "seed")) {
-        g_string_append_printf(text, ", --seed %s", field_text(summary, "seed"));
+phrase wording_date(const char *iso) {
+    return strlen(iso) < sizeof "2027-01-04T13:18" ? phrase_of("%s", "")
+                                                   : phrase_of("%.10s %.5s UTC", iso, iso + 11);
+}
+
+bool wording_fails(const json_t *finding) {
+    const json_t *fails = json_object_get(finding, "fails");
+    return fails == NULL ? !field_has_text(finding, "known") : json_is_true(fails);
+}
+
+const char *wording_standing(const json_t *finding) {
+    change_kind change = change_of(finding);
+    return change == CHANGE_REGRESSED ? change_name(change)
+           : wording_fails(finding)   ? "new"
+           : change != CHANGE_NONE    ? change_name(change)
+                                      : "known";
+}
+
+static phrase percent(const json_t *share) {
+    double value = 100 * json_number_value(share);
+    return phrase_of("%.*f%%", value == 0 || value >= 10 ? 0 : (int)MIN(1 - floor(log10(value)), 9),
+                     value);
+}
+
+char *wording_rate(const json_t *finding, const char *side) {
+    const json_t *rate = json_object_get(json_object_get(finding, "rates"), side);
+    const json_t *interval = json_object_get(rate, "interval");
+    return field_integer(rate, "checks") == 0
+               ? g_strdup(rate == NULL ? "" : "not replayed")
+               : g_strdup_printf("%s of %s, %s (%s to %s)",
+                                 wording_count(field_integer(rate, "hits")).text,
+                                 wording_count(field_integer(rate, "checks")).text,
+                                 percent(json_object_get(rate, "rate")).text,
+                                 percent(json_array_get(interval, 0)).text,
+                                 percent(json_array_get(interval, 1)).text);
+}
+
+char *wording_earlier_run(const json_t *finding) {
+    return json_is_true(json_object_get(finding, "earlier_run"))
+               ? g_strconcat("from an earlier run, last seen ",
+                             wording_date(field_text(finding, "last_seen")).text, NULL)
+               : g_strdup("");
+}
+
+char *wording_build(const json_t *build) {
+    return !field_has_text(build, "version")
+               ? g_strdup("")
+               : g_strdup_printf("%s, %s, %s, libjvm %s", field_text(build, "version"),
+                                 field_text(build, "vendor"), field_text(build, "kind"),
+                                 field_text(build, "libjvm_crc32"));
+}
+
+char *wording_results(const json_t *counts) {
+    GString *text = g_string_new(NULL);
+    FOR_FIELDS(code, count, counts) {
+        g_string_append_printf(text, "%s%s %s", text->len == 0 ? "" : ", ",
+                               wording_count(json_integer_value(count)).text, code);
     }
     return g_string_free(text, false);
-}
-
-size_t wording_new_findings(const json_t *summary) {
-    size_t count = 0;
-    FOR_ITEMS(finding, json_object_get(summary, "findings")) {
-        count += !field_has_text(finding, "known");
-    }
-    return count;
-}
-
-static json_t *never_judged(const json_t *summary) {
-    json_t *names = json_array();
-    FOR_FIELDS(name, row, json_object_get(summary, "invariants")) {
-        if (field_number(row, "judged") == 0 && field_number(row, "violated") == 0) {
-            json_array_append_new(names, json_string(name));
-        }
-    }
-    return names;
-}
-
-static json_t *never_called(const json_t *summary) {
-    json_t *names = json_array();
-    FOR_FIELDS(name, calls, json_object_get(summary, "operations")) {
-        if (json_number_value(calls) == 0) {
-            json_array_append_new(names, json_string(name));
-        }
-    }
-    return names;
-}
-
-static void add_gap(json_t *gaps, const char *label, json_t *list) {
-    if (json_array_size(list) > 0) {
-        json_object_set(gaps, label, list);
-    }
-}
-
-json_t *wording_gaps(const json_t *summary) {
-    json_t *gaps = json_object();
-    json_auto_t *unjudged = never_judged(summary);
-    json_auto_t *uncalled = never_called(summary);
-    add_gap(gaps, "Never judged", unjudged);
-    add_gap(gaps, "Never called", uncalled);
-    FOR_FIELDS(version, jdk, json_object_get(summary, "jdks")) {
-        g_autofree char *label = g_strdup_printf("Skipped on %s", version);
-        add_gap(gaps, label, json_object_get(jdk, "skipped"));
-    }
-    add_gap(gaps, "Known bugs that did not fire", json_object_get(summary, "stale"));
-    return gaps;
-}
-
-bool wording_judged_anything(const json_t *summary) {
-    json_auto_t *never = never_judged(summary);
-    return json_array_size(never) < json_object_size(json_object_get(summary, "invariants"));
-}
-
-bool wording_is_proved(const json_t *summary) {
-    return wording_judged_anything(summary) &&
-           json_array_size(json_object_get(summary, "unproved")) == 0;
-}
-
-char *wording_verdict(const json_t *summary) {
-    int64_t fresh = (int64_t)wording_new_findings(summary);
-    int64_t known = (int64_t)json_array_size(json_object_get(summary, "findings")) - fresh;
-    if (fresh > 0) {
-        return g_strdup_printf("%s, %s known", wording_counted(fresh, "new finding").text,
-                               wording_count(known).text);
-    }
-    bool is_unproved = json_array_size(json_object_get(summary, "unproved")) > 0;
-    if (known > 0) {
-        return g_strdup_printf("%s, %s", is_unproved ? "No verdict" : "Nothing new",
-                               wording_counted(known, "known finding").text);
-    }
-    return g_strdup(!wording_judged_anything(summary) ? "Nothing was judged, so nothing is proved"
-                    : is_unproved                     ? "No verdict"
-                                                      : "No findings");
 }

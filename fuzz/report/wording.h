@@ -44,17 +44,22 @@ char *wording_jdks(const json_t *finding);
 
 char *wording_replay_command(const json_t *finding);
 
-// "frame_pop on JDK 21.0.10: 4,100 trials in 10.0 s, 12 JVMs"
-char *wording_effort(const json_t *summary);
+phrase wording_date(const char *iso); // "2027-01-04 13:18 UTC"
 
-// "1 new finding, 2 known"
-char *wording_verdict(const json_t *summary);
+// Whether the finding fails a run. It may lack the fields that only the store adds.
+bool wording_fails(const json_t *finding);
 
-size_t wording_new_findings(const json_t *summary);
-bool wording_judged_anything(const json_t *summary);
+// "new", "known", or what a comparison has said.
+const char *wording_standing(const json_t *finding);
 
-// Whether a lack of new findings means anything.
-bool wording_is_proved(const json_t *summary);
+// "12 of 300, 4.0% (2.3% to 6.9%)" for the side "new" or "baseline"; "" without a comparison.
+char *wording_rate(const json_t *finding, const char *side);
 
-// What the runs left out, as lists by their labels: {"Never judged": [invariant], ...}.
-json_t *wording_gaps(const json_t *summary);
+// "" unless only earlier runs of its folder have seen the finding.
+char *wording_earlier_run(const json_t *finding);
+
+// "21.0.10+7-LTS, Eclipse Adoptium, release, libjvm 9ae0daaf"
+char *wording_build(const json_t *build);
+
+// "120 NONE, 3 OPAQUE_FRAME"
+char *wording_results(const json_t *counts);

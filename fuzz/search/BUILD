@@ -3,6 +3,7 @@ load("//tools:cc.bzl", "folder_library", "unit_test")
 folder_library(
     name = "search",
     deps = [
+        "//fuzz/baseline",
         "//fuzz/explain",
         "//fuzz/findings",
         "//fuzz/generate",

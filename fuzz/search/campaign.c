@@ -3,17 +3,26 @@
 #include "fuzz/base/duration.h"
 #include "fuzz/plan/random.h"
 
-static void run_job(gpointer order, gpointer run) {
-    g_autofree uint64_t *seed = order;
-    campaign *self = run;
-    GError *failure = NULL;
-    if (!self->options.job(self, *seed, &failure)) {
-        campaign_stop(self, failure);
-    }
+typedef struct {
+    campaign *run;
+    uint64_t seed;
+} job_order;
+
+static void end_job(campaign *self) {
     g_mutex_lock(&self->lock);
     self->jobs_running--;
     g_cond_signal(&self->job_ended);
     g_mutex_unlock(&self->lock);
+}
+
+static gpointer run_job(gpointer data) {
+    g_autofree job_order *order = data;
+    GError *failure = NULL;
+    if (!order->run->options.job(order->run, order->seed, &failure)) {
+        campaign_stop(order->run, failure);
+    }
+    end_job(order->run);
+    return NULL;
 }
 
 static bool start_job(campaign *self, uint64_t seed, unsigned most) {
@@ -21,10 +30,23 @@ static bool start_job(campaign *self, uint64_t seed, unsigned most) {
     bool has_room = self->jobs_running < most;
     self->jobs_running += has_room;
     g_mutex_unlock(&self->lock);
-    if (has_room) {
-        g_thread_pool_push(self->threads, g_memdup2(&seed, sizeof seed), NULL);
+    if (!has_room) {
+        return false;
     }
-    return has_room;
+    job_order *order = g_memdup2(&(job_order){self, seed}, sizeof *order);
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(GThread) thread = g_thread_try_new("job", run_job, order, &cause);
+    if (thread == NULL) {
+        GError *failure = NULL;
+        fail_usage(
+            &failure,
+            "cannot start a job: %s; raise the limit on tasks (ulimit -u), or give fewer --jobs",
+            cause->message);
+        campaign_stop(self, failure);
+        g_free(order);
+        end_job(self);
+    }
+    return thread != NULL;
 }
 
 bool campaign_relieve(campaign *self, uint64_t seed) {
@@ -41,6 +63,11 @@ campaign *campaign_start(const campaign_options *options) {
     g_mutex_init(&self->lock);
     g_cond_init(&self->job_ended);
     self->announced = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    self->signatures = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    if (((jdk *)options->jdks->pdata[options->jdks->len - 1])->is_baseline) {
+        self->comparison =
+            comparison_new((jdk *const *)options->jdks->pdata, options->store, options->shards);
+    }
     self->undecided = json_array();
     self->history = json_array();
     self->history_step = SECOND / 2;
@@ -50,11 +77,13 @@ campaign *campaign_start(const campaign_options *options) {
         territory *where = &self->territories[i];
         where->jdk = options->jdks->pdata[i];
         where->steering = steering_new();
-        where->unexcused = unexcused_new(options->known, where->jdk->version);
+        where->unexcused =
+            unexcused_new(self->comparison == NULL ? options->known : NULL, where->jdk->version);
+        where->bugs_tried = g_hash_table_new(g_str_hash, g_str_equal);
+        where->answers = g_hash_table_new(NULL, NULL);
         where->lookalikes = lookalikes_new();
         where->bugs_seen = g_hash_table_new(g_str_hash, g_str_equal);
     }
-    self->threads = g_thread_pool_new(run_job, self, -1, false, NULL);
     uint64_t random = options->seed;
     for (unsigned i = 0; i < options->jobs; i++) {
         start_job(self, random_next(&random), G_MAXUINT);
@@ -84,14 +113,19 @@ void campaign_stop(campaign *self, GError *failure) {
 
 bool campaign_is_over(const campaign *self) {
     return self->stopping || self->options.runner.interrupted() ||
-           monotonic_now() - self->options.started >= self->options.duration;
+           campaign_elapsed(self) >= self->options.duration;
+}
+
+int64_t campaign_elapsed(const campaign *self) {
+    return monotonic_now() - self->options.started;
 }
 
 void campaign_free(campaign *self) {
-    g_thread_pool_free(self->threads, false, true);
     for (guint i = 0; i < self->options.jdks->len; i++) {
         steering_free(self->territories[i].steering);
         unexcused_free(self->territories[i].unexcused);
+        g_hash_table_unref(self->territories[i].bugs_tried);
+        g_hash_table_unref(self->territories[i].answers);
         lookalikes_free(self->territories[i].lookalikes);
         g_hash_table_unref(self->territories[i].bugs_seen);
     }
@@ -99,6 +133,8 @@ void campaign_free(campaign *self) {
     json_decref(self->undecided);
     json_decref(self->history);
     g_hash_table_unref(self->announced);
+    g_hash_table_unref(self->signatures);
+    g_clear_pointer(&self->comparison, comparison_free);
     g_clear_error(&self->failure);
     g_cond_clear(&self->job_ended);
     g_mutex_clear(&self->lock);

@@ -1,6 +1,7 @@
 // A run: jobs that share one corpus and one set of findings, over one or more JDKs.
 #pragma once
 
+#include "fuzz/baseline/comparison.h"
 #include "fuzz/findings/store.h"
 #include "fuzz/generate/aim.h"
 #include "fuzz/generate/targets.h"
@@ -16,9 +17,15 @@ typedef struct campaign campaign;
 typedef bool job_function(campaign *run, uint64_t seed, GError **error);
 
 typedef struct {
+    char *id;
+    GArray *plans; // those that the regression pass may try
+} listed_bug;
+
+typedef struct {
     job_function *job;
     const fuzz_target *target;
-    GPtrArray *jdks;
+    GPtrArray *jdks; // with a baseline, in the order of build_side
+    uint64_t shards;
     runner_options runner;
     uint64_t seed;
     int64_t started; // when the command did
@@ -26,13 +33,16 @@ typedef struct {
     unsigned jobs;
     bool feedback;
     bool fail_fast;
-    const char *until; // a bug of `catalogue`, or NULL
-    const known_list *catalogue;
+    const char *until;           // a bug of `catalogue`, or NULL
+    const known_list *catalogue; // as `known`, but the shipped list under --known none
     const known_list *known;
     GArray *corpus; // of plan; it grows
     guint openings; // how many of its plans each JDK begins with, in order
+    GArray *bugs;   // of listed_bug: those that fit the target
     store *store;
-    void (*announce)(const json_t *finding); // once it is stored; one call at a time
+    // Once a finding is stored or, with a baseline, has regressed. One call at a time.
+    void (*announce)(const json_t *finding, void *listener);
+    void *listener;
 } campaign_options;
 
 // What the run has learnt about one JDK.
@@ -42,7 +52,10 @@ typedef struct {
     uint64_t trials;
     uint64_t judged; // a bit for each invariant
     int64_t spent;
-    double yield; // what its recent JVMs have added
+    guint next_bug; // of the regression pass
+    int64_t spent_on_bugs;
+    GHashTable *bugs_tried; // what came of each
+    GHashTable *answers;    // with a baseline: trials by call, state and result
     uint8_t coverage[COVERAGE_SLOTS];
     reach_counts reach;
     steering *steering;
@@ -59,9 +72,9 @@ typedef struct {
 
 struct campaign {
     campaign_options options;
+    comparison *comparison; // NULL without a baseline
     atomic_bool stopping;
     atomic_bool has_its_answer; // to --until or --fail-fast
-    GThreadPool *threads;
 
     GMutex lock; // guards all below
     GCond job_ended;
@@ -69,6 +82,7 @@ struct campaign {
     GError *failure;
     territory *territories;
     guint plans_saved;
+    GHashTable *signatures;
     GHashTable *announced;
     json_t *undecided; // sentences on findings that could not be told from a known bug
     uint64_t trials;
@@ -97,3 +111,10 @@ void campaign_stop(campaign *self, GError *failure);
 void campaign_free(campaign *self);
 
 bool campaign_is_over(const campaign *self);
+
+// The time since the command started.
+int64_t campaign_elapsed(const campaign *self);
+
+static inline build_side campaign_side(const campaign *self, const territory *where) {
+    return where == self->territories ? SIDE_NEW : SIDE_BASELINE;
+}

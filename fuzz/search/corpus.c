@@ -11,7 +11,8 @@ static int compare_names(gconstpointer left, gconstpointer right) {
     return strcmp(*(char *const *)left, *(char *const *)right);
 }
 
-bool corpus_read(GArray *plans, const char *folder, GError **error) {
+// With `skipped`, a plan that cannot be read is named there instead of failing.
+static bool read_folder(GArray *plans, const char *folder, GPtrArray *skipped, GError **error) {
     g_autoptr(GDir) directory = g_dir_open(folder, 0, NULL);
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
     for (const char *name = NULL;
@@ -23,33 +24,45 @@ bool corpus_read(GArray *plans, const char *folder, GError **error) {
     g_ptr_array_sort(paths, compare_names);
     for (guint i = 0; i < paths->len && plans->len < MAX_CORPUS; i++) {
         plan read;
-        if (!plan_read_file(paths->pdata[i], &read, error)) {
+        g_autoptr(GError) damage = NULL;
+        if (plan_read_file(paths->pdata[i], &read, skipped == NULL ? error : &damage)) {
+            read.expect = (expectation){0};
+            g_array_append_val(plans, read);
+        } else if (skipped != NULL) {
+            g_ptr_array_add(skipped, g_strdup(damage->message));
+        } else {
             return false;
         }
-        read.expect = (expectation){0};
-        g_array_append_val(plans, read);
     }
     return true;
 }
 
-static bool read_target(GArray *plans, const char *folder, const char *target, GError **error) {
-    g_autofree char *own = g_build_filename(folder, target, NULL);
-    g_autofree char *of_output = g_build_filename(folder, "corpus", target, NULL);
-    return corpus_read(plans, own, error) && corpus_read(plans, of_output, error);
+void corpus_read_output(GArray *plans, const char *folder, const char *target, GPtrArray *skipped) {
+    g_autofree char *kept = g_build_filename(folder, "corpus", target, NULL);
+    read_folder(plans, kept, skipped, NULL);
 }
 
-GArray *corpus_open(const char *option, const char *target, GError **error) {
+static bool read_target(GArray *plans, const char *folder, const char *target, GPtrArray *skipped,
+                        GError **error) {
+    g_autofree char *own = g_build_filename(folder, target, NULL);
+    bool read = read_folder(plans, own, NULL, error);
+    corpus_read_output(plans, folder, target, skipped);
+    return read;
+}
+
+GArray *corpus_open(const char *option, const char *target, GPtrArray *skipped, GError **error) {
     g_autoptr(GArray) plans = g_array_new(false, false, sizeof(plan));
     if (g_strcmp0(option, "none") == 0) {
         return g_steal_pointer(&plans);
     }
     g_autofree char *folder = option == NULL ? resource_path("corpus") : g_strdup(option);
-    bool read = corpus_read(plans, folder, error) && read_target(plans, folder, target, error);
+    bool read = read_folder(plans, folder, NULL, error) &&
+                read_target(plans, folder, target, skipped, error);
     // The last target, `mixed`, also starts from the plans of the others.
     for (size_t i = 0;
          read && i + 1 < TARGET_COUNT && g_str_equal(target, fuzz_targets[TARGET_COUNT - 1].name);
          i++) {
-        read = read_target(plans, folder, fuzz_targets[i].name, error);
+        read = read_target(plans, folder, fuzz_targets[i].name, skipped, error);
     }
     if (read && plans->len == 0 && option != NULL) {
         read = fail_usage(error,

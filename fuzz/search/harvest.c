@@ -3,6 +3,7 @@
 #include "fuzz/base/duration.h"
 #include "fuzz/explain/example.h"
 #include "fuzz/findings/values.h"
+#include "fuzz/plan/random.h"
 #include "fuzz/plan/seed.h"
 #include "fuzz/replay/reproduce.h"
 
@@ -11,7 +12,7 @@
 static char *history_text(const GArray *history) {
     GString *text = g_string_new("# The plans that the JVM had run, oldest first.\n");
     for (guint i = 0; i < history->len; i++) {
-        g_autofree char *seed = seed_encode(&g_array_index(history, plan, i));
+        g_autofree char *seed = seed_encode(&g_array_index(history, past_plan, i).plan);
         g_string_append_printf(text, "%s\n", seed);
     }
     return g_string_free(text, false);
@@ -19,12 +20,13 @@ static char *history_text(const GArray *history) {
 
 static bool confirm(campaign *run, runner *source, const finding_example *example,
                     const GArray *history, json_t *finding, GError **error) {
+    g_autoptr(runner) fresh =
+        runner_new(source->jdk, &source->options, random_next(&source->random));
     attempt again;
-    if (!reproduce(source, &example->plan,
-                   (attempt_options){.duration = 2 * SECOND, .shakes = true}, &again, error)) {
+    if (!reproduce(fresh, &example->plan, (attempt_options){.duration = 2 * SECOND, .shakes = true},
+                   &again, error)) {
         return false;
     }
-    runner_retire(source);
     if (again.found == NULL && source->options.interrupted()) {
         return true;
     }
@@ -45,7 +47,7 @@ static void announce(campaign *run, const char *signature, bool is_new, const js
         if (is_new) {
             g_hash_table_remove(run->announced, signature);
         }
-        run->options.announce(finding);
+        run->options.announce(finding, run->options.listener);
     }
     g_mutex_unlock(&run->lock);
 }
@@ -56,6 +58,9 @@ static bool keep(campaign *run, runner *source, finding_example *example, const 
                                             example->file_count, error);
     if (stored == NULL) {
         return false;
+    }
+    if (run->comparison != NULL) {
+        return true;
     }
     bool is_new = json_is_null(json_object_get(example->fields, "known"));
     bool is_shown =
@@ -79,7 +84,7 @@ static bool is_awaited(const campaign_options *options, const violation *found,
 
 static bool ends_run(const workbench *bench, const violation *found, const char *label) {
     const campaign_options *options = &bench->run->options;
-    return (options->fail_fast && label == NULL) ||
+    return (options->fail_fast && label == NULL && bench->run->comparison == NULL) ||
            (options->until != NULL && (g_strcmp0(label, options->until) == 0 ||
                                        is_awaited(options, found, bench->where->jdk->version)));
 }
@@ -91,15 +96,20 @@ static bool attribute(const workbench *bench, const violation *found, const char
     attribution cause = {
         known_label(run->options.known, found->signature, found->context, where->jdk->version),
         true};
-    if (cause.bug == NULL && runner_lacks_evidence(bench->runner, found) &&
+    if (cause.bug == NULL && run->comparison == NULL &&
+        runner_lacks_evidence(bench->runner, found) &&
         !lookalikes_attribute(where->lookalikes, run->options.known, bench->runner, found, &cause,
                               error)) {
         return false;
     }
     *label = cause.bug;
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&run->lock);
-    if (cause.bug != NULL) {
-        g_hash_table_add(where->bugs_seen, (gpointer)cause.bug);
+    g_hash_table_add(run->signatures, g_strdup(found->signature));
+    const char *listed = cause.bug != NULL ? cause.bug
+                                           : known_label(run->options.catalogue, found->signature,
+                                                         found->context, where->jdk->version);
+    if (listed != NULL) {
+        g_hash_table_add(where->bugs_seen, (gpointer)listed);
     }
     if (!cause.is_certain) {
         json_auto_t *sentence =
@@ -116,11 +126,12 @@ static bool attribute(const workbench *bench, const violation *found, const char
 static finding_example *take_example(const workbench *bench, const violation *found,
                                      const char *label) {
     const campaign_options *options = &bench->run->options;
-    finding_example *example = example_new(bench->runner, found, bench->age, options->known);
+    finding_example *example =
+        example_new(bench->runner, found, bench->runner->age, options->known);
     example_set_label(example, options->known, label);
     json_object_set_new(example->fields, "target", json_string(options->target->name));
     json_object_set_new(example->fields, "first_s",
-                        json_real((double)(monotonic_now() - options->started) / SECOND));
+                        json_real((double)campaign_elapsed(bench->run) / SECOND));
     return example;
 }
 
@@ -136,9 +147,14 @@ bool harvest_trial(workbench *bench, GError **error) {
             return false;
         }
         bench->found_new |= label == NULL;
-        if (store_count(run->options.store, found->signature, source->jdk->version_text, label,
+        if (store_count(run->options.store, found->signature, jdk_id(source->jdk), label,
                         found->count)) {
             g_ptr_array_add(examples, take_example(bench, found, label));
+        }
+        build_side side = campaign_side(run, bench->where);
+        if (run->comparison != NULL &&
+            comparison_note(run->comparison, side, found, bench->is_replay)) {
+            comparison_open_case(run->comparison, side, found, take_example(bench, found, label));
         }
         if (ends_run(bench, found, label)) {
             run->has_its_answer = true;

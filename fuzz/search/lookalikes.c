@@ -25,10 +25,11 @@ void lookalikes_free(lookalikes *self) {
 
 static GPtrArray *places_of_bug(const runner *source, const known_list *known, const char *bug,
                                 GError **error) {
-    g_autoptr(GArray) plans = bug_plans(known, bug, error);
-    if (plans == NULL) {
+    g_autoptr(GArray) shipped = bug_plans_read(error);
+    if (shipped == NULL) {
         return NULL;
     }
+    g_autoptr(GArray) plans = bug_plans_of(shipped, known, bug);
     g_autoptr(GPtrArray) places = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(runner) in = runner_new(source->jdk, &source->options, source->random);
     for (guint i = 0; i < plans->len; i++) {

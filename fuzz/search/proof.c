@@ -37,6 +37,9 @@ static void add_unjudged(const campaign *run, const territory *where, json_t *ga
 
 json_t *proof_gaps(const campaign *run) {
     json_t *gaps = json_copy(run->undecided);
+    if (run->comparison != NULL) {
+        comparison_add_gaps(run->comparison, gaps);
+    }
     for (guint i = 0; !run->has_its_answer && i < run->options.jdks->len; i++) {
         const territory *where = &run->territories[i];
         if (where->jdk->refused_capabilities != 0) {

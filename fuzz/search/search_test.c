@@ -97,7 +97,7 @@ TEST(capacity_obeys_cgroup_v1) {
 
 // The plans are told by their rounds.
 static void assert_corpus(const char *target, const char *expected) {
-    g_autoptr(GArray) plans = corpus_open(folder, target, NULL);
+    g_autoptr(GArray) plans = corpus_open(folder, target, NULL, NULL);
     assert_non_null(plans);
     g_autoptr(GString) rounds = g_string_new(NULL);
     for (guint i = 0; i < plans->len; i++) {
@@ -120,7 +120,7 @@ TEST(a_corpus_is_read_in_order_from_each_layout) {
 
 static void assert_corpus_refused(const char *reason) {
     g_autoptr(GError) error = NULL;
-    assert_null(corpus_open(folder, "heap", &error));
+    assert_null(corpus_open(folder, "heap", NULL, &error));
     assert_int_equal(error_status(error), STATUS_USAGE);
     assert_contains(error->message, reason);
 }
@@ -129,7 +129,7 @@ TEST(an_empty_or_broken_corpus_is_refused) {
     assert_corpus_refused(folder);
     put("bad.plan", WORKERS "rounds many");
     assert_corpus_refused("bad.plan: line 4: 'many'");
-    g_autoptr(GArray) none = corpus_open("none", "heap", NULL);
+    g_autoptr(GArray) none = corpus_open("none", "heap", NULL, NULL);
     assert_int_equal(none->len, 0);
 }
 

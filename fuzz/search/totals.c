@@ -2,7 +2,10 @@
 
 #include "fuzz/base/duration.h"
 #include "fuzz/check/judge.h"
+#include "fuzz/findings/values.h"
 #include "fuzz/plan/names.h"
+#include "fuzz/search/answers.h"
+#include "fuzz/search/regression_pass.h"
 
 #include <inttypes.h>
 
@@ -15,6 +18,9 @@ void totals_add(campaign *self, territory *where, const verdict *result) {
         where->judged |= (uint64_t)(result->tallies[i].judged > 0) << i;
         self->invariants[i].violated += result->tallies[i].violated;
         self->invariants[i].inconclusive += result->tallies[i].inconclusive;
+    }
+    if (self->comparison != NULL) {
+        answers_add(where->answers, result);
     }
     for (unsigned i = 0; i < OP_COUNT; i++) {
         self->calls[i] += result->calls[i];
@@ -30,7 +36,7 @@ void totals_add(campaign *self, territory *where, const verdict *result) {
 }
 
 static double elapsed_seconds(const campaign *self) {
-    return (double)(monotonic_now() - self->options.started) / SECOND;
+    return (double)campaign_elapsed(self) / SECOND;
 }
 
 // A run of any length keeps a bounded number of points, by thinning them as it grows.
@@ -39,8 +45,7 @@ static void extend_history(campaign *self, progress now) {
         MOST_POINTS = 200
     };
     size_t points = json_array_size(self->history);
-    if (monotonic_now() - self->options.started < (int64_t)points * self->history_step &&
-        self->jobs_running > 0) {
+    if (campaign_elapsed(self) < (int64_t)points * self->history_step && self->jobs_running > 0) {
         return;
     }
     json_array_append_new(self->history,
@@ -56,7 +61,7 @@ static void extend_history(campaign *self, progress now) {
 
 progress totals_progress(campaign *self) {
     g_mutex_lock(&self->lock);
-    progress now = {.trials = self->trials, .findings = g_hash_table_size(self->announced)};
+    progress now = {.trials = self->trials, .findings = g_hash_table_size(self->signatures)};
     for (unsigned i = 0; i < INVARIANT_COUNT; i++) {
         now.judged += self->invariants[i].judged;
     }
@@ -79,11 +84,13 @@ static json_t *describe_invariants(const campaign *self) {
             beyond += unexcused_count(self->territories[j].unexcused, i);
         }
         if ((self->options.target->invariants >> i & 1) || total->judged > 0) {
-            json_object_set_new(rows, invariant_rows[i].name,
-                                json_pack("{s:I,s:I,s:I,s:I}", "judged", (json_int_t)total->judged,
-                                          "unexcused", (json_int_t)beyond, "violated",
-                                          (json_int_t)total->violated, "inconclusive",
-                                          (json_int_t)total->inconclusive));
+            json_object_set_new(
+                rows, invariant_rows[i].name,
+                json_pack("{s:o*,s:I,s:I,s:I,s:I}", "essential",
+                          self->options.target->essentials >> i & 1 ? json_true() : NULL, "judged",
+                          (json_int_t)total->judged, "unexcused", (json_int_t)beyond, "violated",
+                          (json_int_t)total->violated, "inconclusive",
+                          (json_int_t)total->inconclusive));
         }
     }
     return rows;
@@ -127,7 +134,7 @@ static json_t *describe_stop_results(const campaign *self) {
     return rows;
 }
 
-static json_t *describe_jdk(const territory *where) {
+static json_t *describe_jdk(const campaign *self, const territory *where) {
     jdk *target = where->jdk;
     json_t *skipped = json_array();
     json_t *functions[2] = {json_array(), json_array()};
@@ -141,19 +148,21 @@ static json_t *describe_jdk(const territory *where) {
                               json_string(symbols_candidate(target->symbols, i)->name));
     }
     g_mutex_unlock(&target->lock);
-    g_autofree char *home = g_utf8_make_valid(target->home, -1);
-    return json_pack("{s:s,s:I,s:o,s:o,s:o}", "home", home, "trials", (json_int_t)where->trials,
-                     "skipped", skipped, "unreached", functions[0], "reached", functions[1]);
+    json_t *fields = jdk_describe(target);
+    json_object_update_new(fields, json_pack("{s:I,s:f,s:o,s:o,s:o,s:o,s:o}", "trials",
+                                             (json_int_t)where->trials, "elapsed_s",
+                                             (double)where->spent / SECOND, "skipped", skipped,
+                                             "unreached", functions[0], "reached", functions[1],
+                                             "bugs", regression_pass_describe(self, where),
+                                             "answers", answers_describe(where->answers)));
+    return fields;
 }
 
 // The bugs that this target should find on these JDKs, and did not.
 static json_t *describe_stale(const campaign *self) {
-    json_auto_t *bugs = known_describe(self->options.known);
     json_t *stale = json_array();
-    for (size_t i = 0; i < json_array_size(bugs); i++) {
-        const json_t *bug = json_array_get(bugs, i);
-        const char *id = json_string_value(json_object_get(bug, "id"));
-        const char *target = json_string_value(json_object_get(bug, "target"));
+    for (guint i = 0; i < self->options.bugs->len; i++) {
+        const char *id = g_array_index(self->options.bugs, listed_bug, i).id;
         bool expected = false;
         bool seen = false;
         for (guint j = 0; j < self->options.jdks->len; j++) {
@@ -161,9 +170,7 @@ static json_t *describe_stale(const campaign *self) {
                 known_bug_affects(self->options.known, id, self->territories[j].jdk->version);
             seen |= g_hash_table_contains(self->territories[j].bugs_seen, id);
         }
-        if (expected && !seen &&
-            (target == NULL || g_str_equal(target, self->options.target->name) ||
-             g_str_equal(self->options.target->name, "mixed"))) {
+        if (expected && !seen) {
             json_array_append_new(stale, json_string(id));
         }
     }
@@ -175,8 +182,8 @@ json_t *totals_describe(campaign *self) {
     g_mutex_lock(&self->lock);
     json_t *jdks = json_object();
     for (guint i = 0; i < self->options.jdks->len; i++) {
-        json_object_set_new(jdks, self->territories[i].jdk->version_text,
-                            describe_jdk(&self->territories[i]));
+        json_auto_t *fields = describe_jdk(self, &self->territories[i]);
+        fields_add(field_ensure_object(jdks, jdk_id(self->territories[i].jdk)), fields);
     }
     json_t *totals = json_pack(
         "{s:s,s:s,s:f,s:I,s:I,s:I,s:o,s:o,s:o,s:o,s:o,s:o}", "target", self->options.target->name,
@@ -186,5 +193,10 @@ json_t *totals_describe(campaign *self) {
         "stop_results", describe_stop_results(self), "jdks", jdks, "history",
         json_deep_copy(self->history), "stale", describe_stale(self));
     g_mutex_unlock(&self->lock);
+    if (self->comparison != NULL) {
+        json_object_set_new(totals, "compared",
+                            json_pack("[{s:s,s:s}]", "new", jdk_id(self->territories[SIDE_NEW].jdk),
+                                      "baseline", jdk_id(self->territories[SIDE_BASELINE].jdk)));
+    }
     return totals;
 }

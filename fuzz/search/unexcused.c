@@ -16,7 +16,9 @@ struct unexcused {
 unexcused *unexcused_new(const known_list *known, jdk_version version) {
     unexcused *self = g_new0(unexcused, 1);
     for (unsigned i = 0; i < INVARIANT_COUNT; i++) {
-        GArray *excuses = self->invariants[i].excuses = known_excuses(known, i, version);
+        GArray *excuses = self->invariants[i].excuses =
+            known == NULL ? g_array_new(false, false, sizeof(context_set))
+                          : known_excuses(known, i, version);
         // A crash or a hang is told by its place, so a line that needs nothing covers no ground.
         for (guint j = excuses->len; i <= INVARIANT_VM_HANG && j-- > 0;) {
             if (context_is_empty(g_array_index(excuses, context_set, j))) {

@@ -6,6 +6,7 @@
 
 typedef struct unexcused unexcused;
 
+// `known` is NULL where no list excuses anything, as with a baseline.
 unexcused *unexcused_new(const known_list *known, jdk_version version);
 void unexcused_free(unexcused *self);
 

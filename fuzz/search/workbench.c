@@ -4,6 +4,18 @@
 #include "fuzz/plan/edit.h"
 #include "fuzz/search/totals.h"
 
+void workbench_open(workbench *self, campaign *run, territory *where, uint64_t seed) {
+    self->run = run;
+    self->where = where;
+    self->runner = runner_new(where->jdk, &run->options.runner, seed);
+    self->history = g_array_new(false, false, sizeof(past_plan));
+}
+
+void workbench_close(workbench *self) {
+    runner_free(self->runner);
+    g_array_unref(self->history);
+}
+
 // The user's Runnable stands in for every behaviour. No stop may land in it.
 void workbench_take_plan(workbench *self, plan *subject) {
     enum {
@@ -25,35 +37,43 @@ void workbench_take_plan(workbench *self, plan *subject) {
     if (self->history->len == LONGEST_HISTORY) {
         g_array_remove_range(self->history, 0, LONGEST_HISTORY / 2);
     }
-    g_array_append_vals(self->history, subject, 1);
+    g_array_append_vals(self->history, &(past_plan){.plan = *subject}, 1);
 }
 
-bool workbench_trial(workbench *self, const plan *subject, uint32_t watch, GError **error) {
+void workbench_count_trial(workbench *self) {
     runner *source = self->runner;
     territory *where = self->where;
-    uint64_t jvms_before = source->jvms_started;
-    int64_t start = monotonic_now();
-    self->age = runner_age(source);
-    if (!runner_trial(source, subject, watch, error)) {
-        return false;
-    }
-    int64_t cost = monotonic_now() - start;
+    g_array_index(self->history, past_plan, self->history->len - 1).trials++;
+    // Another job works while this one waits for a hang to be confirmed.
+    int64_t share = source->jvm_is_spent ? MIN(source->cost, SECOND) : source->cost;
+    self->spent += share;
     g_mutex_lock(&self->run->lock);
-    self->run->jvms += source->jvms_started - jvms_before;
-    where->spent += cost;
+    self->run->jvms += source->jvms_started - self->jvms;
+    self->jvms = source->jvms_started;
+    where->spent += share;
     totals_add(self->run, where, &source->verdict);
     unexcused_add(where->unexcused, &source->plan, &source->verdict);
-    if (source->watched && watch == AIM_WATCH) {
-        aims_from_trial(&self->aims, source->symbols, &source->jvm->shared->pauses, &where->reach);
-    }
     unsigned added = coverage_mark(where->coverage, source);
     if (!source->jvm_is_spent || source->evidence.ending == ENDING_EXITED) {
         self->novelty += added;
     } else if (source->verdict.violation_count > 0 || source->verdict.inconclusive) {
         const violation *first = runner_violation(source, &(expectation){0});
         steering_blame(where->steering, first == NULL ? "" : first->signature, &source->plan,
-                       cost + 2 * where->jdk->fastest_start);
+                       source->cost + 2 * where->jdk->fastest_start);
     }
     g_mutex_unlock(&self->run->lock);
+}
+
+bool workbench_trial(workbench *self, const plan *subject, uint32_t watch, GError **error) {
+    runner *source = self->runner;
+    if (!runner_trial(source, subject, watch, error)) {
+        return false;
+    }
+    workbench_count_trial(self);
+    if (source->watched && watch == AIM_WATCH) {
+        g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->run->lock);
+        aims_from_trial(&self->aims, source->symbols, &source->jvm->shared->pauses,
+                        &self->where->reach);
+    }
     return true;
 }

@@ -4,18 +4,32 @@
 #include "fuzz/search/campaign.h"
 
 typedef struct {
+    plan plan;
+    unsigned trials;
+} past_plan;
+
+typedef struct {
     campaign *run;
     territory *where;
     runner *runner;
-    GArray *history;  // the plans that the JVM has run
+    GArray *history;  // of past_plan: what the JVM has run
     aim_list aims;    // from the last trial that was watched
     unsigned novelty; // grows with what the trials add to the coverage
-    int64_t age;      // of the JVM, before the last trial
-    bool found_new;   // the last trial had a violation that no known bug explains
+    int64_t spent;
+    uint64_t jvms;
+    bool is_replay; // its trials compare a finding with the baseline
+    bool found_new; // the last trial had a violation that no known bug explains
 } workbench;
+
+// `self` is all zeros.
+void workbench_open(workbench *self, campaign *run, territory *where, uint64_t seed);
+void workbench_close(workbench *self);
 
 // Makes the plan obey the run's options, and notes it in the history.
 void workbench_take_plan(workbench *self, plan *subject);
 
 // Runs a trial, and adds it to the run's counts and coverage. harvest_trial must follow.
 bool workbench_trial(workbench *self, const plan *subject, uint32_t watch, GError **error);
+
+// The same for a trial that the runner has run already.
+void workbench_count_trial(workbench *self);

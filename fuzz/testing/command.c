@@ -83,3 +83,43 @@ char *fault_option(const char *fault) {
     return g_strdup_printf("'--jvm-arg=-agentpath:%s=%s'",
                            project_file("agents/shim/libfault_shim.so"), fault);
 }
+
+char *new_corpus(const char *plan) {
+    g_autofree char *file = new_file("a.plan", plan);
+    return g_path_get_dirname(file);
+}
+
+char *shipped_corpus(const char *name) {
+    return new_corpus(run_program("cat %s", project_file(name)).out);
+}
+
+char *jdk_with_fault(const char *version, const char *fault) {
+    char *home = new_folder();
+    g_autofree char *script =
+        g_strdup_printf("#!/bin/sh\nexec %s/bin/java -agentpath:%s=%s \"$@\"\n", jdk_home(version),
+                        project_file("agents/shim/libfault_shim.so"), fault);
+    assert_status(run_program("install -D %s %s/bin/java", new_file("java", script), home), 0);
+    return home;
+}
+
+char *jdk_with_own_vm(const char *version, const char *command) {
+    g_autofree char *java = g_build_filename(jdk_home(version), "bin/java", NULL);
+    g_autofree char *whole = g_canonicalize_filename("../..", realpath(java, NULL));
+    char *home = g_build_filename(new_folder(), "jdk", NULL);
+    assert_status(
+        run_program("bash -ec 'cp -rsL $0 $1; cd $1; cp --remove-destination $0/bin/java bin; "
+                    "cp --remove-destination $0/lib/*.so lib; cd lib/server; "
+                    "cp --remove-destination $0/lib/server/libjvm.so .; %s' %s %s",
+                    command, whole, home),
+        0);
+    return home;
+}
+
+const json_t *value_at(const json_t *value, const char *path) {
+    g_auto(GStrv) steps = g_strsplit(path, "/", 0);
+    for (char **step = steps; *step != NULL; step++) {
+        value = json_is_array(value) ? json_array_get(value, g_ascii_strtoull(*step, NULL, 10))
+                                     : json_object_get(value, *step);
+    }
+    return value;
+}

@@ -38,6 +38,16 @@ const char *jdk_home(const char *version);
 // The option that loads agents/shim with this fault, which the test must have as data.
 char *fault_option(const char *fault);
 
+// The home of a JDK whose every JVM has that fault.
+char *jdk_with_fault(const char *version, const char *fault);
+
+// The home of a copy of a JDK, in which this shell command has changed ./libjvm.so.
+char *jdk_with_own_vm(const char *version, const char *command);
+
+// A folder for --corpus that holds a plan with this text, or this file of the repository.
+char *new_corpus(const char *plan);
+char *shipped_corpus(const char *name);
+
 // The absolute path of a file of the repository.
 char *project_file(const char *name);
 
@@ -45,3 +55,6 @@ char *project_file(const char *name);
 json_t *finding_with(const json_t *summary, const char *field, const char *value);
 
 const char *text_of(const json_t *object, const char *field);
+
+// What "findings/0/known" leads to, or NULL.
+const json_t *value_at(const json_t *value, const char *path);

@@ -29,7 +29,7 @@ typedef enum {
     X(FINISHED, "leaves its last lap", 0)                                                          \
     X(JOINED, "has ended", 0)                                                                      \
     X(DIED, "dies of an uncaught exception", 0)                                                    \
-    X(STUCK, "has not ended; its state is", 1)                                                     \
+    X(STUCK, "has not ended; its state is", 0)                                                     \
     X(MUTED, "has used up its share of the trace", 0)                                              \
     X(TAINTED, "may be damaged by that call", 0)                                                   \
     X(STOP_CAUGHT, "catches stop", 1)                                                              \

@@ -1,4 +1,5 @@
 // How files, folders and standard input get into a triage.
+#include "fuzz/base/text.h"
 #include "fuzz/triage/log.h"
 #include "fuzz/triage/pattern.h"
 #include "fuzz/triage/triage.h"
@@ -24,6 +25,28 @@ static bool is_binary(const char *bytes, size_t length) {
     return controls * 100 > length * MOST_CONTROL_PERCENT;
 }
 
+// A log that was truncated while it was open begins with zeros, which are left out.
+static int read_first_block(gzFile file, char *block) {
+    int first = 0;
+    while ((first = gzgetc(file)) == 0) {
+    }
+    gzungetc(first, file);
+    return gzread(file, block, BLOCK);
+}
+
+// What is left of a character at the block's end is put back, for the next.
+static bool feed_converted(log_reader *log, gzFile file, const char *block, int length,
+                           const char *encoding) {
+    size_t used = 0;
+    size_t size = 0;
+    g_autofree char *text = g_convert(block, length, "UTF-8", encoding, &used, &size, NULL);
+    for (int i = length; text != NULL && length == BLOCK && i-- > (int)used;) {
+        gzungetc((unsigned char)block[i], file);
+    }
+    log_feed(log, text, text == NULL ? 0 : size);
+    return text != NULL;
+}
+
 static bool read_file(triage *self, const char *path, GError **error) {
     bool is_input = g_str_equal(path, "-");
     const char *name = is_input ? "(standard input)" : path;
@@ -33,15 +56,22 @@ static bool read_file(triage *self, const char *path, GError **error) {
                           g_strerror(errno));
     }
     g_autofree char *block = g_malloc(BLOCK);
-    int length = gzread(file, block, BLOCK);
+    int length = read_first_block(file, block);
+    const char *encoding = text_wide_encoding(block, (size_t)MAX(length, 0));
     if (length == 0) {
         g_ptr_array_add(self->skipped, g_strdup_printf("'%s' is empty", name));
-    } else if (length > 0 && is_binary(block, (size_t)length)) {
+    } else if (length > 0 && encoding == NULL && is_binary(block, (size_t)length)) {
         g_ptr_array_add(self->skipped, g_strdup_printf("'%s' is binary, not UTF-8 text", name));
     } else {
         log_reader *log = triage_open_log(self, name);
         for (; length > 0; length = gzread(file, block, BLOCK)) {
-            log_feed(log, block, (size_t)length);
+            if (encoding == NULL) {
+                log_feed(log, block, (size_t)length);
+            } else if (!feed_converted(log, file, block, length, encoding)) {
+                g_ptr_array_add(self->skipped,
+                                g_strdup_printf("the rest of '%s' is not %s", name, encoding));
+                break;
+            }
         }
         log_close(log);
     }

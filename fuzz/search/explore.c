@@ -1,0 +1,182 @@
+#include "fuzz/search/explore.h"
+
+#include "fuzz/base/duration.h"
+#include "fuzz/generate/dice.h"
+#include "fuzz/generate/generate.h"
+#include "fuzz/plan/tables.h"
+#include "fuzz/plan/text.h"
+#include "fuzz/search/corpus.h"
+
+typedef struct {
+    jvm_life *life;
+    workbench *bench;
+    uint64_t *random;
+    const fuzz_target *target;
+    jvm_settings settings;
+    bool has_theme; // a plan of the corpus, whose settings the JVM has
+    plan theme;
+} explorer;
+
+static void add_to_corpus(explorer *self, const plan *subject) {
+    campaign *run = self->bench->run;
+    g_mutex_lock(&run->lock);
+    corpus_add(run->options.corpus, subject, run->options.openings, self->random);
+    bool has_room = run->plans_saved++ < MAX_CORPUS;
+    g_mutex_unlock(&run->lock);
+    g_autofree char *text = has_room ? plan_text(subject) : NULL;
+    if (has_room && self->life->owner->failure == NULL &&
+        !store_add_plan(run->options.store, run->options.target->name, text,
+                        &self->life->owner->failure)) {
+        self->life->ended = true;
+    }
+}
+
+// A short plan is repeated, so that each gets about the same time.
+static void try_plan(explorer *self, plan *subject, int64_t time, bool watches) {
+    workbench_take_plan(self->bench, subject);
+    unsigned novelty = self->bench->novelty;
+    int64_t end = monotonic_now() + (watches ? 0 : time);
+    do {
+        life_run_trial(self->life, subject, WATCH_ONCE);
+    } while (monotonic_now() < end && life_goes_on(self->life));
+    // By now its classes are loaded, which would otherwise be most of what is seen.
+    if (watches && life_goes_on(self->life)) {
+        life_run_trial(self->life, subject, AIM_WATCH);
+    }
+    if (self->bench->novelty > novelty && self->bench->run->options.feedback && !subject->exits) {
+        add_to_corpus(self, subject);
+    }
+}
+
+// False if the corpus is empty.
+static bool draw_from_corpus(explorer *self, plan *drawn) {
+    const campaign_options *options = &self->bench->run->options;
+    g_mutex_lock(&self->bench->run->lock);
+    guint range = options->openings > 0 && random_one_in(self->random, 3) ? options->openings
+                                                                          : options->corpus->len;
+    if (range > 0) {
+        *drawn = g_array_index(options->corpus, plan, random_below(self->random, range));
+    }
+    g_mutex_unlock(&self->bench->run->lock);
+    return range > 0;
+}
+
+static void propose_plan(explorer *self, plan *proposed) {
+    plan other;
+    // A plan for another kind of JVM would lose its reserved threads, or waste the reserve.
+    if (random_one_in(self->random, 2) || !draw_from_corpus(self, &other) ||
+        (other.jvm.reserve == 0) != (self->settings.reserve == 0) ||
+        other.jvm.load != self->settings.load) {
+        generate_plan(proposed, self->target, &self->settings, self->random);
+        return;
+    }
+    *proposed = self->has_theme && random_one_in(self->random, 2) ? self->theme : other;
+    proposed->jvm = self->settings;
+    proposed->exits = false;
+    mutate_plan(proposed, &other, self->target, self->random);
+}
+
+static bool is_avoided(explorer *self, const plan *candidate) {
+    g_mutex_lock(&self->bench->run->lock);
+    bool avoided =
+        steering_avoids(self->bench->where->steering, candidate, self->bench->where->spent);
+    g_mutex_unlock(&self->bench->run->lock);
+    return avoided;
+}
+
+static void choose_plan(explorer *self, plan *chosen) {
+    enum {
+        PROPOSALS = 30
+    };
+    // Carriers outlive trials, so only a JVM's first plan meets them untouched.
+    bool wants_carrier = self->bench->history->len == 0 &&
+                         jdk_has_virtual_threads(self->bench->where->jdk) &&
+                         random_one_in(self->random, 2);
+    unsigned proposals = 0;
+    do {
+        propose_plan(self, chosen);
+        jdk_adapt_plan(self->bench->where->jdk, chosen);
+    } while (++proposals < PROPOSALS &&
+             ((wants_carrier && !plan_names_carrier(chosen)) || is_avoided(self, chosen)));
+}
+
+// Without feedback, nothing is known of what a plan runs.
+static void aim_blindly(explorer *self) {
+    const vm_symbols *symbols =
+        jdk_symbols(self->bench->where->jdk, self->bench->runner->jvm->shared->libjvm);
+    aims_at_random(&self->bench->aims, symbols, self->random);
+}
+
+static void try_next_plan(explorer *self) {
+    enum {
+        AIMED_ONE_IN = 6,
+        BRIEF_AIMED_ONE_IN = 2,
+        TIME_PER_PLAN = 6 * MILLISECOND,
+        TIME_FOR_AIMS = 60 * MILLISECOND,
+    };
+    const campaign_options *options = &self->bench->run->options;
+    plan chosen;
+    choose_plan(self, &chosen);
+    // A plan of few rounds has few chances of its own, so it gains most from pauses.
+    bool aims = random_one_in(self->random,
+                              chosen.rounds <= BRIEF_ROUNDS ? BRIEF_AIMED_ONE_IN : AIMED_ONE_IN);
+    self->bench->aims.count = 0;
+    try_plan(self, &chosen, TIME_PER_PLAN, aims);
+    if (aims && options->runner.pauses && !options->feedback && life_goes_on(self->life)) {
+        aim_blindly(self);
+    }
+    for (int64_t end = monotonic_now() + TIME_FOR_AIMS;
+         monotonic_now() < end && self->bench->aims.count > 0 && options->runner.pauses &&
+         life_goes_on(self->life);) {
+        plan variant = chosen;
+        aims_add_pauses(&self->bench->aims, &variant, self->random);
+        try_plan(self, &variant, 0, false);
+    }
+}
+
+// A regression shows for certain only where no known bug can explain it, so some JVMs stay there.
+static bool draw_theme(explorer *self) {
+    enum {
+        UNEXCUSED_ONE_IN = 5
+    };
+    campaign *run = self->bench->run;
+    g_mutex_lock(&run->lock);
+    bool drawn = random_one_in(self->random, UNEXCUSED_ONE_IN) &&
+                 unexcused_draw(self->bench->where->unexcused,
+                                run->options.target->invariants & ~ALWAYS_INVARIANTS, &self->theme,
+                                self->random);
+    g_mutex_unlock(&run->lock);
+    return drawn || (random_one_in(self->random, 4) && draw_from_corpus(self, &self->theme));
+}
+
+void explore(jvm_life *life) {
+    g_autofree explorer *self = g_new0(explorer, 1);
+    self->life = life;
+    self->bench = &life->bench;
+    self->random = &life->owner->random;
+    self->target = target_for_jvm(self->bench->run->options.target, self->random);
+    self->has_theme = draw_theme(self);
+    self->settings =
+        self->has_theme ? self->theme.jvm : generate_settings(self->target, self->random);
+    jdk_adapt_settings(self->bench->where->jdk, &self->settings);
+    // A late attach happens once in a JVM, and only compilers gain from age.
+    uint32_t longest = self->settings.mode == MODE_INTERPRETER ? 500 : 2000;
+    self->life->span =
+        (self->settings.load == LOAD_LATE ? 20 : dice_scale(self->random, 200, longest)) *
+        MILLISECOND;
+    if (self->has_theme && !is_avoided(self, &self->theme)) {
+        plan unchanged = self->theme;
+        try_plan(self, &unchanged, MIN(self->life->span / 2, self->theme.warmup_ms * MILLISECOND),
+                 false);
+    }
+    while (life_goes_on(self->life)) {
+        try_next_plan(self);
+    }
+    if (!self->life->ended && !campaign_is_over(self->bench->run) &&
+        dice_odds(self->random, self->target->exit_odds)) {
+        plan last;
+        choose_plan(self, &last);
+        generate_exit(&last, self->target, self->random);
+        try_plan(self, &last, 0, false);
+    }
+}

@@ -1,0 +1,143 @@
+#include "fuzz/search/regression_pass.h"
+
+#include "fuzz/base/duration.h"
+#include "fuzz/findings/values.h"
+#include "fuzz/plan/random.h"
+#include "fuzz/replay/absence.h"
+#include "fuzz/replay/bug_plans.h"
+#include "fuzz/search/harvest.h"
+
+#define SHORTEST_SOAK (30 * SECOND)
+#define SHORTEST_TRY SECOND
+#define LONGEST_TRY (5 * SECOND)
+
+// To say that a bug is fixed where the list says that it is not.
+#define TRY_AGAINST_LIST (30 * SECOND)
+
+enum {
+    SHARE_ONE_IN = 10
+};
+
+static void clear_bug(listed_bug *self) {
+    g_free(self->id);
+    g_array_unref(self->plans);
+}
+
+GArray *regression_pass_list(const campaign_options *options, bool tries_plans, GError **error) {
+    g_autoptr(GArray) shipped = tries_plans && options->duration >= SHORTEST_SOAK
+                                    ? bug_plans_read(error)
+                                    : g_array_new(false, false, sizeof(plan));
+    if (shipped == NULL) {
+        return NULL;
+    }
+    GArray *bugs = g_array_new(false, false, sizeof(listed_bug));
+    g_array_set_clear_func(bugs, (GDestroyNotify)clear_bug);
+    uint64_t random = options->seed;
+    json_auto_t *listed = known_describe(options->catalogue);
+    FOR_ITEMS(bug, listed) {
+        if (!field_has_text(bug, "target") ||
+            g_str_equal(field_text(bug, "target"), options->target->name) ||
+            g_str_equal(options->target->name, "mixed")) {
+            const char *id = field_text(bug, "id");
+            listed_bug each = {g_strdup(id), bug_plans_of(shipped, options->catalogue, id)};
+            g_array_insert_val(bugs, random_below(&random, bugs->len + 1), each);
+        }
+    }
+    return bugs;
+}
+
+static bool after_trial(void *listener) {
+    jvm_life *life = listener;
+    workbench_count_trial(&life->bench);
+    return harvest_trial(&life->bench, &life->owner->failure) && !campaign_is_over(life->bench.run);
+}
+
+// "seen", "absent" or "unproved"; NULL where this JDK can run none of its plans.
+static const char *try_bug(jvm_life *life, const listed_bug *bug, int64_t time) {
+    runner *in = life->bench.runner;
+    const char *outcome = NULL;
+    for (guint i = 0; i < bug->plans->len && life->owner->failure == NULL; i++) {
+        const plan *wanted = &g_array_index(bug->plans, plan, i);
+        g_autofree char *obstacle = jdk_cannot_run(in->jdk, wanted);
+        if (obstacle != NULL) {
+            continue;
+        }
+        plan noted = *wanted;
+        workbench_take_plan(&life->bench, &noted);
+        attempt one;
+        attempt_options options = {
+            .duration = time, .shakes = true, .after_trial = after_trial, .listener = life};
+        GError *failure = NULL;
+        if (!reproduce(in, wanted, options, &one, &failure)) {
+            life->owner->failure = failure;
+            return NULL;
+        }
+        if (one.found != NULL) {
+            return "seen";
+        }
+        json_auto_t *doubts = absence_doubts(in, wanted, &one.course);
+        bool is_absent = json_array_size(doubts) == 0 && one.elapsed >= time &&
+                         g_strcmp0(outcome, "unproved") != 0;
+        outcome = is_absent ? "absent" : "unproved";
+    }
+    return outcome;
+}
+
+// The next bug that the search has not met already, and for which there is time.
+static const listed_bug *take_bug(campaign *run, territory *where, int64_t *time) {
+    const GArray *bugs = run->options.bugs;
+    int64_t share =
+        run->options.duration / SHARE_ONE_IN * run->options.jobs / run->options.jdks->len;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&run->lock);
+    while (where->next_bug < bugs->len) {
+        int64_t left = share - where->spent_on_bugs;
+        int64_t bugs_left = bugs->len - where->next_bug;
+        const listed_bug *bug = &g_array_index(bugs, listed_bug, where->next_bug++);
+        int64_t plans = bug->plans->len;
+        if (plans > 0 && left >= plans * SHORTEST_TRY &&
+            !g_hash_table_contains(where->bugs_seen, bug->id)) {
+            // One that is there mostly shows at once, so it may be offered much.
+            *time = known_bug_affects(run->options.catalogue, bug->id, where->jdk->version)
+                        ? CLAMP(left / 4 / plans, SHORTEST_TRY, TRY_AGAINST_LIST)
+                        : CLAMP(left / bugs_left / plans, SHORTEST_TRY, LONGEST_TRY);
+            where->spent_on_bugs += plans * *time;
+            return bug;
+        }
+    }
+    return NULL;
+}
+
+bool regression_pass_try_next(jvm_life *life) {
+    campaign *run = life->bench.run;
+    territory *where = life->bench.where;
+    int64_t time = 0;
+    const listed_bug *bug = take_bug(run, where, &time);
+    if (bug == NULL) {
+        return false;
+    }
+    const char *outcome = try_bug(life, bug, time);
+    if (g_strcmp0(outcome, "absent") == 0 && time < TRY_AGAINST_LIST &&
+        known_bug_affects(run->options.catalogue, bug->id, where->jdk->version)) {
+        outcome = "unproved";
+    }
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&run->lock);
+    where->spent_on_bugs += life->bench.spent - bug->plans->len * time;
+    g_hash_table_insert(where->bugs_tried, bug->id, (gpointer)outcome);
+    return true;
+}
+
+json_t *regression_pass_describe(const campaign *run, const territory *where) {
+    json_t *states = json_object();
+    for (guint i = 0; i < run->options.bugs->len; i++) {
+        const char *bug = g_array_index(run->options.bugs, listed_bug, i).id;
+        const char *outcome = g_hash_table_lookup(where->bugs_tried, bug);
+        json_object_set_new(states, bug,
+                            outcome == NULL ? json_object() : json_pack("{s:i}", outcome, 1));
+    }
+    GHashTableIter seen;
+    g_hash_table_iter_init(&seen, where->bugs_seen);
+    for (gpointer bug = NULL; g_hash_table_iter_next(&seen, &bug, NULL);) {
+        json_object_set_new(states, bug, json_pack("{s:i}", "seen", 1));
+    }
+    return states;
+}
