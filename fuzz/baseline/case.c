@@ -89,10 +89,9 @@ void case_add_pair(comparison_case *self, const hit_count pair[SIDE_COUNT], int6
     // One hit tells a build that has the finding from one that lacks it, but rates need more.
     bool compares_rates =
         self->test.sums[SIDE_NEW].hits > 0 && self->test.sums[SIDE_BASELINE].hits > 0;
-    if (compares_rates && case_is_fatal(self)) {
-        self->enough_hits = ENOUGH_DEATHS;
-    }
+    self->enough_hits = !compares_rates ? 1 : case_is_fatal(self) ? ENOUGH_DEATHS : ENOUGH_HITS;
     uint64_t hits = MAX(pair[SIDE_NEW].hits, pair[SIDE_BASELINE].hits);
+    self->pairs_with_hits += hits > 0;
     if (hits >= (compares_rates ? MIN(HITS_FOR_A_RATE, self->enough_hits) : 1)) {
         self->trials -= (self->trials + 4) / 8;
         return;
@@ -104,6 +103,11 @@ void case_add_pair(comparison_case *self, const hit_count pair[SIDE_COUNT], int6
                                    ? MAX(self->trials / YOUNG_JVMS, FIRST_TRIALS)
                                    : UINT_MAX;
     }
+}
+
+double case_pair_seconds(const comparison_case *self) {
+    int64_t guess = 200 * MILLISECOND + 2 * MIN(self->first_cost, SECOND);
+    return (double)(self->spent + guess) / SECOND / (self->pairs_with_hits + 1);
 }
 
 static json_t *describe_rate(hit_count count) {

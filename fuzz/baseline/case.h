@@ -22,7 +22,9 @@ typedef struct {
     sequential_test test;
     double risk; // 0 before its first pair
     change_kind change;
+    int64_t first_cost; // of the trial that showed it
     int64_t spent;
+    unsigned pairs_with_hits;
     bool is_busy; // a job is replaying it, and alone may change the plan and the sizes
 } comparison_case;
 
@@ -39,6 +41,9 @@ hit_count case_count_trial(const comparison_case *self, const runner *in);
 // Adds a pair that took this long, decides if it can, and sizes the next one.
 void case_add_pair(comparison_case *self, const hit_count pair[SIDE_COUNT], int64_t time,
                    uint64_t *random);
+
+// How long it may take to get one more pair with a hit.
+double case_pair_seconds(const comparison_case *self);
 
 // What store_set_comparison takes.
 json_t *case_describe(const comparison_case *self);

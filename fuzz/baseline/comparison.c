@@ -5,6 +5,7 @@
 #include "fuzz/plan/seed.h"
 #include "fuzz/replay/reproduce.h"
 
+#include <math.h>
 #include <string.h>
 
 // The chance that builds which are alike get any `regressed`, over all shards.
@@ -17,6 +18,8 @@ static const double likely_regression = 3.5;
 typedef struct {
     GPtrArray *cases;
     uint64_t sightings[SIDE_COUNT]; // trials of the search that showed it
+    uint64_t paired[SIDE_COUNT];    // those of plans that both builds ran
+    bool was_seen[SIDE_COUNT];      // in any way
     context_set always[SIDE_COUNT]; // what every violation had in its context
 } signature_record;
 
@@ -28,7 +31,7 @@ struct comparison {
     GMutex lock;          // guards all below
     GHashTable *records;  // by signature
     GHashTable *examples; // by case
-    unsigned tests;
+    unsigned tests[2];    // of other findings, and of those that only the new build had shown
     int64_t spent;
 };
 
@@ -63,7 +66,7 @@ static context_set done_without(const signature_record *record, context_set cont
 }
 
 static bool is_lopsided(const signature_record *record) {
-    return record->sightings[SIDE_NEW] > 3 * (record->sightings[SIDE_BASELINE] + 1);
+    return record->paired[SIDE_NEW] > 3 * (record->paired[SIDE_BASELINE] + 1);
 }
 
 // Whether the case stays open although another plan has shown the signature to be the same.
@@ -148,7 +151,8 @@ static bool is_novel(const signature_record *record, const violation *found) {
     return novel;
 }
 
-bool comparison_note(comparison *self, build_side side, const violation *found, bool is_replay) {
+bool comparison_note(comparison *self, build_side side, const violation *found,
+                     sighting_source source) {
     enum {
         MOST_OPEN_CASES = 6,
         MOST_CASES = 64,
@@ -157,60 +161,65 @@ bool comparison_note(comparison *self, build_side side, const violation *found, 
     signature_record *record = record_of(self, found->signature);
     context_set *always = &record->always[side];
     *always = context_minus(*always, context_minus(*always, found->context));
-    uint64_t sightings = record->sightings[side] += !is_replay;
+    uint64_t sightings = record->sightings[side] += source != SEEN_IN_REPLAY;
+    record->paired[side] += source == SEEN_IN_PAIRED_SEARCH;
+    record->was_seen[side] = true;
     unsigned open = count_cases(record, CHANGE_UNDECIDED);
     if (open >= MOST_OPEN_CASES || record->cases->len >= MOST_CASES ||
         count_cases(record, CHANGE_REGRESSED) > 0) {
         return false;
     }
     // A plan may have shown it by luck, so others get their turn, ever more rarely.
-    bool is_due = !is_replay && (sightings & (sightings - 1)) == 0;
+    bool is_due = source != SEEN_IN_REPLAY && (sightings & (sightings - 1)) == 0;
     return record->cases->len == 0 || (is_due && open == record->cases->len) ||
            (side == SIDE_NEW && (is_novel(record, found) || (is_due && is_lopsided(record))));
 }
 
 void comparison_open_case(comparison *self, build_side side, const violation *found,
-                          finding_example *example) {
+                          finding_example *example, int64_t cost) {
     comparison_case *opened = case_new(found->signature, &example->plan, self->builds);
     opened->build = g_strdup(jdk_id(self->builds[side]));
     opened->seed = g_strdup(field_text(example->fields, "seed"));
     opened->context = found->context;
+    opened->first_cost = cost;
     opened->is_on_new = side == SIDE_NEW;
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
     const signature_record *record = record_of(self, found->signature);
-    if (opened->is_on_new && !case_is_fatal(opened) && record->sightings[SIDE_BASELINE] > 0) {
+    if (opened->is_on_new && !case_is_fatal(opened) && record->was_seen[SIDE_BASELINE]) {
         opened->plan.expect.without = done_without(record, found->context);
     }
     g_hash_table_insert(self->examples, opened, example);
     add_case(self, opened);
 }
 
-// Evidence doubles with each pair that bears it out, so a true change is followed to its end.
+static bool is_one_sided(const signature_record *record) {
+    return record->was_seen[SIDE_NEW] != record->was_seen[SIDE_BASELINE];
+}
+
+// The chance that it is a change, for each second that it would take to show that.
 static double urgency(const signature_record *record, const comparison_case *each) {
-    enum {
-        SUSPECT_FAVOUR = 4,
-        USUAL_PAIR = 200 * MILLISECOND,
-    };
+    static const double usual_pairs = 14;
     double evidence = MAX(sequential_evidence(&each->test, SIDE_NEW),
                           sequential_evidence(&each->test, SIDE_BASELINE) / 2);
-    return MAX(evidence, 1) * (is_suspect(record, each) ? SUSPECT_FAVOUR : 1) /
-           (double)(each->spent + USUAL_PAIR);
+    evidence = MAX(evidence, 1);
+    double odds_against = is_suspect(record, each) ? 4 : is_one_sided(record) ? 8 : 32;
+    double pairs_left = each->risk == 0 ? usual_pairs : MAX(-log2(evidence * each->risk), 1);
+    return evidence / (evidence + odds_against) / (pairs_left * case_pair_seconds(each));
 }
 
 static bool is_due(const comparison *self, const signature_record *record,
                    const comparison_case *each, int64_t elapsed, int64_t duration) {
-    static const double usual_share = 0.3;
-    static const double likely_share = 0.7;
-    static const double spare_time = 0.15;
+    static const double spare_time = 0.1;
     bool is_likely = sequential_evidence(&each->test, SIDE_NEW) >= likely_regression;
+    double share = is_likely ? 0.7 : is_suspect(record, each) || is_one_sided(record) ? 0.3 : 0.15;
     if (elapsed < duration) {
-        return (double)self->spent <= (is_likely ? likely_share : usual_share) * (double)elapsed ||
+        return (double)self->spent <= share * (double)elapsed ||
                (double)elapsed >= (1 - spare_time) * (double)duration;
     }
     // What came at the last moment gets a first look.
     return is_likely ||
-           (each->is_on_new && each->spent < SECOND && record->sightings[SIDE_BASELINE] == 0 &&
-            each->test.sums[SIDE_BASELINE].hits == 0 && each == record->cases->pdata[0]);
+           (each->is_on_new && each->spent < SECOND && !record->was_seen[SIDE_BASELINE] &&
+            (each == record->cases->pdata[0] || sequential_evidence(&each->test, SIDE_NEW) > 1));
 }
 
 comparison_case *comparison_begin_pair(comparison *self, int64_t elapsed, int64_t duration) {
@@ -233,7 +242,10 @@ comparison_case *comparison_begin_pair(comparison *self, int64_t elapsed, int64_
     }
     if (best != NULL) {
         best->is_busy = true;
-        best->risk = best->risk > 0 ? best->risk : sequential_share(self->risk, ++self->tests);
+        // The likeliest regressions share half of the risk, and so need fewer pairs.
+        unsigned *tests = &self->tests[best->is_on_new &&
+                                       !record_of(self, best->signature)->was_seen[SIDE_BASELINE]];
+        best->risk = best->risk > 0 ? best->risk : sequential_share(self->risk / 2, ++*tests);
     }
     return best;
 }
@@ -277,7 +289,7 @@ void comparison_add_gaps(comparison *self, json_t *gaps) {
         signature_record *record = value;
         settle(self, record);
         const comparison_case *each = NULL;
-        bool is_gap = record->cases->len > 0 && record->sightings[SIDE_BASELINE] == 0;
+        bool is_gap = record->cases->len > 0 && !record->was_seen[SIDE_BASELINE];
         for (guint i = 0; is_gap && i < record->cases->len; i++) {
             each = record->cases->pdata[i];
             const finding_example *example = g_hash_table_lookup(self->examples, each);

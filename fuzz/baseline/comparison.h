@@ -12,13 +12,20 @@ typedef struct comparison comparison;
 comparison *comparison_new(jdk *const builds[SIDE_COUNT], store *findings, uint64_t shards);
 void comparison_free(comparison *self);
 
-// Notes a violation, and returns whether comparison_open_case should follow. `is_replay` says that
-// it came in a pair.
-bool comparison_note(comparison *self, build_side side, const violation *found, bool is_replay);
+typedef enum {
+    SEEN_IN_SEARCH,
+    SEEN_IN_PAIRED_SEARCH, // of a plan that the other build runs as often
+    SEEN_IN_REPLAY,
+} sighting_source;
 
-// Takes the example, and stores it if its case decides that the finding has changed.
+// Notes a violation, and returns whether comparison_open_case should follow.
+bool comparison_note(comparison *self, build_side side, const violation *found,
+                     sighting_source source);
+
+// Takes the example, and stores it if its case decides that the finding has changed. `cost` is the
+// time of its trial.
 void comparison_open_case(comparison *self, build_side side, const violation *found,
-                          finding_example *example);
+                          finding_example *example, int64_t cost);
 
 // The case whose next pair is due, or NULL. It is the caller's until comparison_end_pair. Past the
 // run's `duration`, only a likely regression is due.

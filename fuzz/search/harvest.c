@@ -152,9 +152,12 @@ bool harvest_trial(workbench *bench, GError **error) {
             g_ptr_array_add(examples, take_example(bench, found, label));
         }
         build_side side = campaign_side(run, bench->where);
-        if (run->comparison != NULL &&
-            comparison_note(run->comparison, side, found, bench->is_replay)) {
-            comparison_open_case(run->comparison, side, found, take_example(bench, found, label));
+        if (run->comparison != NULL && comparison_note(run->comparison, side, found,
+                                                       bench->is_replay   ? SEEN_IN_REPLAY
+                                                       : bench->is_paired ? SEEN_IN_PAIRED_SEARCH
+                                                                          : SEEN_IN_SEARCH)) {
+            comparison_open_case(run->comparison, side, found, take_example(bench, found, label),
+                                 source->cost);
         }
         if (ends_run(bench, found, label)) {
             run->has_its_answer = true;

@@ -1,6 +1,7 @@
 #include "fuzz/search/job.h"
 
 #include "fuzz/base/duration.h"
+#include "fuzz/plan/random.h"
 #include "fuzz/search/explore.h"
 #include "fuzz/search/pairs.h"
 #include "fuzz/search/regression_pass.h"
@@ -46,14 +47,40 @@ static territory *choose_territory(campaign *run) {
     return least;
 }
 
-static void spend_jvm(job *self) {
-    g_autoptr(jvm_life) life = life_new(self, choose_territory(self->run));
-    if (play_opening(life) || regression_pass_try_next(life)) {
+// The opening or the known bug that is next on this JDK, if any is.
+static bool play_prepared(job *self, territory *where) {
+    g_autoptr(jvm_life) life = life_new(self, where);
+    life->bench.is_paired = true;
+    return play_opening(life) || regression_pass_try_next(life);
+}
+
+// The new build leads, since only what it shows can be a regression.
+static void spend_on_comparison(job *self) {
+    enum {
+        MIRRORED_ONE_IN = 2
+    };
+    territory *builds = self->run->territories;
+    bool was_prepared = play_prepared(self, &builds[SIDE_NEW]);
+    if ((self->failure == NULL && play_prepared(self, &builds[SIDE_BASELINE])) || was_prepared) {
         return;
     }
+    g_autoptr(jvm_life) life = life_new(self, &builds[SIDE_NEW]);
+    life->bench.is_paired = random_one_in(&self->random, MIRRORED_ONE_IN);
     explore(life);
-    if (self->run->comparison != NULL) {
+    if (life->bench.is_paired) {
         pairs_mirror(life);
+    }
+}
+
+static void spend_jvm(job *self) {
+    if (self->run->comparison != NULL) {
+        spend_on_comparison(self);
+        return;
+    }
+    territory *where = choose_territory(self->run);
+    if (!play_prepared(self, where)) {
+        g_autoptr(jvm_life) life = life_new(self, where);
+        explore(life);
     }
 }
 

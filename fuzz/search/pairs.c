@@ -7,9 +7,9 @@
 void pairs_mirror(jvm_life *life) {
     campaign *run = life->bench.run;
     runner_release(life->bench.runner);
-    g_autoptr(jvm_life) mirror =
-        life_new(life->owner, &run->territories[!campaign_side(run, life->bench.where)]);
+    g_autoptr(jvm_life) mirror = life_new(life->owner, &run->territories[SIDE_BASELINE]);
     mirror->span = INT64_MAX;
+    mirror->bench.is_paired = true;
     const GArray *history = life->bench.history;
     for (guint i = 0; i < history->len && life_goes_on(mirror); i++) {
         past_plan each = g_array_index(history, past_plan, i);

@@ -3,7 +3,7 @@
 
 #include "fuzz/search/life.h"
 
-// Ends the life's JVM, and runs the same trials on the other build.
+// Ends the life's JVM, and runs the same trials on the baseline.
 void pairs_mirror(jvm_life *life);
 
 // Replays a finding on both builds, if one is due.

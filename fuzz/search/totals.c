@@ -19,9 +19,6 @@ void totals_add(campaign *self, territory *where, const verdict *result) {
         self->invariants[i].violated += result->tallies[i].violated;
         self->invariants[i].inconclusive += result->tallies[i].inconclusive;
     }
-    if (self->comparison != NULL) {
-        answers_add(where->answers, result);
-    }
     for (unsigned i = 0; i < OP_COUNT; i++) {
         self->calls[i] += result->calls[i];
     }

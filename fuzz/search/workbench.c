@@ -2,6 +2,7 @@
 
 #include "fuzz/base/duration.h"
 #include "fuzz/plan/edit.h"
+#include "fuzz/search/answers.h"
 #include "fuzz/search/totals.h"
 
 void workbench_open(workbench *self, campaign *run, territory *where, uint64_t seed) {
@@ -52,6 +53,9 @@ void workbench_count_trial(workbench *self) {
     self->jvms = source->jvms_started;
     where->spent += share;
     totals_add(self->run, where, &source->verdict);
+    if (self->run->comparison != NULL && self->is_paired) {
+        answers_add(where->answers, &source->verdict);
+    }
     unexcused_add(where->unexcused, &source->plan, &source->verdict);
     unsigned added = coverage_mark(where->coverage, source);
     if (!source->jvm_is_spent || source->evidence.ending == ENDING_EXITED) {

@@ -17,6 +17,7 @@ typedef struct {
     unsigned novelty; // grows with what the trials add to the coverage
     int64_t spent;
     uint64_t jvms;
+    bool is_paired; // with a baseline: the other build runs the same plans
     bool is_replay; // its trials compare a finding with the baseline
     bool found_new; // the last trial had a violation that no known bug explains
 } workbench;
