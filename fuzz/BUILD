@@ -6,6 +6,9 @@ load(":targets.bzl", "fuzz_target")
     "stop_thread",
     "attach",
     "heap",
+    "events",
+    "classes",
+    "monitors",
     "mixed",
 ]]
 

@@ -27,6 +27,9 @@ final class Worker implements Runnable, Thread.UncaughtExceptionHandler {
     /** What ForceEarlyReturnObject returns. */
     Object forced;
 
+    /** The class loaders that it has used: the last one, and an array like this of the rest. */
+    Object[] loaders;
+
     private final Behaviour[] behaviours;
     private final int laps;
     private int random;

@@ -44,7 +44,8 @@ typedef struct {
     atomic_bool finished;
     atomic_int stop_state;
     int deliveries_offered;
-    atomic_int box_token; // of the local object that it holds, or 0
+    atomic_bool had_frames; // a carrier, in GetAllStackTraces
+    atomic_int box_token;   // of the local object that it holds, or 0
     atomic_uint box_lap;
     atomic_uintptr_t box_holder; // the code that holds it
     clockid_t cpu_clock;         // of a platform worker that has begun
@@ -57,6 +58,7 @@ typedef struct {
     JNIEnv *jni;
     uint32_t held;      // a bit for each thread that it has suspended and must resume
     bool holds_virtual; // it has called SuspendAllVirtualThreads
+    jobject monitor;    // the shared one, while it owns that
     uint32_t round;
     uint8_t event;        // the callback whose steps it is running, or NO_EVENT
     uint16_t event_marks; // MARK_AT_EVENT and MARK_AT_BREAKPOINT, for that callback
@@ -66,6 +68,9 @@ typedef struct {
     uint32_t calls;
     uint32_t frame_pops;
     uint32_t event_counts[EVENT_COUNT];
+    jvmtiError answered; // the result of the call whose answer is being recorded
+    uint32_t redefinitions_met;
+    bool asks_version;
     uint32_t tags_made;
     jlong tags[TAGGED_OBJECTS];
     jobject tagged[TAGGED_OBJECTS];
@@ -77,6 +82,7 @@ typedef struct {
     int release;     // the major version of JVMTI, which is 1 on JDK 8
     jrawMonitorID raw_monitor;
     jlong conductor_id;
+    unsigned vm_inits;
     channel *shared;
     const plan *plan;
     atomic_uint capabilities;

@@ -1,75 +1,15 @@
-// The callbacks of the controller's own environment. Each records its event and runs the plan's
-// steps.
+// The callbacks of the controller's own environment.
+#include "agents/controller/actions.h"
+#include "agents/controller/delivery.h"
 #include "agents/controller/events.h"
 #include "agents/controller/java.h"
+#include "agents/controller/loading.h"
 #include "agents/controller/methods.h"
 #include "agents/controller/record.h"
 #include "agents/controller/steps.h"
 #include "agents/controller/visits.h"
 
 #include <stdarg.h>
-
-// Asks the VM which thread this is and what is on top of its stack.
-static uint16_t verify_position(const actor *self, jthread thread, jmethodID method) {
-    jthread current = NULL;
-    jmethodID top = NULL;
-    jlocation location = 0;
-    if (JVMTI(GetCurrentThread, &current) != JVMTI_ERROR_NONE ||
-        JVMTI(GetFrameLocation, thread, 0, &top, &location) != JVMTI_ERROR_NONE) {
-        return 0;
-    }
-    bool own = JNI(self->jni, IsSameObject, current, thread);
-    JNI(self->jni, DeleteLocalRef, current);
-    return MARK_VERIFIED | (own ? 0 : MARK_FOREIGN) | (top == method ? 0 : MARK_NOT_ON_TOP);
-}
-
-static void run_steps_at(actor *self, record event) {
-    uint16_t traits = method_traits(event.method);
-    bool at_breakpoint = (traits & METHOD_SUBJECT) &&
-                         event.location == breakpoint_position.location &&
-                         (event.code == EVENT_BREAKPOINT || event.code == EVENT_SINGLE_STEP);
-    if ((traits & METHOD_SCENARIO) || !(event_rows[event.code].traits & EVENT_IN_METHOD)) {
-        steps_in_callback(self, event.code,
-                          MARK_AT_EVENT | (at_breakpoint ? MARK_AT_BREAKPOINT : 0));
-    }
-}
-
-// An event that may come in floods. Those in a method count only in the scenario's own methods.
-static void handle_event(JNIEnv *jni, jthread thread, jmethodID method, record event) {
-    enum {
-        VERIFIED_ONE_IN = 16
-    };
-    event.method = method_find(method);
-    // No step may come in a native method, so one that does is recorded.
-    uint16_t recorded = METHOD_SCENARIO | (event.code == EVENT_SINGLE_STEP ? METHOD_NATIVE : 0);
-    if (method != NULL && !(method_traits(event.method) & recorded)) {
-        return;
-    }
-    actor *self = visit_begin(jni, thread);
-    if (self == NULL) {
-        return;
-    }
-    if (may_flood(self)) {
-        event.subject = subject_of(self);
-        if (event.code == EVENT_SINGLE_STEP && self->floods % VERIFIED_ONE_IN == 0) {
-            event.marks |= verify_position(self, thread, method);
-        }
-        record_event(self, event);
-    }
-    run_steps_at(self, event);
-    visit_end(self);
-}
-
-// An event that comes once in a thread's life, and so is always recorded.
-static void handle_life_event(JNIEnv *jni, jthread thread, event_id code) {
-    actor *self = visit_begin(jni, thread);
-    if (self != NULL) {
-        record event = {.code = (uint8_t)code, .subject = subject_of(self)};
-        record_event(self, event);
-        run_steps_at(self, event);
-        visit_end(self);
-    }
-}
 
 static void JNICALL on_frame_pop(jvmtiEnv *env, JNIEnv *jni, jthread thread, jmethodID method,
                                  jboolean by_exception) {
@@ -134,6 +74,10 @@ static void JNICALL on_method_exit(jvmtiEnv *env, JNIEnv *jni, jthread thread, j
                                    jboolean by_exception, jvalue returned) {
     (void)env;
     record event = {.code = EVENT_METHOD_EXIT, .marks = by_exception ? MARK_BY_EXCEPTION : 0};
+    event.datum =
+        by_exception
+            ? 0
+            : datum_of(agent.shared->methods.entries[method_find(method)].returns, returned);
     if (!by_exception && method == breakpoint_position.method) {
         event.value = which_object(jni, thread, returned.l);
     }
@@ -141,23 +85,6 @@ static void JNICALL on_method_exit(jvmtiEnv *env, JNIEnv *jni, jthread thread, j
 }
 
 // The callbacks below ignore the parameters that JVMTI passes after the ones they name.
-
-static void JNICALL on_exception(jvmtiEnv *env, JNIEnv *jni, jthread thread, jmethodID method) {
-    (void)env;
-    handle_event(jni, thread, method, (record){.code = EVENT_EXCEPTION});
-}
-
-static void JNICALL on_exception_catch(jvmtiEnv *env, JNIEnv *jni, jthread thread,
-                                       jmethodID method) {
-    (void)env;
-    handle_event(jni, thread, method, (record){.code = EVENT_EXCEPTION_CATCH});
-}
-
-static void JNICALL on_field_modification(jvmtiEnv *env, JNIEnv *jni, jthread thread,
-                                          jmethodID method) {
-    (void)env;
-    handle_event(jni, thread, method, (record){.code = EVENT_FIELD_MODIFICATION});
-}
 
 static void JNICALL on_monitor_enter(jvmtiEnv *env, JNIEnv *jni, jthread thread) {
     (void)env;
@@ -169,9 +96,11 @@ static void JNICALL on_monitor_entered(jvmtiEnv *env, JNIEnv *jni, jthread threa
     handle_event(jni, thread, NULL, (record){.code = EVENT_MONITOR_ENTERED});
 }
 
-static void JNICALL on_monitor_wait(jvmtiEnv *env, JNIEnv *jni, jthread thread) {
-    (void)env;
-    handle_event(jni, thread, NULL, (record){.code = EVENT_MONITOR_WAIT});
+static void JNICALL on_monitor_wait(jvmtiEnv *env, JNIEnv *jni, jthread thread, jobject monitor,
+                                    jlong timeout) {
+    (void)env, (void)monitor;
+    handle_event(jni, thread, NULL,
+                 (record){.code = EVENT_MONITOR_WAIT, .datum = (uint32_t)timeout});
 }
 
 static void JNICALL on_monitor_waited(jvmtiEnv *env, JNIEnv *jni, jthread thread) {
@@ -223,20 +152,37 @@ static void JNICALL on_virtual_unmount(jvmtiEnv *env, ...) {
     va_end(arguments);
 }
 
-// It may run inside a collection, where JNI is forbidden.
 static void JNICALL on_object_free(jvmtiEnv *env, jlong tag) {
     (void)env;
-    actor *self = visit_anonymously();
-    if (self != NULL) {
-        record_event(
-            self,
-            (record){.code = EVENT_OBJECT_FREE, .subject = THREAD_NONE, .value = (uint64_t)tag});
-        visit_end(self);
-    }
+    handle_anonymous_event((record){.code = EVENT_OBJECT_FREE, .value = (uint64_t)tag});
+}
+
+static void JNICALL on_gc_start(void) {
+    handle_anonymous_event((record){.code = EVENT_GC_START});
+}
+
+static void JNICALL on_gc_finish(void) {
+    handle_anonymous_event((record){.code = EVENT_GC_FINISH});
+}
+
+static void JNICALL on_vm_alloc(jvmtiEnv *env, JNIEnv *jni, jthread thread) {
+    (void)env;
+    handle_event(jni, thread, NULL, (record){.code = EVENT_VM_ALLOC});
+}
+
+static void JNICALL on_native_bind(jvmtiEnv *env, JNIEnv *jni, jthread thread) {
+    (void)env;
+    handle_event(jni, thread, NULL, (record){.code = EVENT_NATIVE_BIND});
+}
+
+static void JNICALL on_exhausted(jvmtiEnv *env, JNIEnv *jni) {
+    (void)env;
+    handle_own_event(jni, (record){.code = EVENT_EXHAUSTED});
 }
 
 static void JNICALL on_vm_init(jvmtiEnv *env, JNIEnv *jni, jthread thread) {
     (void)env, (void)jni, (void)thread;
+    agent.vm_inits++;
     record_note(&agent.actors[ACTOR_CONDUCTOR],
                 (record){.code = NOTE_VM_INIT, .subject = THREAD_NONE});
 }
@@ -280,4 +226,14 @@ const event_binding event_bindings[EVENT_COUNT] = {
                                CALLBACK(on_virtual_unmount)},
     [EVENT_OBJECT_FREE] = {JVMTI_EVENT_OBJECT_FREE, NULL, CALLBACK(on_object_free)},
     [EVENT_VM_DEATH] = {JVMTI_EVENT_VM_DEATH, NULL, CALLBACK(on_vm_death)},
+    [EVENT_FIELD_ACCESS] = {JVMTI_EVENT_FIELD_ACCESS, NULL, CALLBACK(on_field_access)},
+    [EVENT_CLASS_FILE_LOAD] = {JVMTI_EVENT_CLASS_FILE_LOAD_HOOK, NULL,
+                               CALLBACK(on_class_file_load)},
+    [EVENT_CLASS_LOAD] = {JVMTI_EVENT_CLASS_LOAD, NULL, CALLBACK(on_class_load)},
+    [EVENT_CLASS_PREPARE] = {JVMTI_EVENT_CLASS_PREPARE, NULL, CALLBACK(on_class_prepare)},
+    [EVENT_VM_ALLOC] = {JVMTI_EVENT_VM_OBJECT_ALLOC, NULL, CALLBACK(on_vm_alloc)},
+    [EVENT_NATIVE_BIND] = {JVMTI_EVENT_NATIVE_METHOD_BIND, NULL, CALLBACK(on_native_bind)},
+    [EVENT_EXHAUSTED] = {JVMTI_EVENT_RESOURCE_EXHAUSTED, NULL, CALLBACK(on_exhausted)},
+    [EVENT_GC_START] = {JVMTI_EVENT_GARBAGE_COLLECTION_START, NULL, CALLBACK(on_gc_start)},
+    [EVENT_GC_FINISH] = {JVMTI_EVENT_GARBAGE_COLLECTION_FINISH, NULL, CALLBACK(on_gc_finish)},
 };

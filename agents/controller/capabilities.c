@@ -7,9 +7,19 @@
 jvmtiError capabilities_add(jvmtiEnv *env, uint32_t wanted, uint32_t *granted) {
     jvmtiCapabilities available = {0};
     (*env)->GetPotentialCapabilities(env, &available);
-    jvmtiCapabilities request = {.can_get_bytecodes = 1};
+    // These only allow queries, and change nothing about how code runs.
+    jvmtiCapabilities request = {
+        .can_get_bytecodes = 1,
+        .can_get_synthetic_attribute = 1,
+        .can_get_source_file_name = 1,
+        .can_get_line_numbers = 1,
+        .can_get_constant_pool = 1,
+        .can_set_native_method_prefix = 1,
+        .can_get_current_thread_cpu_time = available.can_get_current_thread_cpu_time,
+        .can_get_source_debug_extension = available.can_get_source_debug_extension};
     *granted = 0;
     CAPABILITIES(WANT_IF_AVAILABLE)
+    request.can_get_owned_monitor_info = request.can_get_owned_monitor_stack_depth_info;
     jvmtiError result = (*env)->AddCapabilities(env, &request);
     *granted = result == JVMTI_ERROR_NONE ? *granted : 0;
     return result;

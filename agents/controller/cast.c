@@ -168,26 +168,14 @@ void cast_introduce(actor *conductor) {
             methods_learn(conductor->jni, repertoire[id].type, traits_of_methods(id));
         }
     }
-    if (plan_names_carrier(agent.plan)) {
+    if (plan_names_carrier(agent.plan) ||
+        (virtual_threads_prepared && plan_uses(agent.plan, OP_GET_ALL_STACKS))) {
         find_carriers(conductor->jni);
     }
 }
 
-// Frames of the old versions run on, under the same method ids. The debuggee would lose its
-// breakpoint.
-void op_retransform(actor *self, plan_step step) {
-    jclass types[BEHAVIOUR_COUNT];
-    jint count = 0;
-    for (unsigned id = 0; id < BEHAVIOUR_COUNT; id++) {
-        if (id != BEHAVIOUR_DEBUGGEE && (agent.plan->workers[step.thread].behaviours & bit(id))) {
-            types[count++] = repertoire[id].type;
-        }
-    }
-    if (count > 0) {
-        step.thread = THREAD_NONE;
-        record call = call_step(self, step);
-        call_end(self, &call, JVMTI(RetransformClasses, count, types));
-    }
+jclass cast_class_of(behaviour_id behaviour) {
+    return repertoire[behaviour].type;
 }
 
 void cast_let_run(void) {

@@ -12,6 +12,9 @@ void cast_assemble(actor *conductor);
 // Describes the workers' methods and finds the carriers, both of which need JVMTI.
 void cast_introduce(actor *conductor);
 
+// NULL until a worker has had the behaviour.
+jclass cast_class_of(behaviour_id behaviour);
+
 void cast_let_run(void);
 
 // Ends every worker, and returns only when each has terminated.

@@ -5,6 +5,8 @@
 #include "agents/controller/record.h"
 #include "agents/controller/stack.h"
 
+#include <string.h>
+
 // Describes the call and, for a thread that is still, its frame. False if the step must be skipped:
 // in a wild plan no frame can be relied on to stay.
 static bool prepare_frame_call(actor *self, plan_step step, stack *frames, record *call) {
@@ -27,7 +29,7 @@ static bool prepare_frame_call(actor *self, plan_step step, stack *frames, recor
 static bool may_cut_short(plan_step step, const stack *frames) {
     return frames->count == 0 || frames->frames[0].location < 0 ||
            ((stack_traits(frames, 0) & METHOD_SCENARIO) &&
-            !(agent.plan->workers[step.thread].behaviours & DOES(LOCK)) &&
+            !(agent.plan->workers[step.thread].behaviours & (DOES(LOCK) | DOES(LOAD))) &&
             !plan_uses(agent.plan, OP_UPCALL) && agent.threads[step.thread].stop_state == ARMED);
 }
 
@@ -82,8 +84,17 @@ void op_pop_frame(actor *self, plan_step step) {
 }
 
 static jvmtiError force_return(const actor *self, plan_step step, char returns) {
-    if (returns == 'I') {
+    if (returns != '\0' && strchr("ZBCSI", returns) != NULL) {
         return JVMTI(ForceEarlyReturnInt, thread_of(step), 0);
+    }
+    if (returns == 'J') {
+        return JVMTI(ForceEarlyReturnLong, thread_of(step), 0);
+    }
+    if (returns == 'F') {
+        return JVMTI(ForceEarlyReturnFloat, thread_of(step), 0);
+    }
+    if (returns == 'D') {
+        return JVMTI(ForceEarlyReturnDouble, thread_of(step), 0);
     }
     if (returns != 'L') {
         return JVMTI(ForceEarlyReturnVoid, thread_of(step));

@@ -20,7 +20,11 @@ static bool begin_on_frame(actor *self, plan_step step, record *call) {
 
 void op_notify_frame_pop(actor *self, plan_step step) {
     record call;
-    if (begin_on_frame(self, step, &call)) {
+    // A redefinition gives a frame's method another id, so that its event would look like
+    // another's.
+    bool may_be_redefined = (agent.plan->workers[step.thread].behaviours & DOES(VERSIONED)) &&
+                            plan_uses(agent.plan, OP_REDEFINE);
+    if (!may_be_redefined && begin_on_frame(self, step, &call)) {
         call_end(self, &call, JVMTI(NotifyFramePop, thread_of(step), (jint)step.value));
     }
 }

@@ -1,4 +1,5 @@
-// Heap walks against objects in locals, and object tags.
+// Heap walks against objects in locals.
+#include "agents/controller/answers.h"
 #include "agents/controller/java.h"
 #include "agents/controller/operations.h"
 #include "agents/controller/record.h"
@@ -14,6 +15,7 @@ static atomic_int last_box_token;
 static struct {
     uintptr_t start;
     uintptr_t length;
+    jvmtiError result; // of asking for it
 } interpreter_code;
 
 // What one walk looks for, and what it finds.
@@ -39,7 +41,7 @@ static void find_interpreter(void) {
     jvmtiEventCallbacks callbacks = {.DynamicCodeGenerated = on_generated_code};
     (*env)->SetEventCallbacks(env, &callbacks, sizeof callbacks);
     (*env)->SetEventNotificationMode(env, JVMTI_ENABLE, JVMTI_EVENT_DYNAMIC_CODE_GENERATED, NULL);
-    (*env)->GenerateEvents(env, JVMTI_EVENT_DYNAMIC_CODE_GENERATED);
+    interpreter_code.result = (*env)->GenerateEvents(env, JVMTI_EVENT_DYNAMIC_CODE_GENERATED);
     (*env)->DisposeEnvironment(env);
 }
 
@@ -91,6 +93,8 @@ static void report_boxes(actor *self, const heap_walk *walk, const uintptr_t *ho
 static bool walk_heap(actor *self, plan_step step, heap_walk *walk) {
     static pthread_once_t interpreter_found = PTHREAD_ONCE_INIT;
     pthread_once(&interpreter_found, find_interpreter);
+    self->answered = interpreter_code.result;
+    record_answer(self, FUNCTION_GenerateEvents, ASPECT_WHOLE, interpreter_code.length != 0, true);
     record call = call_step(self, step);
     uintptr_t holders[MAX_WORKERS] = {0};
     walks_under_way++;
@@ -144,51 +148,6 @@ void op_iterate_reachable(actor *self, plan_step step) {
     }
     record call = call_step(self, step);
     call_end(self, &call, JVMTI(IterateOverReachableObjects, NULL, on_stack_root, NULL, NULL));
-}
-
-// A tag is the trial's epoch, then the actor and a serial number.
-void op_tag_object(actor *self, plan_step step) {
-    unsigned place = self->tags_made % TAGGED_OBJECTS;
-    if (self->tagged[place] != NULL) {
-        record_note(self, (record){.code = NOTE_RELEASED,
-                                   .subject = THREAD_NONE,
-                                   .value = (uint64_t)self->tags[place]});
-        JNI(self->jni, DeleteGlobalRef, self->tagged[place]);
-    }
-    jobject object = JNI(self->jni, AllocObject, java.box);
-    self->tagged[place] = JNI(self->jni, NewGlobalRef, object);
-    JNI(self->jni, DeleteLocalRef, object);
-    self->tags[place] =
-        (jlong)agent.shared->trace.epoch << 32 | self->index << 24 | ++self->tags_made;
-    record_note(self, (record){.code = NOTE_TAGGED,
-                               .subject = THREAD_NONE,
-                               .value = (uint64_t)self->tags[place]});
-    record call = call_step(self, step);
-    call_end(self, &call, JVMTI(SetTag, self->tagged[place], self->tags[place]));
-}
-
-// The record's height is how many objects are held, and its value how many came back rightly.
-void op_get_tagged(actor *self, plan_step step) {
-    jint held = self->tags_made < TAGGED_OBJECTS ? (jint)self->tags_made : TAGGED_OBJECTS;
-    if (held == 0) {
-        return;
-    }
-    jint count = 0;
-    jobject *objects = NULL;
-    jlong *tags = NULL;
-    record call = call_step(self, step);
-    jvmtiError result = JVMTI(GetObjectsWithTags, held, self->tags, &count, &objects, &tags);
-    for (jint i = 0; i < count; i++) {
-        for (jint j = 0; j < held; j++) {
-            call.value += tags[i] == self->tags[j] &&
-                          JNI(self->jni, IsSameObject, objects[i], self->tagged[j]);
-        }
-        JNI(self->jni, DeleteLocalRef, objects[i]);
-    }
-    call.height = (uint16_t)held;
-    call_end(self, &call, result);
-    JVMTI(Deallocate, (uint8_t *)objects);
-    JVMTI(Deallocate, (uint8_t *)tags);
 }
 
 JNIEXPORT jint JNICALL Java_jvmtifuzz_Scalar_newToken(JNIEnv *jni, jclass type, jint worker) {

@@ -4,17 +4,12 @@
 // wake a blocked thread. So if it passes again and again while the kernel has every contender that
 // is not suspended asleep, and none uses any CPU time, then nobody is about to take the monitor.
 // Starvation cannot look like this: a thread that waits for a CPU is not asleep.
+#include "agents/controller/contenders.h"
 #include "agents/controller/java.h"
 #include "agents/controller/native_threads.h"
 #include "agents/controller/operations.h"
 #include "agents/controller/record.h"
 #include "agents/controller/timing.h"
-#include "agents/controller/visits.h"
-
-#include <fcntl.h>
-#include <stdio.h>
-#include <string.h>
-#include <unistd.h>
 
 enum {
     BYSTANDER_PASSES = 10,
@@ -60,43 +55,14 @@ static bool bystander_passes(void) {
     return true;
 }
 
-static bool is_asleep(uint8_t worker) {
-    char text[256] = "";
-    (void)snprintf(text, sizeof text, "/proc/self/task/%d/stat", agent.shared->actors[worker].tid);
-    int file = open(text, O_RDONLY | O_CLOEXEC);
-    ssize_t length = read(file, text, sizeof text - 1);
-    close(file);
-    const char *name_end = length > 0 ? memrchr(text, ')', (size_t)length) : NULL;
-    return name_end != NULL && name_end[2] == 'S';
-}
-
-// The CPU time of all running contenders, or 0 unless each is a platform thread that is asleep.
-static uint64_t contenders_asleep(const actor *self) {
-    uint64_t total = 1;
-    for (uint8_t i = 0; i < agent.plan->worker_count; i++) {
-        const thread_slot *slot = &agent.threads[i];
-        if (!(worker_traits(&agent.plan->workers[i]) & USES_MONITOR) || holds(self, i) ||
-            !slot->started || slot->finished) {
-            continue;
-        }
-        struct timespec used;
-        // A thread shows as blocked already in MonitorContendedEnter, where its steps may sleep.
-        if (is_virtual(i) || !slot->began || !is_asleep(i) || is_in_callback(i) ||
-            clock_gettime(slot->cpu_clock, &used) != 0) {
-            return 0;
-        }
-        total += (uint64_t)used.tv_sec + (uint64_t)used.tv_nsec;
-    }
-    return total;
-}
-
 // A worker with no library code can be blocked on no other monitor.
 static bool is_blocked_on_shared_monitor(const actor *self, uint8_t worker) {
     const thread_slot *slot = &agent.threads[worker];
     jint state = 0;
     return (worker_traits(&agent.plan->workers[worker]) & (USES_MONITOR | USES_LIBRARY)) ==
                USES_MONITOR &&
-           !is_virtual(worker) && !holds(self, worker) && slot->began &&
+           (!is_virtual(worker) || release_has(agent.release, RELEASE_UNMOUNT_AT_MONITORS)) &&
+           !holds(self, worker) && slot->began &&
            JVMTI(GetThreadState, slot->thread, &state) == JVMTI_ERROR_NONE &&
            (state & JVMTI_THREAD_STATE_BLOCKED_ON_MONITOR_ENTER) && !slot->finished;
 }
@@ -118,11 +84,11 @@ static void watch_blocked_worker(actor *self, uint8_t worker, uint32_t begin) {
         if (!bystander_passes()) {
             return;
         }
+        uint64_t before = used;
+        used = contenders_asleep(self);
         if (lap_of(self, worker) != lap || !is_blocked_on_shared_monitor(self, worker)) {
             break;
         }
-        uint64_t before = used;
-        used = contenders_asleep(self);
         quiet = used != 0 && used == before ? quiet + 1 : 0;
         if (quiet == 0 && ++restless > 2) {
             return;

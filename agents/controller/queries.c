@@ -1,4 +1,5 @@
 // Questions that may be asked about any thread at any time.
+#include "agents/controller/answers.h"
 #include "agents/controller/java.h"
 #include "agents/controller/operations.h"
 #include "agents/controller/record.h"
@@ -8,22 +9,8 @@
 #include <string.h>
 
 enum {
-    LISTED_FRAMES = 64,
-    LOCAL_REFERENCES = 64,
+    LISTED_FRAMES = 64
 };
-
-// For a call whose results are local references.
-static record begin_with_locals(actor *self, plan_step step) {
-    JNI(self->jni, PushLocalFrame, LOCAL_REFERENCES);
-    return call_step(self, step);
-}
-
-static void end_with_locals(actor *self, record *call, jvmtiError result, void *allocation) {
-    if (call_end(self, call, result)) {
-        JVMTI(Deallocate, allocation);
-    }
-    JNI(self->jni, PopLocalFrame, NULL);
-}
 
 void op_get_state(actor *self, plan_step step) {
     record call = call_step(self, step);
@@ -60,14 +47,6 @@ void op_get_stack_list(actor *self, plan_step step) {
     jvmtiStackInfo *stacks = NULL;
     record call = begin_with_locals(self, step);
     jvmtiError error = JVMTI(GetThreadListStackTraces, count, threads, LISTED_FRAMES, &stacks);
-    end_with_locals(self, &call, error, stacks);
-}
-
-void op_get_all_stacks(actor *self, plan_step step) {
-    jvmtiStackInfo *stacks = NULL;
-    jint count = 0;
-    record call = begin_with_locals(self, step);
-    jvmtiError error = JVMTI(GetAllStackTraces, LISTED_FRAMES, &stacks, &count);
     end_with_locals(self, &call, error, stacks);
 }
 

@@ -30,7 +30,7 @@ static inline bool is_still(const actor *self, uint8_t thread) {
 }
 
 static inline bool holds_any(const actor *self) {
-    return self->held != 0 || self->holds_virtual;
+    return self->held != 0 || self->holds_virtual || self->monitor != NULL;
 }
 
 // Where a still thread is: MARK_AT_EVENT and MARK_AT_BREAKPOINT.

@@ -19,7 +19,7 @@ static bool change_stop_state(thread_slot *slot, int from, int to) {
 static bool can_take_stop(uint8_t worker) {
     uint32_t unsafe = USES_LIBRARY | (is_virtual(worker) ? USES_SCHEDULER : 0);
     return !(worker_traits(&agent.plan->workers[worker]) & unsafe) &&
-           !plan_uses(agent.plan, OP_UPCALL);
+           !plan_uses(agent.plan, OP_UPCALL) && !plan_interrupts_from(agent.plan, worker);
 }
 
 // Object.wait runs library code on a virtual thread, on either side of the wait itself.
@@ -79,7 +79,8 @@ void op_stop(actor *self, plan_step step) {
 void op_interrupt(actor *self, plan_step step) {
     // For a virtual thread the VM runs Java code, which takes locks.
     if ((agent.plan->workers[step.thread].behaviours & DOES(SCENARIO)) ||
-        (is_virtual(step.thread) && holds_any(self))) {
+        (is_virtual(step.thread) && holds_any(self)) ||
+        (self->event != NO_EVENT && self->event != EVENT_HOOK)) {
         return;
     }
     self->marks |= is_virtual(step.thread) ? MARK_MAY_BLOCK : 0;

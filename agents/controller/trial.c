@@ -1,5 +1,6 @@
 #include "agents/controller/trial.h"
 
+#include "agents/controller/actions.h"
 #include "agents/controller/attach.h"
 #include "agents/controller/cast.h"
 #include "agents/controller/cores.h"
@@ -8,6 +9,7 @@
 #include "agents/controller/methods.h"
 #include "agents/controller/native_threads.h"
 #include "agents/controller/record.h"
+#include "agents/controller/shared_monitor.h"
 #include "agents/controller/steps.h"
 #include "agents/controller/suspension.h"
 #include "agents/controller/timing.h"
@@ -37,6 +39,7 @@ static void run_rounds(actor *self, uint32_t script, uint32_t rounds) {
          self->round++) {
         script_run(self, script);
     }
+    monitor_exit(self);
     suspension_release_all(self);
 }
 
@@ -178,6 +181,7 @@ static void clean_up(actor *conductor) {
     if (atomic_exchange(&agent.breakpoint_touched, false)) {
         JVMTI(ClearBreakpoint, breakpoint_position.method, breakpoint_position.location);
     }
+    watches_reset();
     visits_close();
     for (unsigned i = FIRST_CONTROLLER; i <= ACTOR_CONDUCTOR; i++) {
         for (unsigned j = 0; j < TAGGED_OBJECTS && agent.actors[i].tagged[j] != NULL; j++) {

@@ -1,5 +1,6 @@
 #include "agents/shim/cases.h"
 
+#define ACT "worker w0 platform does=act;"
 #define DEBUGGEE "worker w0 platform does=debuggee;"
 #define HOOK "worker w0 platform does=hook;"
 #define SCALAR "worker w0 platform does=scalar;"
@@ -159,4 +160,30 @@ const breach breaches[INVARIANT_COUNT] = {
          "setup; enable VirtualThreadMount all; enable VirtualThreadUnmount all;" SOME_LAPS},
     [INVARIANT_RAW_MONITOR_EXCLUSIVE] = {.fault = "ignore-raw-monitors",
                                          .plan = SLEEP "controller; raw_monitor 1us"},
+
+    [INVARIANT_EVENT_DELIVERED] = {.fault = "drop-exception",
+                                   .plan = ACT "setup; enable Exception w0;" SOME_LAPS},
+    [INVARIANT_EVENT_ARGUMENTS] = {.fault = "lose-exit-value",
+                                   .plan = ACT "setup; enable MethodExit w0;" SOME_LAPS},
+    [INVARIANT_EVENT_SILENCED] = {.fault = "keep-breakpoint",
+                                  .plan =
+                                      "worker w0 platform does=debuggee,sleep;" BREAKPOINT SOME_LAPS
+                                      "clear_breakpoint; delay 5ms"},
+    [INVARIANT_OBJECT_FREE_DELIVERED] =
+        {.fault = "drop-object-free",
+         .plan = SLEEP "setup; enable ObjectFree all; tag_object; tag_object; tag_object;"
+                       "tag_object; tag_object; force_gc"},
+    [INVARIANT_MONITOR_EVENTS_PAIRED] =
+        {.fault = "drop-waited",
+         .plan = WAIT "setup; enable MonitorWait w0; enable MonitorWaited w0;" SOME_LAPS},
+    [INVARIANT_PREPARE_BEFORE_CODE] =
+        {.plan =
+             "worker w0 platform does=load seed=1; worker w1 platform does=load seed=2;"
+             "setup; enable ClassPrepare all; controller; delay 5ms; on ClassPrepare; delay 200us",
+         .jdk = "22"},
+    [INVARIANT_REDEFINE_TAKES_EFFECT] =
+        {.fault = "ignore-redefinition",
+         .plan = "worker w0 platform does=versioned; controller; redefine;" LAP LAP},
+    [INVARIANT_ANSWER_RIGHT] = {.fault = "skip-max-locals",
+                                .plan = SLEEP "controller; describe_class"},
 };

@@ -339,6 +339,12 @@ const fault faults[] = {
     {"lose-exit-value", .events.MethodExit = lose_exit_value},
     {"drop-thread-end", .events = {.ThreadEnd = DROP, .VirtualThreadEnd = DROP}},
 
+    {"drop-exception", .events.Exception = DROP},
+    {"drop-object-free", .events.ObjectFree = DROP},
+    {"drop-waited", .events.MonitorWaited = DROP},
+    {"keep-breakpoint", .calls.ClearBreakpoint = PRETEND},
+    {"ignore-redefinition", .calls.RedefineClasses = PRETEND},
+    {"skip-max-locals", .calls.GetMaxLocals = PRETEND},
     {"hide-fields", .calls.FollowReferences = hide_fields},
     {"repeat-walk", .calls.FollowReferences = repeat_walk},
     {"ignore-tag", .calls.SetTag = PRETEND},

@@ -58,7 +58,7 @@ for tool in "${CC:=cc}" $tools; do
     command -v "${tool%% *}" >/dev/null || fail "'$tool' is not installed; install it"
 done
 lacks=
-for name in SetHeapSamplingInterval SuspendAllVirtualThreads ClearAllFramePops; do
+for name in GetAllModules SetHeapSamplingInterval SuspendAllVirtualThreads ClearAllFramePops; do
     grep -q $name "$include/jvmti.h" || lacks="$lacks -DLACKS_$name"
 done
 

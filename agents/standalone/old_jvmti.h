@@ -21,6 +21,17 @@
 
 #define A_CALL_THAT_FAILS(env) GetVersionNumber(env, NULL)
 
+#ifdef LACKS_GetAllModules
+#define GetAllModules(env, ...) A_CALL_THAT_FAILS(env)
+#define GetNamedModule(env, ...) A_CALL_THAT_FAILS(env)
+#define IsModifiableModule(env, ...) A_CALL_THAT_FAILS(env)
+#define AddModuleReads(env, ...) A_CALL_THAT_FAILS(env)
+#define AddModuleExports(env, ...) A_CALL_THAT_FAILS(env)
+#define AddModuleOpens(env, ...) A_CALL_THAT_FAILS(env)
+#define AddModuleUses(env, ...) A_CALL_THAT_FAILS(env)
+#define AddModuleProvides(env, ...) A_CALL_THAT_FAILS(env)
+#endif
+
 #ifdef LACKS_SetHeapSamplingInterval
 #define JVMTI_EVENT_SAMPLED_OBJECT_ALLOC 0
 #define SetHeapSamplingInterval(env, ...) A_CALL_THAT_FAILS(env)

@@ -48,6 +48,7 @@ cc_library(
     deps = [":sketch"],
 ) for name in [
     "context_test",
+    "deliveries_test",
     "strictness_test",
     "traps_test",
 ]]

@@ -6,10 +6,9 @@
 static uint64_t circumstances_of_jvm(const plan *of) {
     const jvm_settings *jvm = &of->jvm;
     bool has_c2 = jvm->mode == MODE_C2 || jvm->mode == MODE_TIERED;
-    bool is_concurrent = jvm->collector == COLLECTOR_Z || jvm->collector == COLLECTOR_SHENANDOAH;
     return (jvm->mode != MODE_INTERPRETER ? UNDER(COMPILED) : 0) |
            (has_c2 && !(jvm->flags & bit(FLAG_NO_ESCAPE_ANALYSIS)) ? UNDER(ESCAPE_ANALYSIS) : 0) |
-           (is_concurrent ? UNDER(CONCURRENT_GC) : 0) |
+           (stops_the_world(of) ? 0 : UNDER(CONCURRENT_GC)) |
            (jvm->load == LOAD_LATE ? UNDER(LATE_ATTACH) : 0) | (of->wild ? UNDER(WILD) : 0);
 }
 
@@ -21,7 +20,9 @@ static uint64_t circumstances_of_worker(const model *self, const plan_worker *wo
            (worker->is_virtual && (traits & unmounting) ? UNDER(UNMOUNTS) : 0) |
            (traits & USES_MONITOR ? UNDER(CONTENDS) : 0) |
            (traits & USES_LIBRARY ? UNDER(LIBRARY) : 0) |
-           (worker->behaviours & (DOES(NATIVE) | DOES(PINNED)) ? UNDER(CALLS_BACK) : 0);
+           (worker->behaviours & (DOES(NATIVE) | DOES(PINNED) | DOES(PROVOKE) | DOES(LOAD))
+                ? UNDER(CALLS_BACK)
+                : 0);
 }
 
 void context_start(model *self) {
@@ -76,13 +77,13 @@ static void apply_call(model *self, const record *call) {
     context_set *context = context_for_call(self, call);
     bool begins = call->kind == RECORD_CALL;
     self->open_calls[call->actor] = begins ? call : NULL;
-    context->calls |= !begins && call->result == 0 ? UINT64_C(1) << call->code : 0;
-    context->calls |= is_suspension(call) ? UINT64_C(1) << OP_SUSPEND : 0;
+    context->calls |= !begins && call->result == 0 ? MEMBER(call->code) : 0;
+    context->calls |= is_suspension(call) ? MEMBER(OP_SUSPEND) : 0;
     if (switches_events(call->code)) {
         apply_switch(self, call);
     }
     if (call->code == OP_UPCALL) {
-        context->calls |= UINT64_C(1) << OP_UPCALL;
+        context->calls |= MEMBER(OP_UPCALL);
         context->circumstances |= UNDER(CALLS_BACK);
     } else if (call->code == OP_START) {
         context->circumstances |= is_anyone_switching(self) ? UNDER(SWITCHED_AT_START) : 0;
@@ -104,7 +105,7 @@ void context_apply(model *self) {
     if (entry->kind <= RECORD_RETURN) {
         apply_call(self, entry);
     } else if (entry->kind == RECORD_EVENT) {
-        context->events |= UINT64_C(1) << entry->code;
+        context->events |= MEMBER(entry->code);
     } else if (entry->code == NOTE_FINISHED && is_about_worker(entry)) {
         context->circumstances |=
             self->threads[entry->subject].open_calls > 0 ? UNDER(NOT_ALIVE) : 0;
@@ -125,10 +126,10 @@ context_set context_of_thread(const model *self, uint8_t thread) {
     return found;
 }
 
-uint64_t context_open_calls(const model *self) {
-    uint64_t open = 0;
+wide_set context_open_calls(const model *self) {
+    wide_set open = 0;
     for (unsigned actor = 0; actor < ACTOR_COUNT; actor++) {
-        open |= self->open_calls[actor] == NULL ? 0 : UINT64_C(1) << self->open_calls[actor]->code;
+        open |= self->open_calls[actor] == NULL ? 0 : MEMBER(self->open_calls[actor]->code);
     }
     return open;
 }

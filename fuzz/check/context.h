@@ -11,7 +11,7 @@ void context_apply(model *self);
 // With anything but one thread, what holds for any of them. It has no open calls.
 context_set context_of_thread(const model *self, uint8_t thread);
 
-uint64_t context_open_calls(const model *self);
+wide_set context_open_calls(const model *self);
 
 // Those of LOOPING, RETURNING and THROWING that hold for a call on a frame.
 uint64_t context_of_position(const model *self, const record *call);

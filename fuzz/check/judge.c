@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#define AS_INVARIANT_ROW(ID, name, level, function, section, clause)                               \
+#define AS_INVARIANT_ROW(ID, name, level, function, group, section, clause)                        \
     {name, #level, section, clause},
 
 const invariant_row invariant_rows[INVARIANT_COUNT] = {INVARIANTS(AS_INVARIANT_ROW)};
@@ -21,7 +21,7 @@ static context_set context_of(const model *at, invariant_id invariant, const rec
     if (is_fatal) {
         found.open_calls = context_open_calls(at);
     } else if (at->now != NULL && at->now->kind == RECORD_RETURN) {
-        found.open_calls = UINT64_C(1) << at->now->code;
+        found.open_calls = MEMBER(at->now->code);
     }
     found.calls |= found.open_calls;
     found.circumstances |= cause == NULL ? 0 : context_of_position(at, cause);
@@ -119,6 +119,7 @@ const char *result_name(int result) {
         NAMED_RESULT(NOT_AVAILABLE),
         NAMED_RESULT(MUST_POSSESS_CAPABILITY),
         NAMED_RESULT(NULL_POINTER),
+        NAMED_RESULT(ABSENT_INFORMATION),
         NAMED_RESULT(INVALID_EVENT_TYPE),
         NAMED_RESULT(ILLEGAL_ARGUMENT),
         NAMED_RESULT(OUT_OF_MEMORY),

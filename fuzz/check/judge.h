@@ -33,6 +33,14 @@ static inline tally *tally_of(const model *at, invariant_id invariant) {
     return &at->trial->verdict->tallies[invariant];
 }
 
+// Any function may give it, so it proves nothing.
+bool is_universal_error(int result);
+
+// "GetFrameCount", and "owner" or "".
+const char *function_name(unsigned function);
+
+const char *aspect_name(unsigned aspect);
+
 // "OPAQUE_FRAME" and the like.
 const char *result_name(int result);
 

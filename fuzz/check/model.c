@@ -64,6 +64,7 @@ bool trial_admit(checked_trial *trial, const trial_evidence *evidence, verdict *
         if (is_about_worker(entry)) {
             attend(trial, &seen, entry, i);
         }
+        trial->notes |= entry->kind == RECORD_NOTE ? MEMBER(entry->code) : 0;
         if (entry->kind == RECORD_CALL) {
             result->calls[entry->code]++;
         } else if (entry->kind == RECORD_EVENT) {
@@ -201,18 +202,29 @@ static void apply_life(model_thread *thread, const record *entry, uint32_t index
     }
 }
 
+static bool is_call_of(const record *entry, operation_id operation) {
+    return entry->kind <= RECORD_RETURN && entry->code == operation;
+}
+
+// A breakpoint or a watch may have been so already.
+static bool is_as_wanted(const record *call) {
+    return call->result == JVMTI_ERROR_NONE || call->result == JVMTI_ERROR_DUPLICATE ||
+           call->result == JVMTI_ERROR_NOT_FOUND;
+}
+
 static void apply_record(model *self) {
     const record *entry = self->now;
     context_apply(self);
     if (entry->kind <= RECORD_RETURN && (entry->code == OP_ENABLE || entry->code == OP_DISABLE)) {
         apply_to_switch(&self->events[entry->subject][entry->value], self, entry->code == OP_ENABLE,
                         entry->result == JVMTI_ERROR_NONE);
-    } else if (entry->kind <= RECORD_RETURN &&
-               (entry->code == OP_SET_BREAKPOINT || entry->code == OP_CLEAR_BREAKPOINT)) {
+    } else if (is_call_of(entry, OP_SET_BREAKPOINT) || is_call_of(entry, OP_CLEAR_BREAKPOINT)) {
         apply_to_switch(&self->breakpoint, self, entry->code == OP_SET_BREAKPOINT,
-                        entry->result == JVMTI_ERROR_NONE ||
-                            entry->result == JVMTI_ERROR_DUPLICATE ||
-                            entry->result == JVMTI_ERROR_NOT_FOUND);
+                        is_as_wanted(entry));
+    } else if (is_call_of(entry, OP_RETRANSFORM_DEBUGGEE)) {
+        apply_to_switch(&self->breakpoint, self, false, entry->result == JVMTI_ERROR_NONE);
+    } else if (is_call_of(entry, OP_SET_WATCH) || is_call_of(entry, OP_CLEAR_WATCH)) {
+        apply_to_switch(&self->watches, self, entry->code == OP_SET_WATCH, is_as_wanted(entry));
     } else if (entry->subject < THREAD_COUNT && (entry->kind != RECORD_EVENT || entry->lap != 0)) {
         model_thread *thread = &self->threads[entry->subject];
         apply_suspension(thread, entry, self->index);
@@ -249,6 +261,10 @@ bool undisturbed_since(const model *self, uint8_t thread, uint32_t index) {
 
 bool switch_on_since(const model_switch *setting, uint32_t index) {
     return setting->position == SWITCH_ON && setting->since <= index;
+}
+
+bool switch_off_since(const model_switch *setting, uint32_t index) {
+    return setting->position == SWITCH_OFF && setting->since <= index;
 }
 
 bool enabled_since(const model *self, uint8_t thread, event_id event, uint32_t index) {

@@ -15,6 +15,7 @@ typedef struct {
     uint32_t fatal_cut; // a PopFrame or ForceEarlyReturn that provably went wrong, or 0
     bool is_whole;      // no record is missing from the end
     uint32_t events;    // a bit for each event that was recorded
+    wide_set notes;     // likewise
     verdict *verdict;
 } checked_trial;
 
@@ -86,6 +87,7 @@ typedef struct {
     model_thread threads[THREAD_COUNT];
     model_switch events[THREAD_ALL + 1][EVENT_COUNT];
     model_switch breakpoint;
+    model_switch watches; // of the act behaviour's fields
     const record *open_calls[ACTOR_COUNT];
     context_set context;  // what holds for every thread
     bool enabled_for_one; // some event has been, for a single thread
@@ -140,6 +142,8 @@ bool running_since(const model *self, uint8_t thread, uint32_t index);
 bool undisturbed_since(const model *self, uint8_t thread, uint32_t index);
 
 bool switch_on_since(const model_switch *setting, uint32_t index);
+
+bool switch_off_since(const model_switch *setting, uint32_t index);
 
 bool enabled_since(const model *self, uint8_t thread, event_id event, uint32_t index);
 

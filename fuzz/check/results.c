@@ -147,8 +147,10 @@ static allowed_results results_of(const model *at, const record *call) {
         return (allowed_results){{OK | INTERRUPTED}};
     case OP_GET_MOUNTED:
         return (allowed_results){{OK, OK, OK, OK | NOT_ALIVE}};
+    case OP_SET_WATCH:
     case OP_SET_BREAKPOINT:
         return (allowed_results){{OK | DUPLICATE}};
+    case OP_CLEAR_WATCH:
     case OP_CLEAR_BREAKPOINT:
         return (allowed_results){{OK | NOT_FOUND}};
     case OP_CYCLE_ENV:
@@ -158,6 +160,7 @@ static allowed_results results_of(const model *at, const record *call) {
     case OP_ADOPT:
     case OP_GET_STATE:
     case OP_GET_INFO:
+    case OP_RECALL_METHODS:
     case OP_GET_STACK_LIST:
     case OP_SUSPEND_VIRTUAL:
     case OP_RESUME_VIRTUAL:
@@ -270,6 +273,10 @@ static void note_answer(const model *at, situation where) {
     uint8_t *codes = at->trial->verdict->answers[call->code][runs_on_virtual(at, call->subject)]
                                                 [stop_situation_of(call, where)];
     codes[codes[0] != 0 && codes[0] != call->result + 1] = (uint8_t)(call->result + 1);
+}
+
+bool is_universal_error(int result) {
+    return result_as_set(result) == UNIVERSAL;
 }
 
 void check_results(const checked_trial *trial) {

@@ -97,7 +97,8 @@ static bool is_anyone_suspended(const model *at) {
 
 // A worker may be parked inside any call by a suspension, and Java code may wait for any thread.
 static bool must_return(const model *at, const record *call) {
-    if (call->code == OP_START || call->code == OP_ATTACH_THREAD || call->code == OP_UPCALL) {
+    if (call->code == OP_START || call->code == OP_ATTACH_THREAD || call->code == OP_UPCALL ||
+        call->code == OP_HOLD_MONITOR || call->code == OP_ENTER_MONITOR) {
         return false;
     }
     bool may_wait = call->actor < FIRST_CONTROLLER || (call->marks & MARK_MAY_BLOCK);

@@ -210,6 +210,18 @@ void check_stacks(const checked_trial *trial) {
     }
 }
 
+// "virtual" if one of the suspended contenders is, since those wait in another way.
+static const char *suspended_contender(const model *at) {
+    for (uint8_t i = 0; i < at->plan->worker_count; i++) {
+        if (at->threads[i].held && runs_on_virtual(at, i) &&
+            jdk_does(at, RELEASE_UNMOUNT_AT_MONITORS) &&
+            (worker_traits(&at->plan->workers[i]) & USES_MONITOR)) {
+            return "virtual";
+        }
+    }
+    return NULL;
+}
+
 void check_monitor_progress(const checked_trial *trial) {
     if (!trial_called(trial, OP_CHECK_MONITOR)) {
         return;
@@ -222,7 +234,7 @@ void check_monitor_progress(const checked_trial *trial) {
                 &at,
                 (complaint){INVARIANT_MONITOR_PROGRESS,
                             at.now->begin,
-                            {"contender-suspended"},
+                            {"contender-suspended", suspended_contender(&at)},
                             "A thread that is blocked on a free monitor gets it."},
                 "w%u stayed blocked and asleep while another thread entered and left the monitor "
                 "again and again.",

@@ -60,7 +60,8 @@ TEST(another_finding_is_shown_with_its_stack_and_kept) {
                      fault_option("crash"), out);
     assert_unproved(replay, "it showed vm-crash/");
     assert_contains(replay.out, "  Stack ");
-    assert_contains(replay.out, "JvmtiEnv::GetFrameCount");
+    assert_contains(replay.out, "  Stack      ");
+    assert_contains(replay.out, "GetFrameCount");
     assert_status(run_program("bash -c 'test -s %s/findings/vm-crash-*/hs_err.log'", out), 0);
     assert_contains(jvmti_fuzz("report %s", out).out, "1 new finding");
 }

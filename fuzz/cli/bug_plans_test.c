@@ -5,6 +5,7 @@
 
 // Any other plan runs on 25.
 static const char *const jdks[][2] = {
+    {"code-before-prepare", "22"},
     {"count-at-exit", "8"},
     {"dump-deadlock", "11"},
     {"empty-virtual-stack", "22"},
@@ -14,13 +15,17 @@ static const char *const jdks[][2] = {
     {"frame-pop-osr", "27"},
     {"list-invalid-thread", "8"},
     {"local-of-running", "11"},
+    {"lost-entered", "27"},
     {"lost-platform-resume", "24"},
+    {"monitor-usage", "21.0.10"},
     {"pop-in-frame-pop", "24"},
     {"refused-while-suspended", "21.0.10"},
     {"request-unsuspended", "21.0.10"},
     {"return-while-blocked", "24"},
     {"return-while-parking", "24"},
     {"safepoint-deadlock", "11"},
+    {"stale-method-id", "21.0.2"},
+    {"stays-compiled", "21.0.10"},
     {"suspend-at-exit", "8"},
     {"suspend-misses-native", "8"},
     {"throw-while-suspended", "24"},

@@ -18,6 +18,39 @@ static json_t *describe_circumstances(void) {
     return list;
 }
 
+#define AS_FUNCTION_ROW(Name, way, text) {#Name, #way, text},
+
+static json_t *describe_functions(void) {
+    static const char *const rows[][3] = {FUNCTIONS(AS_FUNCTION_ROW)};
+    json_t *list = json_array();
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
+        bool is_judged = !g_str_equal(rows[i][1], "CALLED");
+        const char *lead = !is_judged                        ? "only called, since"
+                           : g_str_equal(rows[i][1], "RULE") ? "judged by"
+                                                             : "judged by answer-right:";
+        json_array_append_new(list,
+                              json_pack("{s:s,s:b,s:o}", "name", rows[i][0], "judged", is_judged,
+                                        "description", json_sprintf("%s %s", lead, rows[i][2])));
+    }
+    return list;
+}
+
+static json_t *describe_unjudged_events(void) {
+    static const char *const rows[][2] = {
+        {"VMStart", "left out, since it comes before any plan runs"},
+        {"CompiledMethodLoad", "only provoked, since nothing says which methods are compiled"},
+        {"CompiledMethodUnload", "only provoked, since nothing says when code is unloaded"},
+        {"DataDumpRequest",
+         "left out, since the signal that causes it also makes the VM print its threads"},
+    };
+    json_t *list = json_array();
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
+        json_array_append_new(
+            list, json_pack("{s:s,s:s}", "name", rows[i][0], "description", rows[i][1]));
+    }
+    return list;
+}
+
 static json_t *describe(const known_list *known) {
     json_t *targets = json_array();
     json_t *operations = json_array();
@@ -46,9 +79,11 @@ static json_t *describe(const known_list *known) {
                               json_pack("{s:s,s:s,s:s,s:s}", "name", row->name, "level", row->level,
                                         "section", row->section, "description", row->clause));
     }
-    return json_pack("{s:o,s:o,s:o,s:o,s:o,s:o,s:o}", "targets", targets, "operations", operations,
-                     "behaviours", behaviours, "events", events, "invariants", invariants,
-                     "circumstances", describe_circumstances(), "known", known_describe(known));
+    return json_pack("{s:o,s:o,s:o,s:o,s:o,s:o,s:o,s:o,s:o}", "targets", targets, "operations",
+                     operations, "behaviours", behaviours, "events", events, "unjudged",
+                     describe_unjudged_events(), "functions", describe_functions(), "invariants",
+                     invariants, "circumstances", describe_circumstances(), "known",
+                     known_describe(known));
 }
 
 static const char *first_text(const json_t *row, const char *field, const char *other_field) {

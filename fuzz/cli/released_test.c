@@ -23,7 +23,7 @@ TEST(a_list_labels_its_bugs_and_no_longer_excuses_a_broken_jvm) {
     outcome labelled = jvmti_fuzz(
         "run frame_pop --json --duration 200s --until OURS-12 --known %s --corpus %s --jdk %s",
         ours, project_file("fuzz/cli/testdata/folder-1"), jdk_home("25"));
-    assert_non_null(finding_with(labelled.json, "known", "OURS-12"));
+    assert_true(g_regex_match_simple("\"excused\": {[^}]*\"OURS-12\"", labelled.out, 0, 0));
 }
 
 TEST(a_folder_is_reported_replayed_merged_and_continued) {

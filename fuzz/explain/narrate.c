@@ -89,7 +89,14 @@ static void append_note(GString *text, const record *note) {
         g_string_append_printf(text, "%s ", thread_names[note->subject]);
     }
     g_string_append(text, notes[note->code].text);
-    if (note->code == NOTE_STUCK) {
+    if (note->code == NOTE_ACTION_BEGINS) {
+        g_string_append_printf(text, " %s", action_row_of(note->action).words);
+    } else if (note->code == NOTE_ANSWER) {
+        g_string_append_printf(text, " %s%s%s = %s, %u for %u", function_name(note->function),
+                               note->aspect == ASPECT_WHOLE ? "" : " for ",
+                               aspect_name(note->aspect), result_name(note->result),
+                               (unsigned)note->value, note->right_answer);
+    } else if (note->code == NOTE_STUCK) {
         g_string_append_printf(text, " %s", state_name(note->state).text);
     } else if (notes[note->code].has_value) {
         g_string_append_printf(text, note->value > UINT32_MAX ? " %#" PRIx64 : " %" PRIu64,

@@ -96,7 +96,7 @@ static void append_every_step(GString *text, uint32_t place, uint32_t not_place)
         if ((row->traits & place) && !(row->traits & not_place)) {
             g_string_append_printf(text, "  %s%s%s%s\n", row->name,
                                    row->traits & TAKES_EVENT ? " ThreadEnd" : "",
-                                   !(row->traits & ON_WORKER)                        ? ""
+                                   !(row->traits & ON_THREAD)                        ? ""
                                    : place == IN_CALLBACK && (row->traits & ON_SELF) ? " self"
                                                                                      : " w0",
                                    row->traits & TAKES_TIME     ? " 1us"
@@ -118,8 +118,10 @@ TEST(every_operation_event_behaviour_and_check_builds_with_old_headers) {
     g_string_append(text, "on Hook\n");
     append_every_step(text, IN_CALLBACK, 0);
     g_string_append(text, "setup\n");
-    for (unsigned i = EVENT_HOOK + 1; i < EVENT_VM_DEATH; i++) {
-        g_string_append_printf(text, "  disable %s all\n", event_rows[i].name);
+    for (unsigned i = 0; i < EVENT_COUNT; i++) {
+        if (i != EVENT_HOOK && i != EVENT_VM_DEATH) {
+            g_string_append_printf(text, "  disable %s all\n", event_rows[i].name);
+        }
     }
     char *folder = export_text(text->str, "");
     run_export(folder, "8", 0);

@@ -5,7 +5,6 @@
 #include "fuzz/plan/tables.h"
 #include "fuzz/replay/reproduce.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 #define AS_ID(ID, ...) #ID,
@@ -198,13 +197,25 @@ static void put_pauses(GString *text, const plan *wanted) {
     }
 }
 
+static void put_members(GString *text, wide_set set) {
+    put(text, "0");
+    for (unsigned i = 0; i < WIDE_SET_SIZE; i++) {
+        if (set & MEMBER(i)) {
+            put(text, " | MEMBER(%u)", i);
+        }
+    }
+    put(text, ", ");
+}
+
 static void put_context(GString *text, const char *field, context_set set) {
     g_autofree char *words = context_text(set);
     if (*words != '\0') {
-        put(text,
-            "\n    // %s\n    .expect.%s = {%#" PRIx64 ", %#" PRIx64 ", %#" PRIx64 ", %#" PRIx64
-            "},",
-            words, field, set.circumstances, set.calls, set.open_calls, set.events);
+        put(text, "\n    // %s\n    .expect.%s = {", words, field);
+        put_members(text, set.circumstances);
+        put_members(text, set.calls);
+        put_members(text, set.open_calls);
+        put_members(text, set.events);
+        put(text, "},");
     }
 }
 

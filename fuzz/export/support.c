@@ -108,7 +108,8 @@ static bool add_classes(GHashTable *files, slice *code, const plan *wanted, GErr
     for (size_t i = 0; added && i < G_N_ELEMENTS(always); i++) {
         added = add_class(files, code, always[i], error);
     }
-    return added;
+    return added &&
+           (!plan_uses(wanted, OP_DESCRIBE_CLASS) || add_class(files, code, "Specimen", error));
 }
 
 bool support_compares_stacks(const plan *wanted) {

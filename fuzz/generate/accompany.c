@@ -8,16 +8,43 @@
 static const uint32_t event_causes[EVENT_COUNT] = {
     [EVENT_HOOK] = DOES(HOOK),
     [EVENT_BREAKPOINT] = DOES(DEBUGGEE),
-    [EVENT_EXCEPTION] = DOES(THROW) | DOES(FINALLY) | DOES(NATIVE),
-    [EVENT_EXCEPTION_CATCH] = DOES(THROW) | DOES(FINALLY) | DOES(NATIVE),
-    [EVENT_FIELD_MODIFICATION] = DOES(ALLOCATE),
-    [EVENT_SAMPLED_ALLOC] = DOES(ALLOCATE),
+    [EVENT_EXCEPTION] = DOES(ACT) | DOES(THROW) | DOES(FINALLY) | DOES(NATIVE),
+    [EVENT_EXCEPTION_CATCH] = DOES(ACT) | DOES(THROW) | DOES(FINALLY) | DOES(NATIVE),
+    [EVENT_FIELD_MODIFICATION] = DOES(ACT) | DOES(ALLOCATE),
+    [EVENT_FIELD_ACCESS] = DOES(ACT),
+    [EVENT_CLASS_FILE_LOAD] = DOES(LOAD),
+    [EVENT_CLASS_LOAD] = DOES(LOAD),
+    [EVENT_CLASS_PREPARE] = DOES(LOAD),
+    [EVENT_VM_ALLOC] = DOES(PROVOKE),
+    [EVENT_NATIVE_BIND] = DOES(PROVOKE),
+    [EVENT_EXHAUSTED] = DOES(PROVOKE),
+    [EVENT_SAMPLED_ALLOC] = DOES(ALLOCATE) | DOES(PROVOKE),
     [EVENT_MONITOR_ENTER] = DOES(MONITOR),
     [EVENT_MONITOR_ENTERED] = DOES(MONITOR),
     [EVENT_MONITOR_WAIT] = DOES(WAIT),
     [EVENT_MONITOR_WAITED] = DOES(WAIT),
     [EVENT_VIRTUAL_MOUNT] = DOES(YIELD) | DOES(PARK),
     [EVENT_VIRTUAL_UNMOUNT] = DOES(YIELD) | DOES(PARK),
+};
+
+// The behaviours without which an operation has nothing to work on.
+static const uint32_t operation_needs[OP_COUNT] = {
+    [OP_FOLLOW_REFERENCES] = DOES(SCALAR),
+    [OP_ITERATE_HEAP] = DOES(SCALAR),
+    [OP_SET_BREAKPOINT] = DOES(DEBUGGEE),
+    [OP_RETRANSFORM_DEBUGGEE] = DOES(DEBUGGEE),
+    [OP_SET_WATCH] = DOES(ACT),
+    [OP_CLEAR_WATCH] = DOES(ACT),
+    [OP_TOUCH_FIELD] = DOES(ACT),
+    [OP_REDEFINE] = DOES(VERSIONED),
+    [OP_RECALL_METHODS] = DOES(VERSIONED),
+};
+
+// Events that are judged together.
+static const event_id event_partners[][2] = {
+    {EVENT_METHOD_ENTRY, EVENT_METHOD_EXIT},
+    {EVENT_MONITOR_ENTER, EVENT_MONITOR_ENTERED},
+    {EVENT_MONITOR_WAIT, EVENT_MONITOR_WAITED},
 };
 
 static void add_to_setup(composer *self, plan_step step) {
@@ -51,11 +78,14 @@ void accompany_event(composer *self, event_id event, uint8_t thread) {
                    random_one_in(self->random, 4);
     plan_step enabling = {OP_ENABLE, for_all ? THREAD_ALL : thread, (uint8_t)event, 0};
     add_to_setup(self, enabling);
-    // Only together can they be matched like brackets.
-    if ((event == EVENT_METHOD_ENTRY || event == EVENT_METHOD_EXIT) &&
-        random_one_in(self->random, 2)) {
-        enabling.event = event == EVENT_METHOD_ENTRY ? EVENT_METHOD_EXIT : EVENT_METHOD_ENTRY;
-        add_to_setup(self, enabling);
+    for (size_t i = 0; i < 2 * G_N_ELEMENTS(event_partners); i++) {
+        if (event == event_partners[i / 2][i % 2] && random_one_in(self->random, 2)) {
+            enabling.event = (uint8_t)event_partners[i / 2][1 - i % 2];
+            add_to_setup(self, enabling);
+        }
+    }
+    if (event == EVENT_FIELD_ACCESS || event == EVENT_FIELD_MODIFICATION) {
+        add_to_setup(self, (plan_step){.operation = OP_SET_WATCH, .thread = THREAD_NONE});
     }
     if (event == EVENT_BREAKPOINT) {
         add_to_setup(self, (plan_step){.operation = OP_SET_BREAKPOINT, .thread = THREAD_NONE});
@@ -77,8 +107,8 @@ static void gather_at_monitor(composer *self, uint8_t suspended) {
     accompany_with_behaviour(self, suspended,
                              DOES(LONG_WAIT) |
                                  (random_one_in(self->random, 2) ? DOES(MONITOR) | DOES(WAIT) : 0));
-    // Only of a platform thread does the kernel say that it sleeps.
-    bool on_platform = !random_one_in(self->random, 4);
+    // Of a virtual thread the kernel says that it sleeps only while all of them do.
+    bool on_platform = !random_one_in(self->random, 3);
     unsigned contenders = 0;
     for (plan_worker *worker = self->plan->workers;
          worker < self->plan->workers + self->plan->worker_count; worker++) {
@@ -166,6 +196,7 @@ void accompany_step(composer *self, plan_step step, uint8_t self_worker) {
     if (is_carrier(thread)) {
         keep_carriers_busy(self);
     }
+    accompany_with_behaviour(self, thread, operation_needs[step.operation]);
     switch (step.operation) {
     case OP_NOTIFY_FRAME_POP:
         accompany_event(self, EVENT_FRAME_POP, thread);
@@ -175,20 +206,20 @@ void accompany_step(composer *self, plan_step step, uint8_t self_worker) {
         keep_out_of_library(self, &self->plan->workers[thread % MAX_WORKERS]);
         break;
     case OP_CHECK_MONITOR:
+    case OP_HOLD_MONITOR:
         gather_at_monitor(self, self_worker);
         break;
-    case OP_FOLLOW_REFERENCES:
-    case OP_ITERATE_HEAP:
-        accompany_with_behaviour(self, 0, DOES(SCALAR));
+    case OP_SET_WATCH:
+    case OP_TOUCH_FIELD:
+        accompany_event(
+            self, random_one_in(self->random, 2) ? EVENT_FIELD_ACCESS : EVENT_FIELD_MODIFICATION,
+            THREAD_ALL);
         break;
     case OP_TAG_OBJECT:
         accompany_event(self, EVENT_OBJECT_FREE, THREAD_ALL);
         break;
     case OP_ENABLE:
-    case OP_SET_BREAKPOINT:
-        accompany_with_behaviour(
-            self, thread,
-            event_causes[step.operation == OP_ENABLE ? step.event : EVENT_BREAKPOINT]);
+        accompany_with_behaviour(self, thread, event_causes[step.event]);
         break;
     default:
         break;

@@ -240,6 +240,23 @@ static plan_step step_of(const composer *self, operation_id operation, uint8_t t
     return (plan_step){(uint8_t)operation, thread, 0, compose_value(self->random, operation)};
 }
 
+// Threads that are suspended while the controller owns the monitor are caught in its queue.
+static void open_window(composer *self, plan_script *script, plan_step opening, plan_step reason) {
+    bool is_queued = opening.operation != OP_ADOPT &&
+                     (reason.operation == OP_CHECK_MONITOR
+                          ? random_one_in(self->random, 2)
+                          : self->weights[OP_HOLD_MONITOR] != 0 && random_one_in(self->random, 8));
+    if (is_queued) {
+        compose_append(script, step_of(self, OP_ENTER_MONITOR, THREAD_NONE));
+        compose_append(
+            script, (plan_step){OP_DELAY, THREAD_NONE, 0, compose_value(self->random, OP_AWAIT)});
+    }
+    compose_append(script, opening);
+    if (is_queued) {
+        compose_append(script, step_of(self, OP_EXIT_MONITOR, THREAD_NONE));
+    }
+}
+
 // A suspension around `reason`, or with OP_COUNT around whatever comes.
 static void compose_window(composer *self, plan_script *script, plan_step opening,
                            plan_step reason) {
@@ -248,7 +265,7 @@ static void compose_window(composer *self, plan_script *script, plan_step openin
                                                     : composer_any_worker(self);
     plan_step late_closings[MAX_STEPS];
     unsigned late_count = 0;
-    compose_append(script, opening);
+    open_window(self, script, opening, reason);
     unsigned count = random_one_in(self->random, 2) ? 1 : 1 + random_below(self->random, 4);
     count = reason.operation == OP_COUNT && random_one_in(self->random, 3) ? 0 : count;
     for (unsigned reason_at = random_below(self->random, count); count > 0; count--) {

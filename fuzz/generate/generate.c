@@ -11,7 +11,8 @@ enum {
     // HotSpot grants the others only to an agent that loads with it.
     LIVE_CAPABILITIES = CAN(SUSPEND) | CAN(MONITOR_EVENTS) | CAN(ALLOCATIONS) | CAN(SIGNAL) |
                         CAN(MONITOR_USAGE) | CAN(TAGS) | CAN(OBJECT_FREE) | CAN(VIRTUAL_THREADS) |
-                        CAN(CPU_TIME) | CAN(RETRANSFORM),
+                        CAN(CPU_TIME) | CAN(RETRANSFORM) | CAN(REDEFINE) | CAN(VM_ALLOCATIONS) |
+                        CAN(NATIVE_BINDS) | CAN(EXHAUSTION) | CAN(COLLECTIONS),
 };
 
 static void choose_capabilities(jvm_settings *settings, const fuzz_target *target,

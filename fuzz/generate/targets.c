@@ -2,10 +2,9 @@
 
 #include "fuzz/plan/random.h"
 
-_Static_assert(INVARIANT_COUNT <= 64, "a set of invariants is one word");
+_Static_assert((int)INVARIANT_COUNT <= (int)WIDE_SET_SIZE, "a target holds a set of invariants");
 
-#define ONE(ID) (UINT64_C(1) << INVARIANT_##ID)
-#define RANGE(FIRST, LAST) (2 * ONE(LAST) - ONE(FIRST))
+#define ONE(ID) MEMBER(INVARIANT_##ID)
 #define SENDS(ID) (1U << EVENT_##ID)
 
 #define FRAME_POP_ESSENTIALS (ONE(FRAME_POP_DELIVERED) | ONE(FRAME_POP_RIGHT_FRAME))
@@ -18,12 +17,18 @@ enum {
     CALLS = DOES(TINY) | DOES(DEEP) | DOES(THROW) | DOES(FINALLY) | DOES(NATIVE) | DOES(ALLOCATE),
     MONITORS = DOES(MONITOR) | DOES(WAIT) | DOES(NOTIFY),
     PAUSES = DOES(PARK) | DOES(SLEEP) | DOES(YIELD),
+    ACTS = DOES(ACT) | DOES(PROVOKE),
+    CLASSES = DOES(LOAD) | DOES(VERSIONED),
     ALL_BEHAVIOURS = DOES(SCENARIO) - 1,
     CODE_EVENTS = SENDS(SINGLE_STEP) | SENDS(BREAKPOINT) | SENDS(METHOD_ENTRY) | SENDS(METHOD_EXIT),
     MONITOR_EVENTS =
         SENDS(MONITOR_ENTER) | SENDS(MONITOR_ENTERED) | SENDS(MONITOR_WAIT) | SENDS(MONITOR_WAITED),
     LIFE_EVENTS = SENDS(THREAD_START) | SENDS(THREAD_END) | SENDS(VIRTUAL_START) |
                   SENDS(VIRTUAL_END) | SENDS(VIRTUAL_MOUNT) | SENDS(VIRTUAL_UNMOUNT),
+    CLASS_EVENTS = SENDS(CLASS_FILE_LOAD) | SENDS(CLASS_LOAD) | SENDS(CLASS_PREPARE),
+    ACTION_EVENTS = SENDS(EXCEPTION) | SENDS(EXCEPTION_CATCH) | SENDS(FIELD_ACCESS) |
+                    SENDS(FIELD_MODIFICATION) | SENDS(SAMPLED_ALLOC) | SENDS(VM_ALLOC) |
+                    SENDS(NATIVE_BIND) | SENDS(EXHAUSTED) | SENDS(GC_START) | SENDS(GC_FINISH),
     BASICS = CAN(SUSPEND) | CAN(VIRTUAL_THREADS),
 };
 
@@ -42,7 +47,7 @@ const fuzz_target fuzz_targets[TARGET_COUNT] = {
         .capabilities = BASICS | CAN(FRAME_POP) | CAN(METHOD_ENTRY) | CAN(METHOD_EXIT),
         .behaviours = CALLS | MONITORS | PAUSES | DOES(SPAWN) | DOES(HOOK),
         .events = SENDS(FRAME_POP) | SENDS(METHOD_ENTRY) | SENDS(METHOD_EXIT) | SENDS(HOOK),
-        .invariants = ALWAYS_INVARIANTS | RANGE(FRAME_POP_DELIVERED, FRAME_POP_DISABLED_CONSUMED),
+        .groups = AIMS_AT(ALWAYS) | AIMS_AT(FRAME_POPS),
         .essentials = FRAME_POP_ESSENTIALS,
         .fresh_odds = 10,
     },
@@ -57,10 +62,10 @@ const fuzz_target fuzz_targets[TARGET_COUNT] = {
                            [FAMILY_CHURN] = 2},
         .mode_weights = {5, 1, 1, 2},
         .capabilities = BASICS | CAN(SINGLE_STEP) | CAN(MONITOR_EVENTS),
-        .behaviours =
-            ALL_BEHAVIOURS & ~(DOES(SCALAR) | DOES(ELIDE) | DOES(FINALLY) | DOES(ALLOCATE)),
+        .behaviours = ALL_BEHAVIOURS & ~(DOES(SCALAR) | DOES(ELIDE) | DOES(FINALLY) |
+                                         DOES(ALLOCATE) | ACTS | CLASSES),
         .events = CODE_EVENTS | MONITOR_EVENTS | LIFE_EVENTS | SENDS(HOOK),
-        .invariants = ALWAYS_INVARIANTS | RANGE(SUSPEND_NO_JAVA_PROGRESS, EVENT_ON_OWN_THREAD),
+        .groups = AIMS_AT(ALWAYS) | AIMS_AT(SUSPENSION) | AIMS_AT(EXECUTION),
         .essentials = SUSPEND_ESSENTIALS,
         .reserve_odds = 2,
         .library_odds = 3,
@@ -84,7 +89,7 @@ const fuzz_target fuzz_targets[TARGET_COUNT] = {
         .behaviours = CALLS | MONITORS | PAUSES | DOES(LONG_WAIT) | DOES(HOOK) | DOES(DEBUGGEE),
         .events = SENDS(BREAKPOINT) | SENDS(SINGLE_STEP) | SENDS(HOOK) | MONITOR_EVENTS |
                   SENDS(VIRTUAL_MOUNT),
-        .invariants = ALWAYS_INVARIANTS | RANGE(STOP_DELIVERED, LOCAL_ROUNDTRIP),
+        .groups = AIMS_AT(ALWAYS) | AIMS_AT(DEBUGGING),
         .essentials = STOP_ESSENTIALS,
         .wild_odds = 60,
         .fresh_odds = 4,
@@ -103,7 +108,7 @@ const fuzz_target fuzz_targets[TARGET_COUNT] = {
         .behaviours = DOES(TINY) | DOES(NATIVE) | MONITORS | PAUSES | DOES(SPAWN),
         .events = LIFE_EVENTS | SENDS(METHOD_ENTRY) | SENDS(MONITOR_WAIT) | SENDS(VM_DEATH),
         .flags = 1U << FLAG_ATTACH_LISTENER,
-        .invariants = ALWAYS_INVARIANTS | RANGE(ONLOAD_FAILURE_EXITS, RAW_MONITOR_EXCLUSIVE),
+        .groups = AIMS_AT(ALWAYS) | AIMS_AT(AGENTS),
         .essentials = ATTACH_ESSENTIALS,
         .late_odds = 2,
         .exit_odds = 2,
@@ -124,9 +129,71 @@ const fuzz_target fuzz_targets[TARGET_COUNT] = {
                       DOES(DEEP) | DOES(MONITOR),
         .events = SENDS(OBJECT_FREE) | SENDS(HOOK),
         .flags = 1U << FLAG_BATCH | 1U << FLAG_EAGER_COMPILE,
-        .invariants = ALWAYS_INVARIANTS | RANGE(HEAP_SEES_LIVE_LOCALS, OBJECT_FREE_SOUND),
+        .groups = AIMS_AT(ALWAYS) | AIMS_AT(HEAP),
         .essentials = HEAP_ESSENTIALS,
         .fresh_odds = 16,
+    },
+    {
+        .name = "events",
+        .summary =
+            "each event comes when it is owed, with the right arguments, and stops when it is off",
+        .family_weights = {[FAMILY_TIMING] = 20,
+                           [FAMILY_WINDOW] = 4,
+                           [FAMILY_EVENTS] = 50,
+                           [FAMILY_WATCH] = 20,
+                           [FAMILY_QUERY] = 4,
+                           [FAMILY_HEAP] = 2,
+                           [FAMILY_CHURN] = 6},
+        .mode_weights = {3, 1, 2, 2},
+        .capabilities = BASICS | CAN(SINGLE_STEP) | CAN(BREAKPOINT) | CAN(METHOD_ENTRY) |
+                        CAN(METHOD_EXIT) | CAN(EXCEPTIONS) | CAN(FIELD_READS) | CAN(FIELD_WRITES) |
+                        CAN(ALLOCATIONS) | CAN(VM_ALLOCATIONS) | CAN(NATIVE_BINDS) |
+                        CAN(EXHAUSTION) | CAN(COLLECTIONS),
+        .behaviours = ACTS | DOES(DEBUGGEE) | DOES(HOOK) | DOES(YIELD),
+        .events = CODE_EVENTS | ACTION_EVENTS | SENDS(HOOK),
+        .groups = AIMS_AT(ALWAYS) | AIMS_AT(EXECUTION) | AIMS_AT(DELIVERY),
+        .essentials = ONE(EVENT_DELIVERED),
+        .fresh_odds = 6,
+    },
+    {
+        .name = "classes",
+        .summary =
+            "loading, linking and redefining classes under running code, and queries about them",
+        .family_weights = {[FAMILY_TIMING] = 16,
+                           [FAMILY_WINDOW] = 4,
+                           [FAMILY_EVENTS] = 16,
+                           [FAMILY_QUERY] = 6,
+                           [FAMILY_CLASSES] = 50,
+                           [FAMILY_INQUIRY] = 16,
+                           [FAMILY_DEBUG] = 8,
+                           [FAMILY_CHURN] = 12},
+        .mode_weights = {3, 1, 2, 2},
+        .capabilities = BASICS | CAN(REDEFINE) | CAN(RETRANSFORM) | CAN(BREAKPOINT),
+        .behaviours = CLASSES | DOES(DEBUGGEE) | DOES(YIELD),
+        .events = CLASS_EVENTS | SENDS(BREAKPOINT),
+        .groups = AIMS_AT(ALWAYS) | AIMS_AT(CLASSES) | AIMS_AT(ANSWERS),
+        .essentials = ONE(REDEFINE_TAKES_EFFECT),
+        .fresh_odds = 8,
+    },
+    {
+        .name = "monitors",
+        .summary = "monitor events and queries against owners, contenders and waiters",
+        .family_weights = {[FAMILY_TIMING] = 16,
+                           [FAMILY_WINDOW] = 6,
+                           [FAMILY_EVENTS] = 24,
+                           [FAMILY_SUSPEND] = 30,
+                           [FAMILY_QUERY] = 12,
+                           [FAMILY_MONITORS] = 40,
+                           [FAMILY_STOP] = 4,
+                           [FAMILY_CHURN] = 4},
+        .mode_weights = {3, 1, 2, 2},
+        .capabilities = BASICS | CAN(MONITOR_EVENTS) | CAN(MONITOR_USAGE) | CAN(OWNED_MONITORS) |
+                        CAN(CONTENDED_MONITOR),
+        .behaviours = MONITORS | DOES(LONG_WAIT) | DOES(YIELD),
+        .events = MONITOR_EVENTS,
+        .groups = AIMS_AT(ALWAYS) | AIMS_AT(MONITORS) | AIMS_AT(ANSWERS),
+        .essentials = ONE(MONITOR_EVENTS_PAIRED),
+        .fresh_odds = 8,
     },
     {
         .name = "mixed",
@@ -141,13 +208,17 @@ const fuzz_target fuzz_targets[TARGET_COUNT] = {
                            [FAMILY_DEBUG] = 24,
                            [FAMILY_ATTACH] = 6,
                            [FAMILY_HEAP] = 6,
+                           [FAMILY_WATCH] = 4,
+                           [FAMILY_CLASSES] = 4,
+                           [FAMILY_INQUIRY] = 4,
+                           [FAMILY_MONITORS] = 2,
                            [FAMILY_CHURN] = 12},
         .mode_weights = {3, 1, 2, 2},
         .capabilities = (1U << CAPABILITY_COUNT) - 1,
         .behaviours = ALL_BEHAVIOURS,
         .events = (1U << EVENT_COUNT) - 1,
         .flags = 1U << FLAG_ATTACH_LISTENER,
-        .invariants = (UINT64_C(1) << INVARIANT_COUNT) - 1,
+        .groups = AIMS_AT(COUNT) - 1,
         .essentials = FRAME_POP_ESSENTIALS | SUSPEND_ESSENTIALS | STOP_ESSENTIALS |
                       ATTACH_ESSENTIALS | HEAP_ESSENTIALS,
         .late_odds = 16,
@@ -157,6 +228,17 @@ const fuzz_target fuzz_targets[TARGET_COUNT] = {
         .fresh_odds = 5,
     },
 };
+
+#define AS_GROUP(ID, name, level, function, group, ...) GROUP_##group,
+
+wide_set invariants_in(uint32_t groups) {
+    static const invariant_group of[INVARIANT_COUNT] = {INVARIANTS(AS_GROUP)};
+    wide_set set = 0;
+    for (unsigned i = 0; i < INVARIANT_COUNT; i++) {
+        set |= groups >> of[i] & 1 ? MEMBER(i) : 0;
+    }
+    return set;
+}
 
 const fuzz_target *target_find(const char *name, GError **error) {
     g_autoptr(GString) names = g_string_new(NULL);

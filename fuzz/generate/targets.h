@@ -14,8 +14,8 @@ typedef struct {
     uint32_t behaviours;   // that its workers mostly do
     uint32_t events;       // that it mostly switches and places steps in
     uint32_t flags;        // that its JVMs mostly have
-    uint64_t invariants;   // that it aims at, and that its report therefore accounts for
-    uint64_t essentials;   // those without which a run of it proves nothing
+    uint32_t groups;       // of the invariants that it aims at, and that its report accounts for
+    wide_set essentials;   // those without which a run of it proves nothing
     // One in this many JVMs or plans; 0 is none.
     uint8_t late_odds;
     uint8_t reserve_odds;
@@ -26,7 +26,7 @@ typedef struct {
 } fuzz_target;
 
 enum {
-    TARGET_COUNT = 6,
+    TARGET_COUNT = 9,
 };
 
 extern const fuzz_target fuzz_targets[TARGET_COUNT];
@@ -36,10 +36,12 @@ const fuzz_target *target_find(const char *name, GError **error);
 // The target whose weights one JVM follows: `mixed` often borrows those of another.
 const fuzz_target *target_for_jvm(const fuzz_target *self, uint64_t *random);
 
-// The invariants that hold for every call, and so show nothing of a target's own.
-#define ALWAYS_INVARIANTS ((UINT64_C(2) << INVARIANT_STACK_WELL_FORMED) - 1)
+#define AIMS_AT(GROUP) (1U << GROUP_##GROUP)
+
+wide_set invariants_in(uint32_t groups);
 
 // Essential ones that a user's scenario may give no chance to judge.
 #define SCENARIO_BOUND_INVARIANTS                                                                  \
-    (UINT64_C(1) << INVARIANT_FRAME_POP_DELIVERED |                                                \
-     UINT64_C(1) << INVARIANT_FRAME_POP_RIGHT_FRAME | UINT64_C(1) << INVARIANT_STOP_DELIVERED)
+    (MEMBER(INVARIANT_FRAME_POP_DELIVERED) | MEMBER(INVARIANT_FRAME_POP_RIGHT_FRAME) |             \
+     MEMBER(INVARIANT_STOP_DELIVERED) | MEMBER(INVARIANT_EVENT_DELIVERED) |                        \
+     MEMBER(INVARIANT_MONITOR_EVENTS_PAIRED) | MEMBER(INVARIANT_REDEFINE_TAKES_EFFECT))

@@ -174,7 +174,8 @@ void jdk_adapt_plan(jdk *self, plan *adapted) {
 }
 
 static bool jdk_has_step(const jdk *self, const plan_step *step) {
-    release_trait needed = step->operation == OP_CLEAR_FRAME_POPS ? RELEASE_CLEAR_FRAME_POPS
+    release_trait needed = step->operation == OP_CLEAR_FRAME_POPS   ? RELEASE_CLEAR_FRAME_POPS
+                           : step->operation == OP_DESCRIBE_MODULES ? RELEASE_MODULES
                            : step->operation == OP_POP_FRAME && step->thread == THREAD_SELF
                                ? RELEASE_POP_OWN_FRAME
                            : is_carrier(step->thread) ? RELEASE_VIRTUAL_THREADS

@@ -2,6 +2,7 @@
 // each violation, a known bug names the part that it needs, and a plan may expect a part of it.
 #pragma once
 
+#include "fuzz/plan/sets.h"
 #include "fuzz/plan/vocabulary.h"
 
 #include <stdbool.h>
@@ -44,13 +45,13 @@ typedef enum {
 
 #define UNDER(ID) (UINT64_C(1) << CIRCUMSTANCE_##ID)
 
-_Static_assert(OP_COUNT <= 64 && EVENT_COUNT <= 64, "each part of a context is one word");
+_Static_assert((int)OP_COUNT <= (int)WIDE_SET_SIZE, "a context holds a set of operations");
 
 typedef struct {
-    uint64_t circumstances;
-    uint64_t calls;      // operations that have succeeded or are under way
-    uint64_t open_calls; // those under way
-    uint64_t events;     // that have come
+    wide_set circumstances;
+    wide_set calls;      // operations that have succeeded or are under way
+    wide_set open_calls; // those under way
+    wide_set events;     // that have come
 } context_set;
 
 static inline context_set context_union(context_set left, context_set right) {

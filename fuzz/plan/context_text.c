@@ -16,8 +16,8 @@ static const struct {
     {"", event_names, offsetof(context_set, events)},
 };
 
-static uint64_t *part_of(context_set *set, size_t part) {
-    return (uint64_t *)((char *)set + parts[part].offset);
+static wide_set *part_of(context_set *set, size_t part) {
+    return (wide_set *)((char *)set + parts[part].offset);
 }
 
 static bool add_word(context_set *set, const char *word) {
@@ -25,7 +25,7 @@ static bool add_word(context_set *set, const char *word) {
         for (unsigned i = 0;
              g_str_has_prefix(word, parts[part].prefix) && parts[part].names[i] != NULL; i++) {
             if (g_str_equal(word + strlen(parts[part].prefix), parts[part].names[i])) {
-                *part_of(set, part) |= UINT64_C(1) << i;
+                *part_of(set, part) |= MEMBER(i);
                 return true;
             }
         }

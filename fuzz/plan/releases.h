@@ -13,6 +13,7 @@ enum {
 #define RELEASE_TRAITS(X)                                                                          \
     X(BASICS, 0, LATER, "have what every release has")                                             \
     X(THRESHOLD_SCALING, 9, LATER, "take -XX:CompileThresholdScaling")                             \
+    X(MODULES, 9, LATER, "have modules")                                                           \
     X(SAMPLED_ALLOCATIONS, 11, LATER, "have SampledObjectAlloc")                                   \
     X(CONCURRENT_COLLECTORS, 15, LATER, "have ZGC and Shenandoah")                                 \
     X(HANDSHAKE_SUSPENSION, 17, LATER, "suspend a thread without stopping the others")             \

@@ -27,20 +27,40 @@ uint32_t step_capabilities(const plan_step *step) {
            (row->traits & TAKES_EVENT ? event_rows[step->event].capabilities : 0);
 }
 
-bool plan_uses(const plan *self, operation_id operation) {
-    for (const plan_script *script = self->scripts; script < self->scripts + self->script_count;
-         script++) {
-        for (uint32_t i = 0; i < script->step_count; i++) {
-            if (script->steps[i].operation == operation) {
-                return true;
-            }
+static bool script_uses(const plan_script *script, operation_id operation) {
+    for (uint32_t i = 0; i < script->step_count; i++) {
+        if (script->steps[i].operation == operation) {
+            return true;
         }
     }
     return false;
 }
 
+bool plan_uses(const plan *self, operation_id operation) {
+    bool uses = false;
+    for (uint32_t i = 0; i < self->script_count; i++) {
+        uses = uses || script_uses(&self->scripts[i], operation);
+    }
+    return uses;
+}
+
+bool plan_uses_in_callback(const plan *self, operation_id operation) {
+    bool uses = false;
+    for (uint32_t i = 0; i < self->script_count; i++) {
+        uses = uses || (self->scripts[i].kind == SCRIPT_CALLBACK &&
+                        script_uses(&self->scripts[i], operation));
+    }
+    return uses;
+}
+
+bool plan_interrupts_from(const plan *self, uint8_t worker) {
+    return (self->workers[worker].behaviours & DOES(HOOK)) &&
+           plan_uses_in_callback(self, OP_INTERRUPT);
+}
+
 bool plan_may_defer_suspension(const plan *self, uint8_t worker) {
     return (worker_traits(&self->workers[worker]) & USES_LIBRARY) ||
+           plan_interrupts_from(self, worker) ||
            (self->workers[worker].is_virtual && plan_uses(self, OP_INTERRUPT));
 }
 

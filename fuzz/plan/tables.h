@@ -41,12 +41,21 @@ uint32_t step_capabilities(const plan_step *step);
 
 bool plan_uses(const plan *self, operation_id operation);
 
+bool plan_uses_in_callback(const plan *self, operation_id operation);
+
+// Such a worker runs library code inside InterruptThread, whatever its behaviours are.
+bool plan_interrupts_from(const plan *self, uint8_t worker);
+
 // From JDK 22, HotSpot defers a suspension on purpose inside the critical sections of
 // VirtualThread, which a thread enters to ask about, wake or interrupt a virtual thread.
 bool plan_may_defer_suspension(const plan *self, uint8_t worker);
 
 static inline bool is_carrier(unsigned thread) {
     return thread >= FIRST_CARRIER && thread < THREAD_COUNT;
+}
+
+static inline bool stops_the_world(const plan *self) {
+    return self->jvm.collector != COLLECTOR_Z && self->jvm.collector != COLLECTOR_SHENANDOAH;
 }
 
 bool plan_names_carrier(const plan *self);

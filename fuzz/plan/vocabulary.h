@@ -25,7 +25,13 @@
     X(OBJECT_FREE, object_free, can_generate_object_free_events)                                   \
     X(VIRTUAL_THREADS, virtual_threads, can_support_virtual_threads)                               \
     X(CPU_TIME, cpu_time, can_get_thread_cpu_time)                                                 \
-    X(RETRANSFORM, retransform, can_retransform_classes)
+    X(RETRANSFORM, retransform, can_retransform_classes)                                           \
+    X(REDEFINE, redefine, can_redefine_classes)                                                    \
+    X(FIELD_READS, field_reads, can_generate_field_access_events)                                  \
+    X(VM_ALLOCATIONS, vm_allocations, can_generate_vm_object_alloc_events)                         \
+    X(NATIVE_BINDS, native_binds, can_generate_native_method_bind_events)                          \
+    X(EXHAUSTION, exhaustion, can_generate_resource_exhaustion_heap_events)                        \
+    X(COLLECTIONS, collections, can_generate_garbage_collection_events)
 
 #define AS_ENUM(ID, ...) CAPABILITY_##ID,
 typedef enum {
@@ -68,7 +74,16 @@ enum {
     X(VIRTUAL_MOUNT, VirtualThreadMount, CAN(VIRTUAL_THREADS), EVENT_OF_THREAD)                    \
     X(VIRTUAL_UNMOUNT, VirtualThreadUnmount, CAN(VIRTUAL_THREADS), EVENT_OF_THREAD)                \
     X(OBJECT_FREE, ObjectFree, CAN(OBJECT_FREE), 0)                                                \
-    X(VM_DEATH, VMDeath, 0, EVENT_RUNS_STEPS)
+    X(VM_DEATH, VMDeath, 0, EVENT_RUNS_STEPS)                                                      \
+    X(FIELD_ACCESS, FieldAccess, CAN(FIELD_READS), EVENT_AT_CODE | EVENT_FLOODS)                   \
+    X(CLASS_FILE_LOAD, ClassFileLoadHook, 0, 0)                                                    \
+    X(CLASS_LOAD, ClassLoad, 0, EVENT_OF_THREAD)                                                   \
+    X(CLASS_PREPARE, ClassPrepare, 0, EVENT_OF_THREAD)                                             \
+    X(VM_ALLOC, VMObjectAlloc, CAN(VM_ALLOCATIONS), 0)                                             \
+    X(NATIVE_BIND, NativeMethodBind, CAN(NATIVE_BINDS), 0)                                         \
+    X(EXHAUSTED, ResourceExhausted, CAN(EXHAUSTION), 0)                                            \
+    X(GC_START, GarbageCollectionStart, CAN(COLLECTIONS), 0)                                       \
+    X(GC_FINISH, GarbageCollectionFinish, CAN(COLLECTIONS), 0)
 
 #define AS_ENUM(ID, ...) EVENT_##ID,
 typedef enum {
@@ -109,6 +124,15 @@ enum {
       "starts a short thread of its own kind and joins it")                                        \
     X(INSPECT, inspect, Inspect, USES_LIBRARY, "reads another worker's state")                     \
     X(STACK_TRACE, stack_trace, StackTrace, USES_LIBRARY, "takes another worker's stack trace")    \
+    X(ACT, act, Act, 0,                                                                            \
+      "passes each primitive type through a field and a return, throws and catches, and says "     \
+      "what events that owes")                                                                     \
+    X(PROVOKE, provoke, Provoke, USES_LIBRARY | EATS_INTERRUPT,                                    \
+      "makes the VM allocate, bind a native method, refuse an array and wait, and says so")        \
+    X(LOAD, load, Load, USES_LIBRARY,                                                              \
+      "defines a class in a new loader, or races the others to initialize one")                    \
+    X(VERSIONED, versioned, Versioned, 0,                                                          \
+      "calls the method that `redefine` changes, and says which version ran")                      \
     X(SCENARIO, scenario, Scenario, USES_LIBRARY | EATS_INTERRUPT,                                 \
       "runs the Runnable that --scenario names")
 
@@ -133,6 +157,10 @@ typedef enum {
     FAMILY_ATTACH,
     FAMILY_HEAP,
     FAMILY_CHURN,
+    FAMILY_WATCH,
+    FAMILY_CLASSES,
+    FAMILY_INQUIRY, // about the class Specimen, or the VM
+    FAMILY_MONITORS,
     FAMILY_COUNT,
 } operation_family;
 
@@ -214,7 +242,8 @@ enum {
     X(GET_THREADS, get_threads, QUERY, 1, 0, IN_CONTROLLER | MAY_BLOCK,                            \
       "GetThreadGroupChildren on every thread group")                                              \
     X(STOP, stop, STOP, 4, CAN(SIGNAL), ON_FRAME, "StopThread with a new exception")               \
-    X(INTERRUPT, interrupt, STOP, 1, CAN(SIGNAL), ON_WORKER | IN_CONTROLLER, "InterruptThread")    \
+    X(INTERRUPT, interrupt, STOP, 1, CAN(SIGNAL), ON_WORKER | ANYWHERE,                            \
+      "InterruptThread; of the callbacks, only Hook makes the call")                               \
     X(POP_FRAME, pop_frame, DEBUG, 3, CAN(POP_FRAME), ON_FRAME, "PopFrame")                        \
     X(EARLY_RETURN, early_return, DEBUG, 3, CAN(EARLY_RETURN), ON_FRAME,                           \
       "the ForceEarlyReturn function that fits the top frame")                                     \
@@ -255,10 +284,46 @@ enum {
     X(FORCE_GC, force_gc, CHURN, 1, 0, ANYWHERE, "ForceGarbageCollection")                         \
     X(RETRANSFORM, retransform, CHURN, 1, CAN(RETRANSFORM), ON_WORKER | IN_CONTROLLER,             \
       "RetransformClasses, with no change, on the worker's behaviours")                            \
-    X(UPCALL, upcall, CHURN, 3, 0, IN_CALLBACK, "calls a Java method that returns normally")
+    X(UPCALL, upcall, CHURN, 3, 0, IN_CALLBACK, "calls a Java method that returns normally")       \
+    X(COMPARE_STACKS, compare_stacks, QUERY, 1, 0, ON_FRAME,                                       \
+      "asks for the frames of a thread that is still in four ways, which must agree")              \
+    X(SWAP_LOCALS, swap_locals, DEBUG, 1, CAN(LOCALS), ON_SELF | IN_CALLBACK | LIKES_SUSPENDED,    \
+      "in Hook, gets, sets and gets again a local of each type")                                   \
+    X(COUNT_TAGGED, count_tagged, HEAP, 1, CAN(TAGS), IN_CONTROLLER,                               \
+      "looks for the held objects with GetTag and the heap functions of JVM TI 1.0")               \
+    X(SET_WATCH, set_watch, WATCH, 3, CAN(FIELD_READS) | CAN(FIELD_WRITES), ANYWHERE,              \
+      "watches reads and writes of the act behaviour's fields")                                    \
+    X(CLEAR_WATCH, clear_watch, WATCH, 2, CAN(FIELD_READS) | CAN(FIELD_WRITES), ANYWHERE,          \
+      "clears those watches")                                                                      \
+    X(TOUCH_FIELD, touch_field, WATCH, 2, 0, ANYWHERE,                                             \
+      "reads and writes such a field through JNI")                                                 \
+    X(REDEFINE, redefine, CLASSES, 6, CAN(REDEFINE), IN_CONTROLLER | MAY_BLOCK,                    \
+      "RedefineClasses, with new code for the versioned behaviour's method")                       \
+    X(RETRANSFORM_DEBUGGEE, retransform_debuggee, CLASSES, 2, CAN(RETRANSFORM), IN_CONTROLLER,     \
+      "RetransformClasses on the class of the breakpoint, which that clears")                      \
+    X(RECALL_METHODS, recall_methods, CLASSES, 4, 0, ON_WORKER | IN_CONTROLLER,                    \
+      "asks about the methods that earlier steps found on a stack, and keeps those of this "       \
+      "worker")                                                                                    \
+    X(DESCRIBE_CLASS, describe_class, INQUIRY, 2, 0, IN_CONTROLLER | MAY_BLOCK,                    \
+      "every query about a class, its fields and its methods")                                     \
+    X(DESCRIBE_MODULES, describe_modules, INQUIRY, 1, 0, IN_CONTROLLER | MAY_BLOCK,                \
+      "the module functions, from JDK 9")                                                          \
+    X(DESCRIBE_VM, describe_vm, INQUIRY, 1, 0, IN_CONTROLLER | MAY_BLOCK,                          \
+      "the functions of timers, properties, capabilities and the like")                            \
+    X(AGENT_THREAD, agent_thread, INQUIRY, 1, 0, IN_CONTROLLER | MAY_BLOCK,                        \
+      "RunAgentThread, with queries about that thread")                                            \
+    X(ENTER_MONITOR, enter_monitor, MONITORS, 0, 0, IN_CONTROLLER | MAY_BLOCK,                     \
+      "enters the shared monitor, until exit_monitor or the last round")                           \
+    X(EXIT_MONITOR, exit_monitor, MONITORS, 0, 0, IN_CONTROLLER, "exits it")                       \
+    X(HOLD_MONITOR, hold_monitor, MONITORS, 1, CAN(MONITOR_USAGE), IN_CONTROLLER | MAY_BLOCK,      \
+      "holds the shared monitor until its contenders and waiters are at rest, and asks about "     \
+      "them")
 
 #define AS_ENUM(ID, ...) OP_##ID,
 typedef enum {
     OPERATIONS(AS_ENUM) OP_COUNT
 } operation_id;
 #undef AS_ENUM
+
+_Static_assert(CAPABILITY_COUNT < 32 && EVENT_COUNT < 32 && BEHAVIOUR_COUNT < 32,
+               "a plan holds each of these sets in a word");

@@ -19,7 +19,7 @@ typedef bool job_function(campaign *run, uint64_t seed, GError **error);
 typedef struct {
     char *id;
     GArray *plans; // those that the regression pass may try
-} listed_bug;
+} target_bug;
 
 typedef struct {
     job_function *job;
@@ -38,7 +38,7 @@ typedef struct {
     const known_list *known;
     GArray *corpus; // of plan; it grows
     guint openings; // how many of its plans each JDK begins with, in order
-    GArray *bugs;   // of listed_bug: those that fit the target
+    GArray *bugs;   // of target_bug: those that fit the target
     store *store;
     // Once a finding is stored or, with a baseline, has regressed. One call at a time.
     void (*announce)(const json_t *finding, void *listener);
@@ -50,7 +50,7 @@ typedef struct {
     jdk *jdk;
     guint next_opening;
     uint64_t trials;
-    uint64_t judged; // a bit for each invariant
+    wide_set judged; // invariants
     int64_t spent;
     guint next_bug; // of the regression pass
     int64_t spent_on_bugs;

@@ -31,6 +31,9 @@ static uint64_t situation_of(const trial_evidence *evidence, const record *entry
     if (entry->code == OP_ENABLE && entry->kind == RECORD_RETURN) {
         key ^= entry->value << 45;
     }
+    key ^= entry->kind == RECORD_NOTE && entry->code == NOTE_ANSWER
+               ? (uint64_t)entry->function << 45
+               : 0;
     key ^= has_state ? (uint64_t)(entry->state & STATE_BITS) << 42 : 0;
     return random_next(&key);
 }

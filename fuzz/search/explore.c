@@ -143,8 +143,8 @@ static bool draw_theme(explorer *self) {
     g_mutex_lock(&run->lock);
     bool drawn = random_one_in(self->random, UNEXCUSED_ONE_IN) &&
                  unexcused_draw(self->bench->where->unexcused,
-                                run->options.target->invariants & ~ALWAYS_INVARIANTS, &self->theme,
-                                self->random);
+                                invariants_in(run->options.target->groups & ~AIMS_AT(ALWAYS)),
+                                &self->theme, self->random);
     g_mutex_unlock(&run->lock);
     return drawn || (random_one_in(self->random, 4) && draw_from_corpus(self, &self->theme));
 }

@@ -20,7 +20,7 @@ static void add_refused_capabilities(const jdk *target, json_t *gaps) {
 
 static void add_unjudged(const campaign *run, const territory *where, json_t *gaps) {
     const fuzz_target *target = run->options.target;
-    uint64_t due = target->essentials;
+    wide_set due = target->essentials;
     due &= run->options.runner.extras.scenario_jar == NULL ? due : ~SCENARIO_BOUND_INVARIANTS;
     for (unsigned i = 0; i < INVARIANT_COUNT; i++) {
         if ((due >> i & 1) && unexcused_count(where->unexcused, i) == 0) {
@@ -44,7 +44,7 @@ json_t *proof_gaps(const campaign *run) {
         const territory *where = &run->territories[i];
         if (where->jdk->refused_capabilities != 0) {
             add_refused_capabilities(where->jdk, gaps);
-        } else if ((where->judged & ~ALWAYS_INVARIANTS) == 0) {
+        } else if ((where->judged & ~invariants_in(AIMS_AT(ALWAYS))) == 0) {
             json_array_append_new(
                 gaps, json_sprintf("nothing was judged on JDK %s; give the run a longer --duration",
                                    where->jdk->version_text));

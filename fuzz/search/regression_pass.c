@@ -18,7 +18,7 @@ enum {
     SHARE_ONE_IN = 10
 };
 
-static void clear_bug(listed_bug *self) {
+static void clear_bug(target_bug *self) {
     g_free(self->id);
     g_array_unref(self->plans);
 }
@@ -30,7 +30,7 @@ GArray *regression_pass_list(const campaign_options *options, bool tries_plans, 
     if (shipped == NULL) {
         return NULL;
     }
-    GArray *bugs = g_array_new(false, false, sizeof(listed_bug));
+    GArray *bugs = g_array_new(false, false, sizeof(target_bug));
     g_array_set_clear_func(bugs, (GDestroyNotify)clear_bug);
     uint64_t random = options->seed;
     json_auto_t *listed = known_describe(options->catalogue);
@@ -39,7 +39,11 @@ GArray *regression_pass_list(const campaign_options *options, bool tries_plans, 
             g_str_equal(field_text(bug, "target"), options->target->name) ||
             g_str_equal(options->target->name, "mixed")) {
             const char *id = field_text(bug, "id");
-            listed_bug each = {g_strdup(id), bug_plans_of(shipped, options->catalogue, id)};
+            target_bug each = {g_strdup(id), bug_plans_of(shipped, options->catalogue, id)};
+            // With --until, the others would only delay the answer.
+            if (options->until != NULL && !g_str_has_suffix(id, options->until)) {
+                g_array_set_size(each.plans, 0);
+            }
             g_array_insert_val(bugs, random_below(&random, bugs->len + 1), each);
         }
     }
@@ -53,7 +57,7 @@ static bool after_trial(void *listener) {
 }
 
 // "seen", "absent" or "unproved"; NULL where this JDK can run none of its plans.
-static const char *try_bug(jvm_life *life, const listed_bug *bug, int64_t time) {
+static const char *try_bug(jvm_life *life, const target_bug *bug, int64_t time) {
     runner *in = life->bench.runner;
     const char *outcome = NULL;
     for (guint i = 0; i < bug->plans->len && life->owner->failure == NULL; i++) {
@@ -84,7 +88,7 @@ static const char *try_bug(jvm_life *life, const listed_bug *bug, int64_t time) 
 }
 
 // The next bug that the search has not met already, and for which there is time.
-static const listed_bug *take_bug(campaign *run, territory *where, int64_t *time) {
+static const target_bug *take_bug(campaign *run, territory *where, int64_t *time) {
     const GArray *bugs = run->options.bugs;
     int64_t share =
         run->options.duration / SHARE_ONE_IN * run->options.jobs / run->options.jdks->len;
@@ -92,7 +96,7 @@ static const listed_bug *take_bug(campaign *run, territory *where, int64_t *time
     while (where->next_bug < bugs->len) {
         int64_t left = share - where->spent_on_bugs;
         int64_t bugs_left = bugs->len - where->next_bug;
-        const listed_bug *bug = &g_array_index(bugs, listed_bug, where->next_bug++);
+        const target_bug *bug = &g_array_index(bugs, target_bug, where->next_bug++);
         int64_t plans = bug->plans->len;
         if (plans > 0 && left >= plans * SHORTEST_TRY &&
             !g_hash_table_contains(where->bugs_seen, bug->id)) {
@@ -111,7 +115,7 @@ bool regression_pass_try_next(jvm_life *life) {
     campaign *run = life->bench.run;
     territory *where = life->bench.where;
     int64_t time = 0;
-    const listed_bug *bug = take_bug(run, where, &time);
+    const target_bug *bug = take_bug(run, where, &time);
     if (bug == NULL) {
         return false;
     }
@@ -129,7 +133,7 @@ bool regression_pass_try_next(jvm_life *life) {
 json_t *regression_pass_describe(const campaign *run, const territory *where) {
     json_t *states = json_object();
     for (guint i = 0; i < run->options.bugs->len; i++) {
-        const char *bug = g_array_index(run->options.bugs, listed_bug, i).id;
+        const char *bug = g_array_index(run->options.bugs, target_bug, i).id;
         const char *outcome = g_hash_table_lookup(where->bugs_tried, bug);
         json_object_set_new(states, bug,
                             outcome == NULL ? json_object() : json_pack("{s:i}", outcome, 1));

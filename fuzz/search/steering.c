@@ -2,8 +2,6 @@
 
 #include "fuzz/plan/tables.h"
 
-_Static_assert(OP_COUNT <= 64, "a set of operations is one word");
-
 enum {
     OPERATIONS_ON_PLATFORM,
     OPERATIONS_ON_VIRTUAL,
@@ -16,7 +14,7 @@ enum {
 };
 
 typedef struct {
-    uint64_t words[INGREDIENT_WORDS];
+    wide_set words[INGREDIENT_WORDS];
 } ingredients;
 
 typedef struct {
@@ -33,7 +31,7 @@ static void add_script(ingredients *set, const plan *of, const plan_script *scri
     bool in_callback = script->kind == SCRIPT_CALLBACK;
     set->words[EVENTS_ENABLED_AND_USED] |= in_callback ? (uint64_t)bit(script->event) << 32 : 0;
     for (const plan_step *step = script->steps; step < script->steps + script->step_count; step++) {
-        uint64_t operation = UINT64_C(1) << step->operation;
+        wide_set operation = MEMBER(step->operation);
         if (step->thread < FIRST_CARRIER) {
             set->words[of->workers[step->thread].is_virtual ? OPERATIONS_ON_VIRTUAL
                                                             : OPERATIONS_ON_PLATFORM] |= operation;

@@ -15,7 +15,7 @@ void totals_add(campaign *self, territory *where, const verdict *result) {
     self->inconclusive += result->inconclusive;
     for (unsigned i = 0; i < INVARIANT_COUNT; i++) {
         self->invariants[i].judged += result->tallies[i].judged;
-        where->judged |= (uint64_t)(result->tallies[i].judged > 0) << i;
+        where->judged |= result->tallies[i].judged > 0 ? MEMBER(i) : 0;
         self->invariants[i].violated += result->tallies[i].violated;
         self->invariants[i].inconclusive += result->tallies[i].inconclusive;
     }
@@ -80,7 +80,7 @@ static json_t *describe_invariants(const campaign *self) {
         for (guint j = 0; j < self->options.jdks->len; j++) {
             beyond += unexcused_count(self->territories[j].unexcused, i);
         }
-        if ((self->options.target->invariants >> i & 1) || total->judged > 0) {
+        if ((invariants_in(self->options.target->groups) >> i & 1) || total->judged > 0) {
             json_object_set_new(
                 rows, invariant_rows[i].name,
                 json_pack("{s:o*,s:I,s:I,s:I,s:I}", "essential",
@@ -159,7 +159,7 @@ static json_t *describe_jdk(const campaign *self, const territory *where) {
 static json_t *describe_stale(const campaign *self) {
     json_t *stale = json_array();
     for (guint i = 0; i < self->options.bugs->len; i++) {
-        const char *id = g_array_index(self->options.bugs, listed_bug, i).id;
+        const char *id = g_array_index(self->options.bugs, target_bug, i).id;
         bool expected = false;
         bool seen = false;
         for (guint j = 0; j < self->options.jdks->len; j++) {

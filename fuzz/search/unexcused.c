@@ -68,7 +68,7 @@ uint64_t unexcused_count(const unexcused *self, invariant_id invariant) {
     return self->invariants[invariant].count;
 }
 
-bool unexcused_draw(unexcused *self, uint64_t invariants, plan *drawn, uint64_t *random) {
+bool unexcused_draw(unexcused *self, wide_set invariants, plan *drawn, uint64_t *random) {
     uint32_t weights[INVARIANT_COUNT];
     for (unsigned i = 0; i < INVARIANT_COUNT; i++) {
         weights[i] = (invariants >> i & 1) && self->invariants[i].best != NULL;

@@ -17,4 +17,4 @@ uint64_t unexcused_count(const unexcused *self, invariant_id invariant);
 
 // A plan that judges one of these invariants beyond the known bugs that bear on it. False if none
 // has been met.
-bool unexcused_draw(unexcused *self, uint64_t invariants, plan *drawn, uint64_t *random);
+bool unexcused_draw(unexcused *self, wide_set invariants, plan *drawn, uint64_t *random);

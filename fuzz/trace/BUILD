@@ -8,7 +8,9 @@ cc_library(
 cc_library(
     name = "trace",
     hdrs = [
+        "actions.h",
         "channel.h",
+        "functions.h",
         "methods.h",
         "snapshot.h",
         "trace.h",

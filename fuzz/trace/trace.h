@@ -3,6 +3,8 @@
 #pragma once
 
 #include "fuzz/plan/plan.h"
+#include "fuzz/trace/actions.h"
+#include "fuzz/trace/functions.h"
 
 #include <stdatomic.h>
 #include <stdint.h>
@@ -52,7 +54,15 @@ typedef enum {
     X(ATTACHED, "the controller has attached", 0)                                                  \
     X(VM_INIT, "VMInit", 0)                                                                        \
     X(EXITING, "exits the JVM; agents attached:", 1)                                               \
-    X(UNLOADED, "Agent_OnUnload runs", 0)
+    X(UNLOADED, "Agent_OnUnload runs", 0)                                                          \
+    X(ACTION_BEGINS, "is about to", 0)                                                             \
+    X(ACTION_ENDS, "has done that", 0)                                                             \
+    X(ANSWER, "asks", 0)                                                                           \
+    X(BLOCKED, "is asleep, blocked on the shared monitor", 0)                                      \
+    X(PREPARED, "leaves the ClassPrepare callback of class", 1)                                    \
+    X(CLASS_RAN, "runs the initializer of class", 1)                                               \
+    X(VERSION_ASKED, "is about to call the redefined method", 0)                                   \
+    X(VERSION_RAN, "has run its version", 1)
 
 #define AS_NOTE_ENUM(ID, ...) NOTE_##ID,
 
@@ -74,7 +84,12 @@ enum {
     MARK_MAY_BLOCK = 1 << 10,    // the call may wait for a suspended thread
     MARK_COMPILED = 1 << 11,     // the frame was compiled code
     MARK_SCHEDULER = 1 << 13,    // the frame is VirtualThread's, or was called from there
+    MARK_STRANGE = 1 << 14,      // the event names an object or a handler that is not its action's
     MARK_YES = 1 << 12,          // the answer to the one question that the record asks
+};
+
+enum {
+    MIXED_VERSIONS = 0xFFFF // for NOTE_VERSION_RAN: one frame ran the code of two
 };
 
 // Which object the debuggee's subject method returned.
@@ -98,6 +113,17 @@ typedef struct {
     uint16_t base;   // the height of the frame that counts the laps; 0 is not on the stack
     uint16_t marks;
     uint32_t state; // GetThreadState, where an operation asks
+    union {
+        struct {
+            uint8_t action; // of an action's notes
+            uint32_t datum; // what the action passed, as its last note or an event has it
+        };
+        struct {
+            uint8_t function; // of NOTE_ANSWER, which has `result`, and the answer in `value`
+            uint8_t aspect;
+            uint32_t right_answer; // as the scenario or another source has it
+        };
+    };
     uint64_t value;
     uint64_t time; // monotonic nanoseconds; for display only, never for a verdict
 } record;

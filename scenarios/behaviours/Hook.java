@@ -4,10 +4,11 @@ package jvmtifuzz;
 final class Hook extends Behaviour {
     @Override
     void lap(Worker worker) {
-        around(worker.choice, worker);
+        around(worker.choice, worker, 7L << 32, 1.5f, 2.5);
     }
 
-    private static void around(int value, Worker worker) {
+    /** The agent knows the last three arguments. */
+    private static void around(int value, Worker worker, long whole, float single, double twice) {
         runSteps(worker.slot);
         worker.sink = value;
     }

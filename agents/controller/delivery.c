@@ -1,0 +1,81 @@
+#include "agents/controller/delivery.h"
+
+#include "agents/controller/methods.h"
+#include "agents/controller/record.h"
+#include "agents/controller/steps.h"
+#include "agents/controller/visits.h"
+
+uint16_t verify_position(const actor *self, jthread thread, jmethodID method) {
+    jthread current = NULL;
+    jmethodID top = NULL;
+    jlocation location = 0;
+    if (JVMTI(GetCurrentThread, &current) != JVMTI_ERROR_NONE ||
+        JVMTI(GetFrameLocation, thread, 0, &top, &location) != JVMTI_ERROR_NONE) {
+        return 0;
+    }
+    bool own = JNI(self->jni, IsSameObject, current, thread);
+    JNI(self->jni, DeleteLocalRef, current);
+    return MARK_VERIFIED | (own ? 0 : MARK_FOREIGN) | (top == method ? 0 : MARK_NOT_ON_TOP);
+}
+
+void run_steps_at(actor *self, record event) {
+    uint16_t traits = method_traits(event.method);
+    bool at_breakpoint = (traits & METHOD_SUBJECT) &&
+                         event.location == breakpoint_position.location &&
+                         (event.code == EVENT_BREAKPOINT || event.code == EVENT_SINGLE_STEP);
+    if ((traits & METHOD_SCENARIO) || !(event_rows[event.code].traits & EVENT_IN_METHOD)) {
+        steps_in_callback(self, event.code,
+                          MARK_AT_EVENT | (at_breakpoint ? MARK_AT_BREAKPOINT : 0));
+    }
+}
+
+void handle_event(JNIEnv *jni, jthread thread, jmethodID method, record event) {
+    enum {
+        VERIFIED_ONE_IN = 16
+    };
+    event.method = method_find(method);
+    // No step may come in a native method, so one that does is recorded.
+    uint16_t recorded = METHOD_SCENARIO | (event.code == EVENT_SINGLE_STEP ? METHOD_NATIVE : 0);
+    if (method != NULL && !(method_traits(event.method) & recorded)) {
+        return;
+    }
+    actor *self = visit_begin(jni, thread);
+    if (self == NULL) {
+        return;
+    }
+    if (may_flood(self)) {
+        event.subject = subject_of(self);
+        if (event.code == EVENT_SINGLE_STEP && self->floods % VERIFIED_ONE_IN == 0) {
+            event.marks |= verify_position(self, thread, method);
+        }
+        record_event(self, event);
+    }
+    run_steps_at(self, event);
+    visit_end(self);
+}
+
+void handle_life_event(JNIEnv *jni, jthread thread, event_id code) {
+    actor *self = visit_begin(jni, thread);
+    if (self != NULL) {
+        record event = {.code = (uint8_t)code, .subject = subject_of(self)};
+        record_event(self, event);
+        run_steps_at(self, event);
+        visit_end(self);
+    }
+}
+
+void handle_own_event(JNIEnv *jni, record event) {
+    jthread thread = NULL;
+    if (JVMTI(GetCurrentThread, &thread) == JVMTI_ERROR_NONE) {
+        handle_event(jni, thread, NULL, event);
+    }
+}
+
+void handle_anonymous_event(record event) {
+    actor *self = visit_anonymously();
+    if (self != NULL) {
+        event.subject = THREAD_NONE;
+        record_event(self, event);
+        visit_end(self);
+    }
+}

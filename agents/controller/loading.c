@@ -1,0 +1,73 @@
+#include "agents/controller/loading.h"
+
+#include "agents/controller/delivery.h"
+#include "agents/controller/record.h"
+#include "agents/controller/visits.h"
+
+// NULL until the load behaviour is met.
+static _Atomic(jclass) loader_class;
+
+static jfieldID serial_field;
+
+JNIEXPORT void JNICALL Java_jvmtifuzz_Load_bind(JNIEnv *jni, jclass type, jclass loader) {
+    (void)type;
+    serial_field = JNI(jni, GetFieldID, loader, "serial", "I");
+    loader_class = JNI(jni, NewGlobalRef, loader);
+}
+
+JNIEXPORT jint JNICALL Java_jvmtifuzz_Load_newSerial(JNIEnv *jni, jclass type) {
+    static atomic_int last;
+    (void)jni, (void)type;
+    return ++last;
+}
+
+static void note_class(note_id note, uint32_t serial) {
+    actor *self = visit_anonymously();
+    if (self != NULL) {
+        record_note(self, (record){.code = (uint8_t)note, .subject = THREAD_NONE, .value = serial});
+        visit_end(self);
+    }
+}
+
+JNIEXPORT void JNICALL Java_jvmtifuzz_Load_ran(JNIEnv *jni, jclass type, jint serial) {
+    (void)jni, (void)type;
+    note_class(NOTE_CLASS_RAN, (uint32_t)serial);
+}
+
+// 0 for any other loader.
+static uint32_t serial_of_loader(JNIEnv *jni, jobject loader) {
+    return loader != NULL && loader_class != NULL && JNI(jni, IsInstanceOf, loader, loader_class)
+               ? (uint32_t)JNI(jni, GetIntField, loader, serial_field)
+               : 0;
+}
+
+void JNICALL on_class_file_load(jvmtiEnv *env, JNIEnv *jni, jclass redefined, jobject loader) {
+    (void)env, (void)redefined;
+    uint32_t serial = serial_of_loader(jni, loader);
+    if (serial != 0) {
+        handle_own_event(jni, (record){.code = EVENT_CLASS_FILE_LOAD, .datum = serial});
+    }
+}
+
+static uint32_t handle_class_event(JNIEnv *jni, jthread thread, jclass type, event_id code) {
+    jobject loader = NULL;
+    JVMTI(GetClassLoader, type, &loader);
+    uint32_t serial = serial_of_loader(jni, loader);
+    if (serial != 0) {
+        handle_event(jni, thread, NULL, (record){.code = (uint8_t)code, .datum = serial});
+    }
+    return serial;
+}
+
+void JNICALL on_class_load(jvmtiEnv *env, JNIEnv *jni, jthread thread, jclass type) {
+    (void)env;
+    handle_class_event(jni, thread, type, EVENT_CLASS_LOAD);
+}
+
+void JNICALL on_class_prepare(jvmtiEnv *env, JNIEnv *jni, jthread thread, jclass type) {
+    (void)env;
+    uint32_t serial = handle_class_event(jni, thread, type, EVENT_CLASS_PREPARE);
+    if (serial != 0) {
+        note_class(NOTE_PREPARED, serial);
+    }
+}

@@ -1,0 +1,43 @@
+// The module functions. They open one package of java.base to the scenario, which uses none of it.
+#include "agents/controller/answers.h"
+#include "agents/controller/java.h"
+#include "agents/controller/operations.h"
+
+#define INTERNAL_PACKAGE "sun.net.util"
+
+static jobject module_of(const actor *self, jclass type) {
+    return java_call(self->jni, type, "getModule", "()Ljava/lang/Module;").l;
+}
+
+static bool gives_package(const actor *self, jobject module, const char *question, jobject other) {
+    return java_call(self->jni, module, question, "(Ljava/lang/String;Ljava/lang/Module;)Z",
+                     JNI(self->jni, NewStringUTF, INTERNAL_PACKAGE), other)
+        .z;
+}
+
+void op_describe_modules(actor *self, plan_step step) {
+    if (!release_has(agent.release, RELEASE_MODULES)) {
+        return;
+    }
+    JNIEnv *jni = self->jni;
+    record call = begin_with_locals(self, step);
+    jclass runnable = JNI(jni, FindClass, "java/lang/Runnable");
+    jobject base = module_of(self, runnable);
+    jobject own = module_of(self, java.worker);
+    jint count = 0;
+    jobject *modules = NULL;
+    ASK(self, take_count(self, modules, count, base), 1, GetAllModules, &count, &modules);
+    jobject named = NULL;
+    ASK(self, JNI(jni, IsSameObject, named, base), true, GetNamedModule, NULL, "java/lang", &named);
+    jboolean is = JNI_FALSE;
+    ASK(self, is, true, IsModifiableModule, own, &is);
+    ASK(self, java_call(jni, base, "canRead", "(Ljava/lang/Module;)Z", own).z, true, AddModuleReads,
+        base, own);
+    ASK(self, gives_package(self, base, "isExported", own), true, AddModuleExports, base,
+        INTERNAL_PACKAGE, own);
+    ASK(self, gives_package(self, base, "isOpen", own), true, AddModuleOpens, base,
+        INTERNAL_PACKAGE, own);
+    ASK(self, java_call(jni, base, "canUse", "(Ljava/lang/Class;)Z", runnable).z, true,
+        AddModuleUses, base, runnable);
+    end_with_locals(self, &call, JVMTI(AddModuleProvides, own, runnable, java.worker), NULL);
+}

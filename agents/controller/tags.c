@@ -1,0 +1,99 @@
+// Objects that a controller tags and holds.
+#include "agents/controller/answers.h"
+#include "agents/controller/java.h"
+#include "agents/controller/operations.h"
+#include "agents/controller/record.h"
+
+// A tag is the trial's epoch, then the actor and a serial number.
+void op_tag_object(actor *self, plan_step step) {
+    unsigned place = self->tags_made % TAGGED_OBJECTS;
+    if (self->tagged[place] != NULL) {
+        record_note(self, (record){.code = NOTE_RELEASED,
+                                   .subject = THREAD_NONE,
+                                   .value = (uint64_t)self->tags[place]});
+        JNI(self->jni, DeleteGlobalRef, self->tagged[place]);
+    }
+    jobject object = JNI(self->jni, AllocObject, java.box);
+    self->tagged[place] = JNI(self->jni, NewGlobalRef, object);
+    JNI(self->jni, DeleteLocalRef, object);
+    self->tags[place] =
+        (jlong)agent.shared->trace.epoch << 32 | self->index << 24 | ++self->tags_made;
+    record_note(self, (record){.code = NOTE_TAGGED,
+                               .subject = THREAD_NONE,
+                               .value = (uint64_t)self->tags[place]});
+    record call = call_step(self, step);
+    call_end(self, &call, JVMTI(SetTag, self->tagged[place], self->tags[place]));
+}
+
+// The record's height is how many objects are held, and its value how many came back rightly.
+void op_get_tagged(actor *self, plan_step step) {
+    jint held = self->tags_made < TAGGED_OBJECTS ? (jint)self->tags_made : TAGGED_OBJECTS;
+    if (held == 0) {
+        return;
+    }
+    jint count = 0;
+    jobject *objects = NULL;
+    jlong *tags = NULL;
+    record call = call_step(self, step);
+    jvmtiError result = JVMTI(GetObjectsWithTags, held, self->tags, &count, &objects, &tags);
+    for (jint i = 0; i < count; i++) {
+        for (jint j = 0; j < held; j++) {
+            call.value += tags[i] == self->tags[j] &&
+                          JNI(self->jni, IsSameObject, objects[i], self->tagged[j]);
+        }
+        JNI(self->jni, DeleteLocalRef, objects[i]);
+    }
+    call.height = (uint16_t)held;
+    call_end(self, &call, result);
+    JVMTI(Deallocate, (uint8_t *)objects);
+    JVMTI(Deallocate, (uint8_t *)tags);
+}
+
+typedef struct {
+    const actor *holder;
+    uint32_t found;
+} tag_count;
+
+static jvmtiIterationControl JNICALL count_object(jlong class_tag, jlong size, jlong *tag,
+                                                  void *data) {
+    (void)class_tag, (void)size;
+    tag_count *count = data;
+    for (unsigned i = 0; i < TAGGED_OBJECTS && *tag != 0; i++) {
+        count->found += *tag == count->holder->tags[i];
+    }
+    return JVMTI_ITERATION_CONTINUE;
+}
+
+static jvmtiIterationControl JNICALL count_referent(jvmtiObjectReferenceKind kind, jlong class_tag,
+                                                    jlong size, jlong *tag, jlong referrer_tag,
+                                                    jint index, void *data) {
+    (void)kind, (void)referrer_tag, (void)index;
+    count_object(class_tag, size, tag, data);
+    return JVMTI_ITERATION_IGNORE;
+}
+
+void op_count_tagged(actor *self, plan_step step) {
+    jint held = self->tags_made < TAGGED_OBJECTS ? (jint)self->tags_made : TAGGED_OBJECTS;
+    if (held == 0) {
+        return;
+    }
+    // A walk may deoptimize a frame, which the next one must then not count as compiled.
+    for (unsigned i = 0; i < MAX_WORKERS; i++) {
+        agent.threads[i].box_holder = 0;
+    }
+    record call = begin_with_locals(self, step);
+    jobjectArray array = JNI(self->jni, NewObjectArray, held, java.box, NULL);
+    for (jint i = 0; i < held; i++) {
+        jlong tag = 0;
+        ASK(self, tag == self->tags[i], true, GetTag, self->tagged[i], &tag);
+        JNI(self->jni, SetObjectArrayElement, array, i, self->tagged[i]);
+    }
+    tag_count counts[] = {{self, 0}, {self, 0}, {self, 0}};
+    ASK(self, counts[0].found, held, IterateOverHeap, JVMTI_HEAP_OBJECT_TAGGED, count_object,
+        &counts[0]);
+    ASK(self, counts[1].found, held, IterateOverInstancesOfClass, java.box,
+        JVMTI_HEAP_OBJECT_EITHER, count_object, &counts[1]);
+    ASK(self, counts[2].found, held, IterateOverObjectsReachableFromObject, array, count_referent,
+        &counts[2]);
+    end_with_locals(self, &call, JVMTI_ERROR_NONE, NULL);
+}

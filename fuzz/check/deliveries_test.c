@@ -1,0 +1,197 @@
+// Legal histories of owed events, classes and answers. Each is followed by the step that makes it
+// wrong.
+#include "fuzz/check/sketches_test.h"
+
+#include <jvmti.h>
+
+#define BEGIN(ID) NOTE(ACTION_BEGINS, .action = ACTION_##ID, .method = PLAIN_METHOD)
+#define END(ID, ...) NOTE(ACTION_ENDS, .action = ACTION_##ID, .method = PLAIN_METHOD, __VA_ARGS__)
+#define NO_THREAD .subject = THREAD_NONE
+#define VM_THREAD .subject = THREAD_NONE, .actor = ACTOR_OTHER
+#define CONTROLLER .subject = THREAD_NONE, .actor = FIRST_CONTROLLER
+
+TEST(an_event_is_owed_only_if_it_was_enabled_all_through_the_action) {
+    BEGIN(CATCH);
+    ENABLE(EXCEPTION);
+    END(CATCH);
+    BEGIN(CATCH);
+    DISABLE(EXCEPTION);
+    ENABLE(EXCEPTION);
+    END(CATCH);
+    assert_clean();
+    BEGIN(CATCH);
+    END(CATCH);
+    assert_fires("event-delivered");
+}
+
+TEST(an_action_that_a_stop_may_have_cut_owes_nothing) {
+    ENABLE(EXCEPTION);
+    BEGIN(CATCH);
+    CALL(STOP);
+    END(CATCH);
+    NOTE(STOP_CAUGHT, .marks = MARK_YES);
+    assert_clean();
+    BEGIN(CATCH);
+    END(CATCH);
+    assert_fires("event-delivered");
+}
+
+TEST(a_field_owes_events_only_while_it_is_watched_and_a_callbacks_own_do_not_count) {
+    ENABLE(FIELD_MODIFICATION);
+    BEGIN(PASS_INT);
+    END(PASS_INT, .datum = 5);
+    CALL(SET_WATCH, NO_THREAD);
+    BEGIN(PASS_INT);
+    EVENT(FIELD_MODIFICATION, .datum = 5);
+    EVENT(FIELD_MODIFICATION, .datum = 6, .marks = MARK_IN_UPCALL);
+    END(PASS_INT, .datum = 5);
+    assert_clean();
+    BEGIN(PASS_INT);
+    EVENT(FIELD_MODIFICATION, .datum = 6);
+    END(PASS_INT, .datum = 5);
+    assert_fires("event-arguments");
+}
+
+TEST(a_sample_is_owed_only_after_another) {
+    CALL(ENABLE, .value = EVENT_SAMPLED_ALLOC, .subject = THREAD_ALL);
+    BEGIN(ALLOCATE_MUCH);
+    END(ALLOCATE_MUCH);
+    BEGIN(ALLOCATE_MUCH);
+    EVENT(SAMPLED_ALLOC);
+    END(ALLOCATE_MUCH);
+    assert_clean();
+    BEGIN(ALLOCATE_MUCH);
+    END(ALLOCATE_MUCH);
+    assert_fires("event-delivered");
+}
+
+TEST(a_concurrent_collection_owes_no_event) {
+    CALL(ENABLE, .value = EVENT_GC_FINISH, .subject = THREAD_ALL);
+    CALL(FORCE_GC, NO_THREAD);
+    assert_fires("event-delivered");
+    sketch.plan.jvm.collector = COLLECTOR_Z;
+    assert_clean();
+}
+
+TEST(one_event_may_be_under_way_when_it_is_disabled) {
+    ENABLE(METHOD_ENTRY);
+    EVENT(METHOD_ENTRY);
+    DISABLE(METHOD_ENTRY);
+    EVENT(METHOD_ENTRY);
+    assert_clean();
+    EVENT(METHOD_ENTRY);
+    assert_fires("event-silenced");
+}
+
+TEST(an_event_that_is_enabled_for_all_outlives_a_threads_own_switch) {
+    CALL(ENABLE, .value = EVENT_METHOD_ENTRY, .subject = THREAD_ALL);
+    DISABLE(METHOD_ENTRY);
+    EVENT(METHOD_ENTRY);
+    EVENT(METHOD_ENTRY);
+    assert_clean();
+    CALL(DISABLE, .value = EVENT_METHOD_ENTRY, .subject = THREAD_ALL);
+    EVENT(METHOD_ENTRY);
+    EVENT(METHOD_ENTRY);
+    assert_fires("event-silenced");
+}
+
+TEST(entered_is_owed_only_if_it_was_enabled_when_the_thread_blocked) {
+    sketch.plan.workers[0].behaviours = DOES(MONITOR);
+    ENABLE(MONITOR_ENTER);
+    EVENT(MONITOR_ENTER);
+    ENABLE(MONITOR_ENTERED);
+    EVENT(MONITOR_ENTER);
+    EVENT(MONITOR_ENTERED);
+    EVENT(MONITOR_ENTER);
+    assert_clean();
+    EVENT(MONITOR_ENTER);
+    assert_fires("monitor-events-paired");
+}
+
+TEST(a_waiter_may_be_blocked_without_an_event) {
+    sketch.plan.workers[0].behaviours = DOES(LONG_WAIT);
+    ENABLE(MONITOR_ENTER);
+    NOTE(BEGAN);
+    NOTE(BLOCKED, .actor = FIRST_CONTROLLER);
+    assert_clean();
+    sketch.plan.workers[0].behaviours = DOES(MONITOR);
+    assert_fires("monitor-events-paired");
+}
+
+TEST(an_object_that_was_let_go_after_the_collection_owes_no_event) {
+    const record disabling = {.code = OP_DISABLE,
+                              .value = EVENT_OBJECT_FREE,
+                              .subject = THREAD_ALL,
+                              .actor = ACTOR_CONDUCTOR};
+    for (int is_early = 0; is_early < 2; is_early++) {
+        sketch_restart();
+        CALL(ENABLE, .value = EVENT_OBJECT_FREE, .subject = THREAD_ALL);
+        NOTE(RELEASED, CONTROLLER, .value = 1);
+        if (is_early) {
+            NOTE(TAGGED, CONTROLLER, .value = 2);
+        }
+        CALL(FORCE_GC, NO_THREAD, .actor = FIRST_CONTROLLER + 1);
+        sketch_call(disabling, 0);
+        assert_fires(is_early ? "object-free-delivered" : "nothing");
+    }
+}
+
+TEST(another_class_may_run_during_a_preparation) {
+    ENABLE(CLASS_PREPARE);
+    EVENT(CLASS_PREPARE, .datum = 1);
+    NOTE(CLASS_RAN, VM_THREAD, .value = 2);
+    NOTE(PREPARED, VM_THREAD, .value = 1);
+    NOTE(CLASS_RAN, VM_THREAD, .value = 1);
+    assert_clean();
+    EVENT(CLASS_PREPARE, .datum = 2);
+    NOTE(PREPARED, VM_THREAD, .value = 2);
+    assert_fires("prepare-before-code");
+}
+
+TEST(a_call_that_began_before_a_redefinition_may_run_the_old_code) {
+    CALL(REDEFINE, NO_THREAD, .value = 1);
+    NOTE(VERSION_ASKED);
+    CALL(REDEFINE, NO_THREAD, .value = 2);
+    NOTE(VERSION_RAN, .value = 1);
+    assert_clean();
+    NOTE(VERSION_ASKED);
+    NOTE(VERSION_RAN, .value = 1);
+    assert_fires("redefine-takes-effect");
+}
+
+TEST(a_universal_error_is_no_wrong_answer_and_another_refusal_is) {
+    NOTE(ANSWER, CONTROLLER, .function = FUNCTION_GetMaxLocals, .right_answer = 3, .value = 3);
+    NOTE(ANSWER, CONTROLLER, .function = FUNCTION_GetMaxLocals, .right_answer = 3,
+         .result = JVMTI_ERROR_OUT_OF_MEMORY);
+    assert_clean();
+    NOTE(ANSWER, CONTROLLER, .function = FUNCTION_GetMaxLocals, .right_answer = 3, .value = 3,
+         .result = JVMTI_ERROR_INVALID_METHODID);
+    assert_string_equal(sketch_judge(ENDING_COMPLETED)->violations[0].signature,
+                        "answer-right/GetMaxLocals/INVALID_METHODID");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_setup(an_event_is_owed_only_if_it_was_enabled_all_through_the_action,
+                               restart),
+        cmocka_unit_test_setup(an_action_that_a_stop_may_have_cut_owes_nothing, restart),
+        cmocka_unit_test_setup(
+            a_field_owes_events_only_while_it_is_watched_and_a_callbacks_own_do_not_count, restart),
+        cmocka_unit_test_setup(a_sample_is_owed_only_after_another, restart),
+        cmocka_unit_test_setup(a_concurrent_collection_owes_no_event, restart),
+        cmocka_unit_test_setup(one_event_may_be_under_way_when_it_is_disabled, restart),
+        cmocka_unit_test_setup(an_event_that_is_enabled_for_all_outlives_a_threads_own_switch,
+                               restart),
+        cmocka_unit_test_setup(entered_is_owed_only_if_it_was_enabled_when_the_thread_blocked,
+                               restart),
+        cmocka_unit_test_setup(a_waiter_may_be_blocked_without_an_event, restart),
+        cmocka_unit_test_setup(an_object_that_was_let_go_after_the_collection_owes_no_event,
+                               restart),
+        cmocka_unit_test_setup(another_class_may_run_during_a_preparation, restart),
+        cmocka_unit_test_setup(a_call_that_began_before_a_redefinition_may_run_the_old_code,
+                               restart),
+        cmocka_unit_test_setup(a_universal_error_is_no_wrong_answer_and_another_refusal_is,
+                               restart),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
