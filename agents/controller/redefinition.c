@@ -83,6 +83,14 @@ void op_redefine(actor *self, plan_step step) {
     is_busy = false;
 }
 
+// Verifying a class may load others, and wait for a thread that is suspended as it loads one.
+static void retransform(actor *self, plan_step step, jint count, const jclass *types) {
+    self->marks |= MARK_MAY_BLOCK;
+    step.thread = THREAD_NONE;
+    record call = call_step(self, step);
+    call_end(self, &call, JVMTI(RetransformClasses, count, types));
+}
+
 // Frames of the old versions run on, under the same method ids. The debuggee would lose its
 // breakpoint.
 void op_retransform(actor *self, plan_step step) {
@@ -94,17 +102,14 @@ void op_retransform(actor *self, plan_step step) {
         }
     }
     if (count > 0) {
-        step.thread = THREAD_NONE;
-        record call = call_step(self, step);
-        call_end(self, &call, JVMTI(RetransformClasses, count, types));
+        retransform(self, step, count, types);
     }
 }
 
 void op_retransform_debuggee(actor *self, plan_step step) {
     jclass type = cast_class_of(BEHAVIOUR_DEBUGGEE);
     if (type != NULL) {
-        record call = call_step(self, step);
-        call_end(self, &call, JVMTI(RetransformClasses, 1, &type));
+        retransform(self, step, 1, &type);
     }
 }
 

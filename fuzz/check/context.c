@@ -38,6 +38,14 @@ static bool switches_events(unsigned operation) {
            operation == OP_CYCLE_ENV || operation == OP_PROFILE;
 }
 
+// Thread.start may return long before its thread has run.
+static bool is_starting(const model *self, uint8_t thread) {
+    const model_thread *state = &self->threads[thread];
+    return state->life == LIFE_STARTING ||
+           (thread < MAX_WORKERS && self->plan->workers[thread].begins == BEGINS_UNSTARTED &&
+            state->life == LIFE_ALIVE && state->began_at == 0);
+}
+
 static void apply_switch(model *self, const record *call) {
     bool enables = call->code != OP_DISABLE;
     bool is_step = call->actor != ACTOR_CONDUCTOR;
@@ -52,7 +60,7 @@ static void apply_switch(model *self, const record *call) {
             (thread->has_events && call->kind == RECORD_CALL && (is_step || thread->began_at != 0)
                  ? UNDER(SWITCHED)
                  : 0) |
-            (thread->life == LIFE_STARTING ? UNDER(SWITCHED_AT_START) : 0);
+            (is_starting(self, i) ? UNDER(SWITCHED_AT_START) : 0);
         thread->has_events |= enables && (for_all || call->subject == i);
     }
 }
@@ -91,10 +99,13 @@ static void apply_call(model *self, const record *call) {
         self->context.circumstances |= UNDER(ON_CARRIER);
     } else if (is_about_worker(call)) {
         model_thread *thread = &self->threads[call->subject];
+        bool suspends_itself = is_suspension(call) && call->actor == call->subject;
         thread->open_calls += begins ? 1 : -1;
-        context->circumstances |=
-            (thread->life != LIFE_ALIVE ? UNDER(NOT_ALIVE) : 0) |
-            (is_suspension(call) && call->actor == call->subject ? UNDER(SELF_SUSPENDED) : 0);
+        self->context.circumstances |= suspends_itself && runs_on_virtual(self, call->subject)
+                                           ? UNDER(VIRTUAL_SELF_SUSPENDED)
+                                           : 0;
+        context->circumstances |= (thread->life != LIFE_ALIVE ? UNDER(NOT_ALIVE) : 0) |
+                                  (suspends_itself ? UNDER(SELF_SUSPENDED) : 0);
     }
 }
 

@@ -66,10 +66,25 @@ void accompany_with_behaviour(composer *self, uint8_t thread, uint32_t choices) 
     plan_worker *worker =
         &self->plan->workers[thread < FIRST_CARRIER ? thread : composer_any_worker(self)];
     if (choices != 0 && !(worker->behaviours & choices)) {
-        // On its own it fills the laps, and so is met far more often.
-        worker->behaviours = (random_one_in(self->random, 2) ? 0 : worker->behaviours) |
+        // On its own it fills the laps, and so is met far more often. Steps may depend on the hook.
+        worker->behaviours = (random_one_in(self->random, 2) ? worker->behaviours & DOES(HOOK)
+                                                             : worker->behaviours) |
                              bit(dice_member(self->random, choices));
     }
+}
+
+// Some events come only at a breakpoint or a watch.
+static void prepare_sites(composer *self, event_id event) {
+    if (event == EVENT_FIELD_ACCESS || event == EVENT_FIELD_MODIFICATION) {
+        add_to_setup(self, (plan_step){.operation = OP_SET_WATCH, .thread = THREAD_NONE});
+    } else if (event == EVENT_BREAKPOINT) {
+        add_to_setup(self, (plan_step){.operation = OP_SET_BREAKPOINT, .thread = THREAD_NONE});
+    }
+}
+
+void accompany_without_event(composer *self, plan_step step, event_id event) {
+    accompany_with_behaviour(self, step.thread, operation_needs[step.operation]);
+    prepare_sites(self, event);
 }
 
 void accompany_event(composer *self, event_id event, uint8_t thread) {
@@ -84,12 +99,7 @@ void accompany_event(composer *self, event_id event, uint8_t thread) {
             add_to_setup(self, enabling);
         }
     }
-    if (event == EVENT_FIELD_ACCESS || event == EVENT_FIELD_MODIFICATION) {
-        add_to_setup(self, (plan_step){.operation = OP_SET_WATCH, .thread = THREAD_NONE});
-    }
-    if (event == EVENT_BREAKPOINT) {
-        add_to_setup(self, (plan_step){.operation = OP_SET_BREAKPOINT, .thread = THREAD_NONE});
-    }
+    prepare_sites(self, event);
 }
 
 // A worker that is there only for one part, on a platform thread. NULL if the plan is crowded.

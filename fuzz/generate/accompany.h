@@ -17,3 +17,6 @@ void accompany_with_behaviour(composer *self, uint8_t thread, uint32_t choices);
 
 // Has the worker run library code alone, beside a thread whose locks it may take.
 void accompany_in_library(composer *self, uint8_t thread);
+
+// For a step that switches the event itself: all that it needs but the enabling.
+void accompany_without_event(composer *self, plan_step step, event_id event);

@@ -2,6 +2,7 @@
 
 #include "fuzz/base/duration.h"
 #include "fuzz/generate/accompany.h"
+#include "fuzz/generate/combine.h"
 #include "fuzz/generate/dice.h"
 #include "fuzz/plan/tables.h"
 #include "fuzz/plan/validate.h"
@@ -172,7 +173,9 @@ static plan_step choose_step(const composer *self, script_kind kind, uint8_t foc
             ((traits & MAY_BLOCK) && focus < THREAD_COUNT)) {
             continue;
         }
-        uint8_t thread = choose_thread(self, traits, focus);
+        // What cannot be done to the caller itself is done to another worker.
+        uint8_t thread = choose_thread(
+            self, traits, focus == THREAD_SELF && !(traits & ON_SELF) ? THREAD_NONE : focus);
         plan_step step = {(uint8_t)operation, thread,
                           traits & TAKES_EVENT ? choose_event(self, thread) : 0,
                           compose_value(self->random, operation)};
@@ -201,6 +204,12 @@ static void watch_frame_go(composer *self, plan_script *script, uint8_t thread,
 }
 
 static void add_step(composer *self, plan_script *script, plan_step step, uint8_t self_worker) {
+    if (script != NULL && script->kind == SCRIPT_CONTROLLER && random_one_in(self->random, 2)) {
+        combine_with_rival(self, step);
+    }
+    if (random_one_in(self->random, 2) && combine_with_own_event(self, script, step)) {
+        return;
+    }
     if ((step.operation == OP_POP_FRAME || step.operation == OP_EARLY_RETURN) &&
         composer_can(self, CAN(FRAME_POP)) && random_one_in(self->random, 3)) {
         watch_frame_go(self, script, step.thread, self_worker);
@@ -386,7 +395,9 @@ void compose_callback(composer *self) {
         random_one_in(self->random, 3)) {
         events = bit(EVENT_FRAME_POP);
     }
-    event_id event = events == 0 ? EVENT_HOOK : dice_member(self->random, events);
+    // Only there is a worker an ordinary caller, which any step suits.
+    bool is_hook = events == 0 || ((events & bit(EVENT_HOOK)) && random_one_in(self->random, 3));
+    event_id event = is_hook ? EVENT_HOOK : dice_member(self->random, events);
     plan_script *script = compose_script(self, SCRIPT_CALLBACK, event);
     if (script == NULL) {
         return;

@@ -124,6 +124,9 @@ static void compose_varied_plan(composer *self, const fuzz_target *target) {
     for (unsigned i = 0, last = dice_weighted(random, controller_weights, MAX_CONTROLLERS);
          i <= last; i++) {
         plan_script *controller = compose_script(self, SCRIPT_CONTROLLER, 0);
+        if (controller == NULL) {
+            break; // earlier steps have brought controllers of their own
+        }
         if (fresh && i == 0) {
             make_fresh(self, controller);
         }

@@ -28,6 +28,8 @@
       "An event has been enabled for all threads after one was enabled for a single thread")       \
     X(SWITCHED_AT_START, "switched-at-start", "An event was switched while the thread started")    \
     X(SELF_SUSPENDED, "self-suspended", "The thread has suspended itself")                         \
+    X(VIRTUAL_SELF_SUSPENDED, "virtual-self-suspended",                                            \
+      "Some virtual thread has suspended itself")                                                  \
     X(NOT_ALIVE, "not-alive",                                                                      \
       "A call has met the thread before its start, or at or after its end")                        \
     X(STOP_PENDING, "stop-pending", "A stop has been sent to the thread, and not yet caught")      \

@@ -153,6 +153,7 @@ typedef enum {
     FAMILY_SUSPEND,
     FAMILY_QUERY,
     FAMILY_STOP,
+    FAMILY_INTERRUPT,
     FAMILY_DEBUG,
     FAMILY_ATTACH,
     FAMILY_HEAP,
@@ -242,7 +243,7 @@ enum {
     X(GET_THREADS, get_threads, QUERY, 1, 0, IN_CONTROLLER | MAY_BLOCK,                            \
       "GetThreadGroupChildren on every thread group")                                              \
     X(STOP, stop, STOP, 4, CAN(SIGNAL), ON_FRAME, "StopThread with a new exception")               \
-    X(INTERRUPT, interrupt, STOP, 1, CAN(SIGNAL), ON_WORKER | ANYWHERE,                            \
+    X(INTERRUPT, interrupt, INTERRUPT, 1, CAN(SIGNAL), ON_WORKER | ANYWHERE,                       \
       "InterruptThread; of the callbacks, only Hook makes the call")                               \
     X(POP_FRAME, pop_frame, DEBUG, 3, CAN(POP_FRAME), ON_FRAME, "PopFrame")                        \
     X(EARLY_RETURN, early_return, DEBUG, 3, CAN(EARLY_RETURN), ON_FRAME,                           \
