@@ -206,6 +206,11 @@ void accompany_step(composer *self, plan_step step, uint8_t self_worker) {
     if (is_carrier(thread)) {
         keep_carriers_busy(self);
     }
+    // A query races most with a thread that keeps changing its carrier.
+    if (operation_rows[step.operation].family == FAMILY_QUERY && thread < FIRST_CARRIER &&
+        self->plan->workers[thread].is_virtual && random_one_in(self->random, 3)) {
+        accompany_with_behaviour(self, thread, DOES(YIELD));
+    }
     accompany_with_behaviour(self, thread, operation_needs[step.operation]);
     switch (step.operation) {
     case OP_NOTIFY_FRAME_POP:

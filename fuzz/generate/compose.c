@@ -408,16 +408,28 @@ void compose_callback(composer *self) {
         (uint16_t)dice_scale(self->random, 1, event_rows[event].traits & EVENT_FLOODS ? 20 : 2);
     for (unsigned count = 1 + random_below(self->random, 3); count > 0; count--) {
         plan_step step = choose_step(self, SCRIPT_CALLBACK, THREAD_SELF);
-        // What only a callback can do is drawn more often than its weight among all steps says.
+        // What only a callback can do, or what runs Java code in it, is drawn more often than its
+        // weight among all steps says.
         if (random_one_in(self->random, 3)) {
-            operation_id special[] = {OP_SUSPEND, OP_UPCALL, OP_FORCE_GC};
+            operation_id special[] = {OP_SUSPEND, OP_UPCALL, OP_FORCE_GC, OP_INTERRUPT};
             operation_id operation = special[random_below(self->random, G_N_ELEMENTS(special))];
-            step =
-                self->weights[operation] == 0
-                    ? step
-                    : step_of(self, operation, operation == OP_SUSPEND ? THREAD_SELF : THREAD_NONE);
+            step = self->weights[operation] == 0
+                       ? step
+                       : step_of(self, operation,
+                                 operation == OP_SUSPEND     ? THREAD_SELF
+                                 : operation == OP_INTERRUPT ? composer_any_worker(self)
+                                                             : THREAD_NONE);
         }
         add_step(self, script, step, worker);
+    }
+    // The caller is a target too.
+    plan_script *controller =
+        is_hook && composer_can(self, CAN(SUSPEND)) && random_one_in(self->random, 2)
+            ? compose_script(self, SCRIPT_CONTROLLER, 0)
+            : NULL;
+    if (controller != NULL) {
+        compose_window(self, controller, step_of(self, OP_SUSPEND, worker),
+                       (plan_step){.operation = OP_COUNT});
     }
 }
 
