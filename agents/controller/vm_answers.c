@@ -7,7 +7,7 @@
 #include <string.h>
 
 static void ask_about_timers(actor *self) {
-    jvmtiTimerInfo timer = {0};
+    jvmtiTimerInfo timer = {.kind = JVMTI_TIMER_TOTAL_CPU};
     jlong before = 0;
     jlong after = 0;
     ASK(self, timer.kind, JVMTI_TIMER_ELAPSED, GetTimerInfo, &timer);

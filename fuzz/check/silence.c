@@ -50,7 +50,8 @@ void check_silence(const checked_trial *trial) {
         const record *entry = at.now;
         if (switches_off(entry)) {
             count_judgement(&at, INVARIANT_EVENT_SILENCED, NULL);
-        } else if (is_about_worker(entry) && is_own_event(entry, entry->code)) {
+        } else if (entry->kind == RECORD_EVENT && is_about_worker(entry) &&
+                   is_own_event(entry, entry->code)) {
             judge_event(&at, last_records[entry->subject]);
         }
         if (entry->actor < MAX_WORKERS) {

@@ -5,8 +5,11 @@
 
 static void assert_last(const char *signature) {
     const verdict *result = sketch_judge(ENDING_COMPLETED);
-    assert_true(result->violation_count > 0);
-    assert_string_equal(result->violations[result->violation_count - 1].signature, signature);
+    const char *last = "none";
+    for (uint32_t i = 0; i < result->violation_count; i++) {
+        last = result->violations[i].signature;
+    }
+    assert_string_equal(last, signature);
 }
 
 TEST(a_list_of_one_unstarted_thread_has_an_empty_stack) {

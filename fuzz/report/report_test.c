@@ -193,7 +193,7 @@ TEST(the_first_screen_has_the_builds_the_verdict_and_what_changed) {
     g_autofree char *folder = folder_of_comparison();
     json_auto_t *page = probe_page(folder, false, 1280);
     const char *const parts[] = {"1 regressed, 20 same|", "25|25+36-tonight", "25 (baseline)|25+35",
-                                 "|regressed|" SAMPLE_MISS "/9", "7 of 70, 10%"};
+                                 ("|regressed|" SAMPLE_MISS "/9"), "7 of 70, 10%"};
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
         assert_contains(field_text(page, "top"), parts[i]);
     }
