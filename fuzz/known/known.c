@@ -184,11 +184,27 @@ bool known_bug_has(const known_list *self, const char *bug, const char *signatur
            next_entry(self, (query){listed, signature, &context, NULL}, NULL) != NULL;
 }
 
+static bool fits(const entry *each, const expectation *expect) {
+    return g_pattern_spec_match_string(each->pattern, expect->signature) ||
+           g_pattern_match_simple(expect->signature, each->line.signature);
+}
+
+// Whether another bug accounts for more of the expected context than this entry does.
+static bool has_closer_rival(const known_list *self, const entry *own, const expectation *expect) {
+    FOR_ENTRIES(each, self, .context = &expect->with) {
+        if (each->bug != own->bug && fits(each, expect) &&
+            context_has_all(each->line.needs, own->line.needs) &&
+            !context_has_all(own->line.needs, each->line.needs)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool known_bug_is_expected(const known_list *self, const char *bug, const expectation *expect) {
     FOR_ENTRIES(each, self, .context = &expect->with) {
-        if (each->bug == find_bug(self, bug) &&
-            (g_pattern_spec_match_string(each->pattern, expect->signature) ||
-             g_pattern_match_simple(expect->signature, each->line.signature))) {
+        if (each->bug == find_bug(self, bug) && fits(each, expect) &&
+            !has_closer_rival(self, each, expect)) {
             return true;
         }
     }

@@ -23,7 +23,7 @@ const char *known_label(const known_list *self, const char *signature, context_s
 bool known_bug_has(const known_list *self, const char *bug, const char *signature,
                    context_set context);
 
-// Whether a plan that expects this is a plan for the bug.
+// Whether a plan that expects this is a plan for the bug, and not for one that needs more of it.
 bool known_bug_is_expected(const known_list *self, const char *bug, const expectation *expect);
 
 // What a replay must find for it to be this violation, and no other bug's with the same signature.

@@ -133,6 +133,15 @@ TEST(every_listed_bug_has_a_plan_that_expects_it) {
     globfree(&plans);
 }
 
+TEST(a_plan_belongs_to_the_bug_that_needs_most_of_its_context) {
+    g_autoptr(known_list) bugs = list_of("");
+    assert_true(known_add_file(bugs, "corpus/known-bugs.txt", NULL));
+    plan read;
+    assert_true(plan_read_file("corpus/bugs/frame-pop-upcall.plan", &read, NULL));
+    assert_true(known_bug_is_expected(bugs, "frame-pop-upcall", &read.expect));
+    assert_false(known_bug_is_expected(bugs, "JDK-8340698", &read.expect));
+}
+
 TEST(random_lines_are_listed_or_refused) {
     static const char *const pieces[] = {" ",    " ",       "\n",      "*",      "a", "21",
                                          "8u4",  "-",       "+",       ",",      "#", "é",
@@ -216,6 +225,7 @@ int main(void) {
         cmocka_unit_test(an_error_names_the_line_and_the_value),
         cmocka_unit_test(upstream_tests_point_to_listed_bugs),
         cmocka_unit_test(every_listed_bug_has_a_plan_that_expects_it),
+        cmocka_unit_test(a_plan_belongs_to_the_bug_that_needs_most_of_its_context),
         cmocka_unit_test(random_lines_are_listed_or_refused),
         cmocka_unit_test(a_line_excuses_nothing_without_its_context),
         cmocka_unit_test(the_shipped_list_excuses_no_plain_regression),

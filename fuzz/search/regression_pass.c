@@ -56,6 +56,14 @@ static bool after_trial(void *listener) {
     return harvest_trial(&life->bench, &life->owner->failure) && !campaign_is_over(life->bench.run);
 }
 
+// A later bug may give the same signature on a JDK where this one is fixed.
+static bool is_another_bug(const jvm_life *life, const target_bug *bug, const violation *found) {
+    const known_list *catalogue = life->bench.run->options.catalogue;
+    jdk_version version = life->bench.where->jdk->version;
+    return !known_bug_affects(catalogue, bug->id, version) &&
+           known_label(catalogue, found->signature, found->context, version) != NULL;
+}
+
 // "seen", "absent" or "unproved"; NULL where this JDK can run none of its plans.
 static const char *try_bug(jvm_life *life, const target_bug *bug, int64_t time) {
     runner *in = life->bench.runner;
@@ -77,7 +85,7 @@ static const char *try_bug(jvm_life *life, const target_bug *bug, int64_t time) 
             return NULL;
         }
         if (one.found != NULL) {
-            return "seen";
+            return is_another_bug(life, bug, one.found) ? "unproved" : "seen";
         }
         json_auto_t *doubts = absence_doubts(in, wanted, &one.course);
         bool is_absent = json_array_size(doubts) == 0 && one.elapsed >= time &&
