@@ -34,9 +34,10 @@ static bool lacks_names(const native_stack *stack) {
 static bool holds_safepoint_up(const char *output, const native_stack *stack) {
     const char *list = strstr(output, "Threads which did not reach the safepoint");
     g_autofree char *id = g_strdup_printf(" nid=(?:%d|%#x) ", stack->tid, (unsigned)stack->tid);
-    g_autofree char *signature =
-        hang_signature((const char *const *)stack->functions->pdata, stack->functions->len);
+    const char *const *functions = (const char *const *)stack->functions->pdata;
+    g_autofree char *signature = hang_signature(functions, stack->functions->len);
     return list != NULL && g_regex_match_simple(id, list, 0, 0) &&
+           !hang_is_in_native_method(functions, stack->functions->len) &&
            (lacks_names(stack) || !g_str_has_suffix(signature, "/unknown"));
 }
 

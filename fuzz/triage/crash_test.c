@@ -103,12 +103,23 @@ TEST(a_hang_is_named_past_the_waits) {
     assert_string_equal(nothing, "vm-hang/unknown");
 }
 
+TEST(a_native_method_is_outside_the_vm_until_it_calls_back) {
+    const char *functions[] = {
+        "Monitor::wait",         "libjvm.so+0x10", "sem_wait", "Java_a_B_wait", "?",
+        "JavaCalls::call_helper"};
+    for (size_t i = 0; i < G_N_ELEMENTS(functions); i++) {
+        assert_int_equal(hang_is_in_native_method(functions + i, G_N_ELEMENTS(functions) - i),
+                         i == 2 || i == 3);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(signs_each_kind_of_report),
         cmocka_unit_test(finds_no_crash_in_other_text),
         cmocka_unit_test(a_report_cut_anywhere_has_a_well_formed_signature),
         cmocka_unit_test(a_hang_is_named_past_the_waits),
+        cmocka_unit_test(a_native_method_is_outside_the_vm_until_it_calls_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

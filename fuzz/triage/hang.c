@@ -39,3 +39,16 @@ char *hang_signature(const char *const *functions, size_t count) {
     }
     return g_string_free(signature, false);
 }
+
+bool hang_is_in_native_method(const char *const *functions, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        g_autofree char *function = signature_function(functions[i]);
+        if (is_of_the_vm(function) || g_str_has_prefix(functions[i], "libjvm.so+")) {
+            return false;
+        }
+        if (g_str_has_prefix(function, "Java_")) {
+            return true;
+        }
+    }
+    return false;
+}
