@@ -100,11 +100,13 @@ ran bench_run(const bench *self, const char *format, ...) {
         give_up("%s: %s", line, error->message);
     }
     result.seconds = (double)(g_get_monotonic_time() - start) / G_TIME_SPAN_SECOND;
-    if (!WIFEXITED(result.status) || WEXITSTATUS(result.status) >= 2) {
+    result.json = json_loads(result.out, JSON_DECODE_ANY, NULL);
+    // A replay that proves nothing has a result all the same, though its status is 3.
+    bool has_replayed = json_object_get(result.json, "reproduced") != NULL;
+    if (!WIFEXITED(result.status) || (WEXITSTATUS(result.status) >= 2 && !has_replayed)) {
         give_up("%s failed:\n%s", line, complaint);
     }
     result.status = WEXITSTATUS(result.status);
-    result.json = json_loads(result.out, JSON_DECODE_ANY, NULL);
     account_for_run(self, result.json, work);
     return result;
 }

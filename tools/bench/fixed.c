@@ -17,10 +17,7 @@ static json_t *measure_replay(const bench *self, const void *subject) {
     const replay_order *order = subject;
     g_autofree char *home = bench_jdk(self, order->jdk);
     g_autofree char *path = g_shell_quote(order->path);
-    // Status 3 is a result here.
-    g_auto(ran) run =
-        bench_run(self, "sh -c '\"$@\" || [ $? != 2 ]' - %s replay %s --json --jdk %s",
-                  self->command, path, home);
+    g_auto(ran) run = bench_run(self, "%s replay %s --json --jdk %s", self->command, path, home);
     return json_pack("{s:O,s:O,s:O}", "reproduced", json_object_get(run.json, "reproduced"),
                      "trials", json_object_get(run.json, "trials"), "unproved",
                      json_object_get(run.json, "unproved"));
