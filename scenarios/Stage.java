@@ -9,6 +9,9 @@ final class Stage {
     /** New for each trial, so that its inflation races too. */
     static volatile Object monitor = new Object();
 
+    /** Likewise, for InLock. */
+    static volatile Object lock = new Object();
+
     static volatile Worker[] workers = new Worker[0];
 
     /** Set by the agent, since this code is compiled for JDK 8. */
@@ -40,12 +43,14 @@ final class Stage {
 
     /** Loads and links what a behaviour uses, so that no worker is held up or stopped in that. */
     static void rehearse(Behaviour behaviour) {
-        new Worker(-1, false, new Behaviour[] {behaviour}, 1, 0).run();
+        int laps = behaviour instanceof Scope ? 16 : 1;
+        new Worker(-1, false, new Behaviour[] {behaviour}, laps, 0).run();
     }
 
     static void open(Worker[] cast) {
         workers = cast;
         monitor = new Object();
+        lock = new Object();
         running = true;
     }
 

@@ -27,8 +27,11 @@ final class Worker implements Runnable, Thread.UncaughtExceptionHandler {
     /** What ForceEarlyReturnObject returns. */
     Object forced;
 
-    /** The class loaders that it has used: the last one, and an array like this of the rest. */
-    Object[] loaders;
+    /** What keeps its classes loaded: the last such object, and an array like this of the rest. */
+    private Object[] kept;
+
+    /** What InInitializer is to run, if this worker comes to initialize the class. */
+    Behaviour pending;
 
     private final Behaviour[] behaviours;
     private final int laps;
@@ -38,7 +41,7 @@ final class Worker implements Runnable, Thread.UncaughtExceptionHandler {
     Worker(int slot, boolean isVirtual, Behaviour[] behaviours, int laps, int seed) {
         this.slot = slot;
         this.isVirtual = isVirtual;
-        this.behaviours = behaviours;
+        this.behaviours = Scope.nest(behaviours);
         this.laps = laps == 0 ? Integer.MAX_VALUE : laps;
         this.random = seed;
     }
@@ -61,6 +64,13 @@ final class Worker implements Runnable, Thread.UncaughtExceptionHandler {
             thread.start();
         } else {
             standby.play(this);
+        }
+    }
+
+    /** The agent names a frame's method after the trial, so its class must still be there. */
+    void keep(Object owner) {
+        if (kept == null || kept[0] != owner) {
+            kept = new Object[] {owner, kept};
         }
     }
 

@@ -54,6 +54,15 @@ write_compile_commands() {
             >compile_commands.json
 }
 
+# tsort names the files of a circle in the controller's calls, and fails.
+check_controller_layers() (
+    sources=(agents/controller/*.c)
+    objects=("${sources[@]##*/}")
+    cd bazel-bin/agents/controller/_objs/libjvmti_fuzz.so
+    symbols() { nm -A "$@" "${objects[@]/%.c/.pic.o}" | sed -E 's/\.pic\.o:.* / /' | sort -k2; }
+    join -j2 -o1.1,2.1 <(symbols -u) <(symbols -g --defined-only) | tsort >/dev/null
+)
+
 status=0
 each "$formatted" "$linters/clang-format" --dry-run --Werror || status=1
 # Bazel 7 has the C and shell rules built in, and loading them would download them.
@@ -63,5 +72,6 @@ each "$starlark" "$linters/buildifier" -mode=check -lint=warn \
 each "$shell" "$linters/shellcheck" --external-sources || status=1
 write_compile_commands &&
     each '\.c$' --max-args=4 --max-procs="$(nproc)" "$linters/clang-tidy" --quiet -p . || status=1
+check_controller_layers || status=1
 [ "$status" = 0 ] || echo "lint: failed; tools/lint.sh --fix mends the formatting" >&2
 exit "$status"

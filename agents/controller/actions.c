@@ -1,42 +1,9 @@
 #include "agents/controller/actions.h"
 
+#include "agents/controller/act.h"
 #include "agents/controller/delivery.h"
-#include "agents/controller/java.h"
 #include "agents/controller/methods.h"
-#include "agents/controller/operations.h"
 #include "agents/controller/record.h"
-
-enum {
-    FIELD_COUNT = ACTION_PASS_DOUBLE + 1 // each of these actions has a field of its type
-};
-
-// NULL until the act behaviour is met.
-static struct {
-    jclass holder;
-    jobject sample;
-    jobject thrown;
-    jfieldID fields[FIELD_COUNT];
-    jmethodID methods[ACTION_COUNT];
-} act;
-
-static atomic_bool watches_touched;
-
-JNIEXPORT void JNICALL Java_jvmtifuzz_Act_bind(JNIEnv *jni, jclass type, jobject sample,
-                                               jobject thrown) {
-    static const char *const fields[FIELD_COUNT][2] = {
-        {"aBoolean", "Z"}, {"aByte", "B"}, {"aChar", "C"},  {"aShort", "S"},
-        {"aInt", "I"},     {"aLong", "J"}, {"aFloat", "F"}, {"aDouble", "D"}};
-    act.holder = JNI(jni, NewGlobalRef, JNI(jni, GetObjectClass, sample));
-    act.sample = JNI(jni, NewGlobalRef, sample);
-    act.thrown = JNI(jni, NewGlobalRef, thrown);
-    for (unsigned i = 0; i < FIELD_COUNT; i++) {
-        act.fields[i] = JNI(jni, GetFieldID, act.holder, fields[i][0], fields[i][1]);
-    }
-    for (unsigned i = 0; i <= ACTION_CATCH; i++) {
-        act.methods[i] =
-            JNI(jni, GetStaticMethodID, type, action_row_of(i).method, action_row_of(i).descriptor);
-    }
-}
 
 static void note_action(jint worker, note_id note, jint action, jint datum) {
     if (is_cast(worker) && may_flood(&agent.actors[worker])) {
@@ -145,54 +112,4 @@ void JNICALL on_field_modification(jvmtiEnv *env, JNIEnv *jni, jthread thread, j
                  (record){.code = EVENT_FIELD_MODIFICATION,
                           .marks = marks_of_field(jni, holder),
                           .datum = datum_of(type, value)});
-}
-
-// Returns the first result that is not NONE.
-static jvmtiError switch_watches(bool on) {
-    jvmtiError result = JVMTI_ERROR_NONE;
-    for (unsigned i = 0; i < FIELD_COUNT; i++) {
-        jvmtiError read = on ? JVMTI(SetFieldAccessWatch, act.holder, act.fields[i])
-                             : JVMTI(ClearFieldAccessWatch, act.holder, act.fields[i]);
-        jvmtiError write = on ? JVMTI(SetFieldModificationWatch, act.holder, act.fields[i])
-                              : JVMTI(ClearFieldModificationWatch, act.holder, act.fields[i]);
-        result = result != JVMTI_ERROR_NONE ? result : read != JVMTI_ERROR_NONE ? read : write;
-    }
-    return result;
-}
-
-// One step at a time, so that all of the watches are in one state.
-static void watch_step(actor *self, plan_step step) {
-    static atomic_bool is_busy;
-    if (act.holder != NULL && !atomic_exchange(&is_busy, true)) {
-        watches_touched = true;
-        record call = call_step(self, step);
-        call_end(self, &call, switch_watches(step.operation == OP_SET_WATCH));
-        is_busy = false;
-    }
-}
-
-void op_set_watch(actor *self, plan_step step) {
-    watch_step(self, step);
-}
-
-void op_clear_watch(actor *self, plan_step step) {
-    watch_step(self, step);
-}
-
-void watches_reset(void) {
-    if (atomic_exchange(&watches_touched, false)) {
-        switch_watches(false);
-    }
-}
-
-// Its events are not those of the code around the callback.
-void op_touch_field(actor *self, plan_step step) {
-    if (act.holder != NULL) {
-        record call = call_step(self, step);
-        self->marks |= MARK_IN_UPCALL;
-        jint value = JNI(self->jni, GetIntField, act.sample, act.fields[ACTION_PASS_INT]);
-        JNI(self->jni, SetIntField, act.sample, act.fields[ACTION_PASS_INT], ~value);
-        self->marks &= (uint16_t)~MARK_IN_UPCALL;
-        call_end(self, &call, JVMTI_ERROR_NONE);
-    }
 }

@@ -1,13 +1,10 @@
-// The act and provoke behaviours: their notes, their fields' watches, and their events' arguments.
+// The act and provoke behaviours: their notes, and their events' arguments.
 #pragma once
 
 #include "agents/controller/agent.h"
 
 // A value of this type as the act behaviour turns it into an int.
 uint32_t datum_of(char type, jvalue value);
-
-// Clears the watches that the trial has set.
-void watches_reset(void);
 
 // These ignore the parameters that JVMTI passes after the ones they name.
 

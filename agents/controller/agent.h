@@ -85,13 +85,12 @@ typedef struct {
     unsigned vm_inits;
     channel *shared;
     const plan *plan;
-    atomic_uint capabilities;
+    _Atomic capability_set capabilities;
     atomic_bool open;            // callbacks may record
     atomic_bool closing;         // callbacks run no more steps
     atomic_bool tainted;         // a call may have damaged the JVM, which is given up
     atomic_uint probes_attached; // in this JVM's life
     atomic_uint stops_sent;
-    atomic_bool breakpoint_touched;
     atomic_int spotlight; // the worker that the first controller last acted on
     // Thread.tid of each actor whose events are recorded. Reading it does not enter the VM.
     _Atomic jlong followed_ids[ACTOR_COUNT];

@@ -90,7 +90,7 @@ static void attach_probe(actor *self, plan_step step, const char *library, int w
                    (uintmax_t)(uintptr_t)observe_probe);
     record call = call_step(self, step);
     int result = attach_load(library, options);
-    call.state = (uint32_t)result;
+    call.agent_result = result;
     agent.probes_attached += result == JNI_OK;
     void *mapped = wanted_result == JNI_OK ? NULL : dlopen(library, RTLD_LAZY | RTLD_NOLOAD);
     if (mapped != NULL) {

@@ -1,5 +1,6 @@
 // The native methods of the behaviours that need no operation of their own.
-#include "agents/controller/steps.h"
+#include "agents/controller/delivery.h"
+#include "agents/controller/java.h"
 
 // The caller's exception, or a stop, stays pending and is thrown when these return.
 JNIEXPORT jint JNICALL Java_jvmtifuzz_Native_relay(JNIEnv *jni, jclass type, jint value,
@@ -20,6 +21,27 @@ JNIEXPORT void JNICALL Java_jvmtifuzz_Pinned_relay(JNIEnv *jni, jclass type, jin
     }
     JNI(jni, CallStaticVoidMethod, type, target, value);
     JNI(jni, ExceptionCheck); // -Xcheck:jni demands it before a callback's next call
+}
+
+static void call_lap(JNIEnv *jni, jobject behaviour, jobject worker) {
+    JNI(jni, CallVoidMethod, behaviour, java.behaviour_lap, worker);
+    JNI(jni, ExceptionCheck); // -Xcheck:jni demands it before the next call
+}
+
+JNIEXPORT void JNICALL Java_jvmtifuzz_InNative_relay(JNIEnv *jni, jclass type, jobject behaviour,
+                                                     jobject worker) {
+    (void)type;
+    call_lap(jni, behaviour, worker);
+}
+
+JNIEXPORT void JNICALL Java_jvmtifuzz_InJniMonitor_hold(JNIEnv *jni, jclass type, jobject monitor,
+                                                        jobject behaviour, jobject worker) {
+    (void)type;
+    JNI(jni, MonitorEnter, monitor);
+    if (!JNI(jni, ExceptionCheck)) {
+        call_lap(jni, behaviour, worker);
+    }
+    JNI(jni, MonitorExit, monitor);
 }
 
 JNIEXPORT void JNICALL Java_jvmtifuzz_Elide_pass(JNIEnv *jni, jclass type) {

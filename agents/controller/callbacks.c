@@ -1,4 +1,5 @@
-// The callbacks of the controller's own environment.
+#include "agents/controller/callbacks.h"
+
 #include "agents/controller/actions.h"
 #include "agents/controller/delivery.h"
 #include "agents/controller/events.h"
@@ -6,10 +7,19 @@
 #include "agents/controller/loading.h"
 #include "agents/controller/methods.h"
 #include "agents/controller/record.h"
-#include "agents/controller/steps.h"
 #include "agents/controller/visits.h"
 
 #include <stdarg.h>
+#include <string.h>
+
+typedef struct {
+    jvmtiEvent number;     // 0 for an event that HotSpot adds
+    const char *extension; // the id of such an event
+    void (*callback)(void);
+} event_binding;
+
+// Callbacks have many types, and JVMTI keeps them in what is in effect an array.
+#define CALLBACK(function) ((void (*)(void))(function))
 
 static void JNICALL on_frame_pop(jvmtiEnv *env, JNIEnv *jni, jthread thread, jmethodID method,
                                  jboolean by_exception) {
@@ -199,7 +209,7 @@ static void JNICALL on_vm_death(jvmtiEnv *env, JNIEnv *jni) {
 }
 
 // Hook is no JVMTI event, so its row is free to carry VMInit.
-const event_binding event_bindings[EVENT_COUNT] = {
+static const event_binding event_bindings[EVENT_COUNT] = {
     [EVENT_HOOK] = {JVMTI_EVENT_VM_INIT, NULL, CALLBACK(on_vm_init)},
     [EVENT_FRAME_POP] = {JVMTI_EVENT_FRAME_POP, NULL, CALLBACK(on_frame_pop)},
     [EVENT_SINGLE_STEP] = {JVMTI_EVENT_SINGLE_STEP, NULL, CALLBACK(on_single_step)},
@@ -237,3 +247,37 @@ const event_binding event_bindings[EVENT_COUNT] = {
     [EVENT_GC_START] = {JVMTI_EVENT_GARBAGE_COLLECTION_START, NULL, CALLBACK(on_gc_start)},
     [EVENT_GC_FINISH] = {JVMTI_EVENT_GARBAGE_COLLECTION_FINISH, NULL, CALLBACK(on_gc_finish)},
 };
+
+static void install_extension(const jvmtiExtensionEventInfo *extension) {
+    for (unsigned i = 0; i < EVENT_COUNT; i++) {
+        const event_binding *binding = &event_bindings[i];
+        if (binding->extension != NULL && strcmp(binding->extension, extension->id) == 0) {
+            event_numbers[i] = (jvmtiEvent)extension->extension_event_index;
+            JVMTI(SetExtensionEventCallback, extension->extension_event_index,
+                  (jvmtiExtensionEvent)binding->callback);
+            // Some releases enable an extension event as soon as it has a callback.
+            JVMTI(SetEventNotificationMode, JVMTI_DISABLE, event_numbers[i], NULL);
+        }
+    }
+}
+
+void callbacks_install(void) {
+    void (*callbacks[sizeof(jvmtiEventCallbacks) / sizeof(void *)])(void) = {0};
+    for (unsigned i = 0; i < EVENT_COUNT; i++) {
+        event_numbers[i] = event_bindings[i].number;
+        if (event_numbers[i] != 0) {
+            callbacks[event_numbers[i] - JVMTI_MIN_EVENT_TYPE_VAL] = event_bindings[i].callback;
+        }
+    }
+    agent_require(JVMTI(SetEventCallbacks, (jvmtiEventCallbacks *)callbacks, sizeof callbacks),
+                  "SetEventCallbacks");
+    if (agent.capabilities & CAN(VIRTUAL_THREADS)) {
+        // The descriptions are small, and are read once in a JVM's life, so they are not freed.
+        jint count = 0;
+        jvmtiExtensionEventInfo *extensions = NULL;
+        agent_require(JVMTI(GetExtensionEvents, &count, &extensions), "GetExtensionEvents");
+        for (jint i = 0; i < count; i++) {
+            install_extension(&extensions[i]);
+        }
+    }
+}

@@ -4,7 +4,7 @@
     request.field = (wanted & CAN(ID)) && available.field;                                         \
     *granted |= request.field ? CAN(ID) : 0;
 
-jvmtiError capabilities_add(jvmtiEnv *env, uint32_t wanted, uint32_t *granted) {
+jvmtiError capabilities_add(jvmtiEnv *env, capability_set wanted, capability_set *granted) {
     jvmtiCapabilities available = {0};
     (*env)->GetPotentialCapabilities(env, &available);
     // These only allow queries, and change nothing about how code runs.
@@ -25,16 +25,16 @@ jvmtiError capabilities_add(jvmtiEnv *env, uint32_t wanted, uint32_t *granted) {
     return result;
 }
 
-void capabilities_take(uint32_t wanted) {
-    uint32_t granted = 0;
+void capabilities_take(capability_set wanted) {
+    capability_set granted = 0;
     capabilities_add(agent.jvmti, wanted, &granted);
     agent.capabilities |= granted;
     agent.shared->capabilities_lacking |= wanted & ~granted;
 }
 
-bool capabilities_ready(uint32_t needed) {
-    uint32_t missing = needed & ~agent.capabilities;
-    uint32_t late =
+bool capabilities_ready(capability_set needed) {
+    capability_set missing = needed & ~agent.capabilities;
+    capability_set late =
         missing & agent.plan->jvm.late_capabilities & ~agent.shared->capabilities_lacking;
     if (late != 0) {
         capabilities_take(late);

@@ -4,10 +4,10 @@
 #include "agents/controller/agent.h"
 
 // Adds those of `wanted` that are available.
-jvmtiError capabilities_add(jvmtiEnv *env, uint32_t wanted, uint32_t *granted);
+jvmtiError capabilities_add(jvmtiEnv *env, capability_set wanted, capability_set *granted);
 
 // Takes `wanted` for the controller's own environment, and tells the driver what is lacking.
-void capabilities_take(uint32_t wanted);
+void capabilities_take(capability_set wanted);
 
 // Whether the controller has `needed`, after taking any that the plan says to take late.
-bool capabilities_ready(uint32_t needed);
+bool capabilities_ready(capability_set needed);

@@ -66,11 +66,12 @@ static jobject behaviour_instance(JNIEnv *jni, unsigned id) {
 
 static jobject new_worker(JNIEnv *jni, uint8_t index) {
     const plan_worker *wanted = &agent.plan->workers[index];
+    wide_set program = worker_program(wanted);
     jobjectArray behaviours =
-        JNI(jni, NewObjectArray, __builtin_popcount(wanted->behaviours), java.behaviour, NULL);
+        JNI(jni, NewObjectArray, (jsize)set_size(program), java.behaviour, NULL);
     jsize count = 0;
     for (unsigned id = 0; id < BEHAVIOUR_COUNT; id++) {
-        if (wanted->behaviours & bit(id)) {
+        if (program & MEMBER(id)) {
             jobject instance = behaviour_instance(jni, id);
             JNI(jni, SetObjectArrayElement, behaviours, count++, instance);
         }
@@ -153,11 +154,10 @@ static void describe_scheduler(JNIEnv *jni) {
 }
 
 static uint16_t traits_of_methods(behaviour_id id) {
-    uint32_t counting = USES_LIBRARY | USES_SCHEDULER | USES_MONITOR;
+    uint32_t traits = behaviour_rows[id].traits;
+    bool counts = (traits & (USES_LIBRARY | USES_SCHEDULER | USES_MONITOR)) && !(traits & IS_SCOPE);
     // How the user's code behaves is not known, nor therefore how the method around it does.
-    return id == BEHAVIOUR_SCENARIO
-               ? 0
-               : METHOD_SCENARIO | (behaviour_rows[id].traits & counting ? METHOD_COUNTED : 0);
+    return id == BEHAVIOUR_SCENARIO ? 0 : METHOD_SCENARIO | (counts ? METHOD_COUNTED : 0);
 }
 
 void cast_introduce(actor *conductor) {
@@ -242,7 +242,7 @@ static void join_worker(actor *conductor, uint8_t index) {
 
 void cast_dismiss(actor *conductor) {
     java_call_static(conductor->jni, java.stage, "close", "()V");
-    uint32_t behaviours = 0;
+    wide_set behaviours = 0;
     for (uint8_t i = 0; i < agent.plan->worker_count; i++) {
         behaviours |= agent.plan->workers[i].behaviours;
         if (agent.plan->workers[i].begins != BEGINS_UNSTARTED) {

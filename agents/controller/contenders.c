@@ -1,6 +1,6 @@
 #include "agents/controller/contenders.h"
 
-#include "agents/controller/steps.h"
+#include "agents/controller/ownership.h"
 #include "agents/controller/visits.h"
 
 #include <dirent.h>

@@ -1,4 +1,5 @@
 // What debuggers do to frames, and the debuggee's reports of the effects.
+#include "agents/controller/cleanup.h"
 #include "agents/controller/java.h"
 #include "agents/controller/methods.h"
 #include "agents/controller/operations.h"
@@ -168,9 +169,14 @@ void op_set_local(actor *self, plan_step step) {
     }
 }
 
+static void clear_breakpoint(actor *conductor) {
+    (void)conductor;
+    JVMTI(ClearBreakpoint, breakpoint_position.method, breakpoint_position.location);
+}
+
 void op_set_breakpoint(actor *self, plan_step step) {
     if (breakpoint_position.method != NULL) {
-        agent.breakpoint_touched = true;
+        cleanup_add(clear_breakpoint);
         record call = call_step(self, step);
         call_end(self, &call,
                  JVMTI(SetBreakpoint, breakpoint_position.method, breakpoint_position.location));

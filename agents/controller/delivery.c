@@ -2,8 +2,10 @@
 
 #include "agents/controller/methods.h"
 #include "agents/controller/record.h"
-#include "agents/controller/steps.h"
+#include "agents/controller/scripts.h"
 #include "agents/controller/visits.h"
+
+#include <unistd.h>
 
 uint16_t verify_position(const actor *self, jthread thread, jmethodID method) {
     jthread current = NULL;
@@ -16,6 +18,29 @@ uint16_t verify_position(const actor *self, jthread thread, jmethodID method) {
     bool own = JNI(self->jni, IsSameObject, current, thread);
     JNI(self->jni, DeleteLocalRef, current);
     return MARK_VERIFIED | (own ? 0 : MARK_FOREIGN) | (top == method ? 0 : MARK_NOT_ON_TOP);
+}
+
+void steps_in_callback(actor *self, event_id event, uint16_t marks) {
+    enum {
+        CALLS_PER_WORKER = 1024
+    };
+    if (self->event != NO_EVENT || self->calls >= CALLS_PER_WORKER ||
+        (agent.closing && event != EVENT_VM_DEATH)) {
+        return;
+    }
+    for (uint32_t i = 0; i < agent.plan->script_count; i++) {
+        const plan_script *script = &agent.plan->scripts[i];
+        if (script->kind == SCRIPT_CALLBACK && script->event == event &&
+            self->event_counts[event]++ % script->every == 0) {
+            // A virtual thread keeps its carrier until the callback returns.
+            agent.shared->actors[self->index].tid = gettid();
+            self->event = (uint8_t)event;
+            self->event_marks = marks;
+            script_run(self, i);
+            self->event = NO_EVENT;
+            self->interrupted_by_exception = false;
+        }
+    }
 }
 
 void run_steps_at(actor *self, record event) {
@@ -34,8 +59,9 @@ void handle_event(JNIEnv *jni, jthread thread, jmethodID method, record event) {
         VERIFIED_ONE_IN = 16
     };
     event.method = method_find(method);
-    // No step may come in a native method, so one that does is recorded.
-    uint16_t recorded = METHOD_SCENARIO | (event.code == EVENT_SINGLE_STEP ? METHOD_NATIVE : 0);
+    // A native method touches fields through JNI. No step may come in one, so one that does counts.
+    event_set in_native = SENDS(FIELD_ACCESS) | SENDS(FIELD_MODIFICATION) | SENDS(SINGLE_STEP);
+    uint16_t recorded = METHOD_SCENARIO | (in_native & bit(event.code) ? METHOD_NATIVE : 0);
     if (method != NULL && !(method_traits(event.method) & recorded)) {
         return;
     }

@@ -19,3 +19,6 @@ void handle_anonymous_event(record event);
 uint16_t verify_position(const actor *self, jthread thread, jmethodID method);
 
 void run_steps_at(actor *self, record event);
+
+// Runs the plan's steps for a callback, if it has any and their turn has come.
+void steps_in_callback(actor *self, event_id event, uint16_t marks);

@@ -7,7 +7,7 @@
 
 typedef struct {
     jvmtiEnv *env;
-    uint32_t capabilities;
+    capability_set capabilities;
     jvmtiError result; // of the first call on it that failed
 } environment;
 
@@ -15,7 +15,8 @@ static void note_result(environment *self, jvmtiError result) {
     self->result = self->result == JVMTI_ERROR_NONE ? result : self->result;
 }
 
-static environment new_environment(uint32_t capabilities, const jvmtiEventCallbacks *callbacks) {
+static environment new_environment(capability_set capabilities,
+                                   const jvmtiEventCallbacks *callbacks) {
     environment made = {0};
     if ((*agent.vm)->GetEnv(agent.vm, (void **)&made.env, JVMTI_VERSION_1_2) != JNI_OK) {
         agent_fail("GetEnv gave no JVMTI environment");

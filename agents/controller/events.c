@@ -3,46 +3,10 @@
 #include "agents/controller/operations.h"
 #include "agents/controller/record.h"
 
-#include <string.h>
-
-static jvmtiEvent event_numbers[EVENT_COUNT];
+jvmtiEvent event_numbers[EVENT_COUNT];
 
 // For each thread, and last for all threads: the events that the trial has ever enabled.
-static atomic_uint events_enabled[THREAD_ALL + 1];
-
-static void install_extension(const jvmtiExtensionEventInfo *extension) {
-    for (unsigned i = 0; i < EVENT_COUNT; i++) {
-        const event_binding *binding = &event_bindings[i];
-        if (binding->extension != NULL && strcmp(binding->extension, extension->id) == 0) {
-            event_numbers[i] = (jvmtiEvent)extension->extension_event_index;
-            JVMTI(SetExtensionEventCallback, extension->extension_event_index,
-                  (jvmtiExtensionEvent)binding->callback);
-            // Some releases enable an extension event as soon as it has a callback.
-            JVMTI(SetEventNotificationMode, JVMTI_DISABLE, event_numbers[i], NULL);
-        }
-    }
-}
-
-void events_install(void) {
-    void (*callbacks[sizeof(jvmtiEventCallbacks) / sizeof(void *)])(void) = {0};
-    for (unsigned i = 0; i < EVENT_COUNT; i++) {
-        event_numbers[i] = event_bindings[i].number;
-        if (event_numbers[i] != 0) {
-            callbacks[event_numbers[i] - JVMTI_MIN_EVENT_TYPE_VAL] = event_bindings[i].callback;
-        }
-    }
-    agent_require(JVMTI(SetEventCallbacks, (jvmtiEventCallbacks *)callbacks, sizeof callbacks),
-                  "SetEventCallbacks");
-    if (agent.capabilities & CAN(VIRTUAL_THREADS)) {
-        // The descriptions are small, and are read once in a JVM's life, so they are not freed.
-        jint count = 0;
-        jvmtiExtensionEventInfo *extensions = NULL;
-        agent_require(JVMTI(GetExtensionEvents, &count, &extensions), "GetExtensionEvents");
-        for (jint i = 0; i < count; i++) {
-            install_extension(&extensions[i]);
-        }
-    }
-}
+static _Atomic event_set events_enabled[THREAD_ALL + 1];
 
 static void switch_event(actor *self, plan_step step, jvmtiEventMode mode) {
     if (event_numbers[step.event] == 0) {

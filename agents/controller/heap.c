@@ -115,6 +115,11 @@ static bool walk_heap(actor *self, plan_step step, heap_walk *walk) {
     return result == JVMTI_ERROR_NONE;
 }
 
+void op_force_gc(actor *self, plan_step step) {
+    record call = call_step(self, step);
+    call_end(self, &call, JVMTI(ForceGarbageCollection));
+}
+
 void op_iterate_heap(actor *self, plan_step step) {
     walk_heap(self, step, &(heap_walk){.walker = self});
 }
@@ -127,7 +132,7 @@ void op_follow_references(actor *self, plan_step step) {
             record_note(self, (record){.code = NOTE_EDGES,
                                        .subject = THREAD_NONE,
                                        .value = (uint64_t)self->tags[i],
-                                       .height = walk.edges[i]});
+                                       .edges = walk.edges[i]});
         }
     }
 }

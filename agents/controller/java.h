@@ -17,6 +17,7 @@ typedef struct {
     jfieldID forced;
     jfieldID monitor;
     jmethodID new_worker;
+    jmethodID behaviour_lap;
     jmethodID start;
     jmethodID join;
     jmethodID from_callback;

@@ -1,8 +1,8 @@
-#include "agents/controller/load.h"
-
+// The controller's entry points as an agent.
+#include "agents/controller/callbacks.h"
 #include "agents/controller/capabilities.h"
-#include "agents/controller/events.h"
 #include "agents/controller/record.h"
+#include "agents/controller/serve.h"
 #include "agents/controller/timing.h"
 
 static void join_process(JavaVM *vm) {
@@ -26,7 +26,7 @@ static jint become_agent(JavaVM *vm) {
     JVMTI(GetVersionNumber, &version);
     agent.release = (version & JVMTI_VERSION_MASK_MAJOR) >> JVMTI_VERSION_SHIFT_MAJOR;
     capabilities_take(agent.plan->jvm.capabilities);
-    events_install();
+    callbacks_install();
     agent_require(JVMTI(CreateRawMonitor, "shared", &agent.raw_monitor), "CreateRawMonitor");
     JVMTI(SetEventNotificationMode, JVMTI_ENABLE, JVMTI_EVENT_VM_INIT, NULL);
     JVMTI(SetEventNotificationMode, JVMTI_ENABLE, JVMTI_EVENT_VM_DEATH, NULL);

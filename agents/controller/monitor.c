@@ -55,12 +55,12 @@ static bool bystander_passes(void) {
     return true;
 }
 
-// A worker with no library code can be blocked on no other monitor.
+// A worker with no library code and no lock can be blocked on no other monitor.
 static bool is_blocked_on_shared_monitor(const actor *self, uint8_t worker) {
     const thread_slot *slot = &agent.threads[worker];
     jint state = 0;
-    return (worker_traits(&agent.plan->workers[worker]) & (USES_MONITOR | USES_LIBRARY)) ==
-               USES_MONITOR &&
+    return (worker_traits(&agent.plan->workers[worker]) &
+            (USES_MONITOR | USES_LOCK | USES_LIBRARY)) == USES_MONITOR &&
            (!is_virtual(worker) || release_has(agent.release, RELEASE_UNMOUNT_AT_MONITORS)) &&
            !holds(self, worker) && slot->began &&
            JVMTI(GetThreadState, slot->thread, &state) == JVMTI_ERROR_NONE &&

@@ -44,8 +44,8 @@ static monitor_users look_at_users(const actor *self) {
             users.waiting |= is_waiting ? bit(i) : 0;
             // Library code has other monitors, and what is said of virtual threads differs by
             // release.
-            if ((!is_blocked && !is_waiting) || (traits & USES_LIBRARY) || is_virtual(i) ||
-                (state & JVMTI_THREAD_STATE_SUSPENDED)) {
+            if ((!is_blocked && !is_waiting) || (traits & (USES_LIBRARY | USES_LOCK)) ||
+                is_virtual(i) || (state & JVMTI_THREAD_STATE_SUSPENDED)) {
                 users.cpu_time = 0;
             }
         }

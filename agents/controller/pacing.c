@@ -45,11 +45,6 @@ void op_start(actor *self, plan_step step) {
     thread_release(self, step.thread);
 }
 
-void op_force_gc(actor *self, plan_step step) {
-    record call = call_step(self, step);
-    call_end(self, &call, JVMTI(ForceGarbageCollection));
-}
-
 void op_upcall(actor *self, plan_step step) {
     record call = call_step(self, step);
     self->marks |= MARK_IN_UPCALL;

@@ -97,7 +97,8 @@ void op_retransform(actor *self, plan_step step) {
     jclass types[BEHAVIOUR_COUNT];
     jint count = 0;
     for (unsigned id = 0; id < BEHAVIOUR_COUNT; id++) {
-        if (id != BEHAVIOUR_DEBUGGEE && (agent.plan->workers[step.thread].behaviours & bit(id))) {
+        if (id != BEHAVIOUR_DEBUGGEE &&
+            (worker_program(&agent.plan->workers[step.thread]) & MEMBER(id))) {
             types[count++] = cast_class_of(id);
         }
     }

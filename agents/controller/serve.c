@@ -1,7 +1,5 @@
-// The controller's tie to the driver: it takes plans from shared memory and interprets them. An
-// exported reproducer has a file of its own in this one's place.
-#include "agents/controller/load.h"
-#include "agents/controller/operations.h"
+#include "agents/controller/serve.h"
+
 #include "agents/controller/snapshots.h"
 #include "agents/controller/trial.h"
 #include "agents/pause/pause.h"
@@ -13,10 +11,6 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#define AS_FUNCTION(ID, name, ...) op_##name,
-
-static operation_function *const operation_functions[OP_COUNT] = {OPERATIONS(AS_FUNCTION)};
-
 channel *channel_open(void) {
     channel *shared =
         mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED, CHANNEL_MEMORY_FD, 0);
@@ -25,28 +19,6 @@ channel *channel_open(void) {
         _exit(EXIT_FAILURE);
     }
     return shared;
-}
-
-void script_run(actor *self, uint32_t index) {
-    const plan_script *script = &agent.plan->scripts[index];
-    bool is_controller = script->kind == SCRIPT_CONTROLLER;
-    if (is_controller && self->round == 0) {
-        pause_set_controller(true);
-        if (self->index == FIRST_CONTROLLER) {
-            pause_rewatch();
-        }
-    }
-    for (const plan_step *step = script->steps; step < script->steps + script->step_count; step++) {
-        bool is_operation =
-            is_controller && operation_rows[step->operation].family != FAMILY_TIMING;
-        if (is_operation) {
-            pause_operation_begins();
-        }
-        step_run(self, operation_functions[step->operation], *step);
-        if (is_operation) {
-            pause_operation_ends();
-        }
-    }
 }
 
 // Tells the driver that its turn has come, and waits for the next plan.

@@ -27,7 +27,6 @@ void stack_describe(const stack *frames, jint depth, record *call) {
     }
 }
 
-// The record's value is a digest of the scenario's frames, and its state is the bottom method.
 bool stack_read(actor *self, uint8_t thread, stack *result) {
     record call = {.code = OP_GET_STACK, .subject = thread};
     call_begin(self, &call);
@@ -42,14 +41,16 @@ bool stack_read(actor *self, uint8_t thread, stack *result) {
             result->base = (uint16_t)(result->count - depth);
         }
         if (method_traits(number) & (METHOD_SCENARIO | METHOD_LAPS)) {
-            uint64_t mixed = call.value ^ number ^ ((uint64_t)result->frames[depth].location << 16);
-            call.value = random_next(&mixed);
+            uint64_t mixed =
+                call.digest ^ number ^ ((uint64_t)result->frames[depth].location << 16);
+            call.digest = random_next(&mixed);
         }
     }
     stack_describe(result, 0, &call);
     bool whole = result->count < MAX_FRAMES;
     call.marks |= whole ? MARK_YES : 0;
-    call.state = result->count > 0 ? method_number(result->frames[result->count - 1].method) : 0;
+    call.bottom_method =
+        result->count > 0 ? method_number(result->frames[result->count - 1].method) : 0;
     return call_end(self, &call, error) && whole;
 }
 

@@ -2,20 +2,6 @@
 
 #include "agents/controller/capabilities.h"
 
-#include <unistd.h>
-
-bool thread_claim(const actor *self, uint8_t thread) {
-    int owner = NOBODY;
-    return agent.plan->wild || holds(self, thread) ||
-           atomic_compare_exchange_strong(&agent.threads[thread].owner, &owner, self->index);
-}
-
-void thread_release(const actor *self, uint8_t thread) {
-    if (!holds(self, thread)) {
-        agent.threads[thread].owner = NOBODY;
-    }
-}
-
 void step_run(actor *self, operation_function *operation, plan_step step) {
     uint32_t traits = operation_rows[step.operation].traits;
     if (step.thread == THREAD_SELF) {
@@ -41,28 +27,5 @@ void step_run(actor *self, operation_function *operation, plan_step step) {
     self->marks = marks;
     if (needs_owner) {
         thread_release(self, step.thread);
-    }
-}
-
-void steps_in_callback(actor *self, event_id event, uint16_t marks) {
-    enum {
-        CALLS_PER_WORKER = 1024
-    };
-    if (self->event != NO_EVENT || self->calls >= CALLS_PER_WORKER ||
-        (agent.closing && event != EVENT_VM_DEATH)) {
-        return;
-    }
-    for (uint32_t i = 0; i < agent.plan->script_count; i++) {
-        const plan_script *script = &agent.plan->scripts[i];
-        if (script->kind == SCRIPT_CALLBACK && script->event == event &&
-            self->event_counts[event]++ % script->every == 0) {
-            // A virtual thread keeps its carrier until the callback returns.
-            agent.shared->actors[self->index].tid = gettid();
-            self->event = (uint8_t)event;
-            self->event_marks = marks;
-            script_run(self, i);
-            self->event = NO_EVENT;
-            self->interrupted_by_exception = false;
-        }
     }
 }

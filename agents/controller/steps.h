@@ -1,39 +1,6 @@
-// Runs a plan's steps, and skips each one that would be illegal or could not be judged.
+// Runs a plan's step, or skips it where it would be illegal or could not be judged.
 #pragma once
 
-#include "agents/controller/agent.h"
-
-// `step.thread` is never THREAD_SELF here. An operation that LIKES_SUSPENDED owns its thread.
-typedef void operation_function(actor *self, plan_step step);
+#include "agents/controller/operations.h"
 
 void step_run(actor *self, operation_function *operation, plan_step step);
-
-// Runs the steps of the plan's script of this index, once.
-void script_run(actor *self, uint32_t index);
-
-// Runs the plan's steps for a callback, if it has any and their turn has come.
-void steps_in_callback(actor *self, event_id event, uint16_t marks);
-
-// Makes the actor the thread's owner, unless another is. A wild plan has no owners.
-bool thread_claim(const actor *self, uint8_t thread);
-
-// Gives the thread up, unless the actor holds it suspended.
-void thread_release(const actor *self, uint8_t thread);
-
-static inline bool holds(const actor *self, uint8_t thread) {
-    return (self->held & bit(thread)) != 0;
-}
-
-// Whether the thread's frames stay as they are while this actor works.
-static inline bool is_still(const actor *self, uint8_t thread) {
-    return holds(self, thread) || self->index == thread;
-}
-
-static inline bool holds_any(const actor *self) {
-    return self->held != 0 || self->holds_virtual || self->monitor != NULL;
-}
-
-// Where a still thread is: MARK_AT_EVENT and MARK_AT_BREAKPOINT.
-static inline uint16_t event_marks_of(const actor *self, uint8_t thread) {
-    return self->index == thread ? self->event_marks : agent.threads[thread].event_marks;
-}

@@ -1,11 +1,21 @@
 // Objects that a controller tags and holds.
 #include "agents/controller/answers.h"
+#include "agents/controller/cleanup.h"
 #include "agents/controller/java.h"
 #include "agents/controller/operations.h"
 #include "agents/controller/record.h"
 
+static void release_tagged(actor *conductor) {
+    for (unsigned i = FIRST_CONTROLLER; i <= ACTOR_CONDUCTOR; i++) {
+        for (unsigned j = 0; j < TAGGED_OBJECTS && agent.actors[i].tagged[j] != NULL; j++) {
+            JNI(conductor->jni, DeleteGlobalRef, agent.actors[i].tagged[j]);
+        }
+    }
+}
+
 // A tag is the trial's epoch, then the actor and a serial number.
 void op_tag_object(actor *self, plan_step step) {
+    cleanup_add(release_tagged);
     unsigned place = self->tags_made % TAGGED_OBJECTS;
     if (self->tagged[place] != NULL) {
         record_note(self, (record){.code = NOTE_RELEASED,
@@ -25,7 +35,6 @@ void op_tag_object(actor *self, plan_step step) {
     call_end(self, &call, JVMTI(SetTag, self->tagged[place], self->tags[place]));
 }
 
-// The record's height is how many objects are held, and its value how many came back rightly.
 void op_get_tagged(actor *self, plan_step step) {
     jint held = self->tags_made < TAGGED_OBJECTS ? (jint)self->tags_made : TAGGED_OBJECTS;
     if (held == 0) {
@@ -38,12 +47,12 @@ void op_get_tagged(actor *self, plan_step step) {
     jvmtiError result = JVMTI(GetObjectsWithTags, held, self->tags, &count, &objects, &tags);
     for (jint i = 0; i < count; i++) {
         for (jint j = 0; j < held; j++) {
-            call.value += tags[i] == self->tags[j] &&
-                          JNI(self->jni, IsSameObject, objects[i], self->tagged[j]);
+            call.objects_found += tags[i] == self->tags[j] &&
+                                  JNI(self->jni, IsSameObject, objects[i], self->tagged[j]);
         }
         JNI(self->jni, DeleteLocalRef, objects[i]);
     }
-    call.height = (uint16_t)held;
+    call.objects_held = (uint32_t)held;
     call_end(self, &call, result);
     JVMTI(Deallocate, (uint8_t *)objects);
     JVMTI(Deallocate, (uint8_t *)tags);

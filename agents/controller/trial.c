@@ -1,16 +1,16 @@
 #include "agents/controller/trial.h"
 
-#include "agents/controller/actions.h"
 #include "agents/controller/attach.h"
 #include "agents/controller/cast.h"
+#include "agents/controller/cleanup.h"
 #include "agents/controller/cores.h"
 #include "agents/controller/events.h"
 #include "agents/controller/java.h"
 #include "agents/controller/methods.h"
 #include "agents/controller/native_threads.h"
 #include "agents/controller/record.h"
+#include "agents/controller/scripts.h"
 #include "agents/controller/shared_monitor.h"
-#include "agents/controller/steps.h"
 #include "agents/controller/suspension.h"
 #include "agents/controller/timing.h"
 #include "agents/controller/visits.h"
@@ -178,16 +178,8 @@ static void clean_up(actor *conductor) {
         return;
     }
     events_reset(conductor);
-    if (atomic_exchange(&agent.breakpoint_touched, false)) {
-        JVMTI(ClearBreakpoint, breakpoint_position.method, breakpoint_position.location);
-    }
-    watches_reset();
     visits_close();
-    for (unsigned i = FIRST_CONTROLLER; i <= ACTOR_CONDUCTOR; i++) {
-        for (unsigned j = 0; j < TAGGED_OBJECTS && agent.actors[i].tagged[j] != NULL; j++) {
-            JNI(conductor->jni, DeleteGlobalRef, agent.actors[i].tagged[j]);
-        }
-    }
+    cleanup_run(conductor);
     cast_forget(conductor);
     methods_describe_new(conductor->jni);
 }

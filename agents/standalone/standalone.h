@@ -1,6 +1,8 @@
 // What ties reproducer.c to the code that supports it.
 #pragma once
 
+#include "agents/controller/scripts.h"
+#include "agents/controller/serve.h"
 #include "agents/controller/steps.h"
 #include "fuzz/check/verdict.h"
 

@@ -80,7 +80,7 @@ void check_attaches(const checked_trial *trial) {
 typedef struct {
     uint64_t address;
     uint32_t disposed_at; // 0 while it lives
-    uint32_t late_events[MAX_WORKERS];
+    event_set late_events[MAX_WORKERS];
 } cycled_environment;
 
 // A callback that was under way at the disposal may still begin, so each thread is allowed one.
@@ -121,7 +121,7 @@ void check_environments(const checked_trial *trial) {
         return;
     }
     cycled_environment environments[ACTOR_COUNT] = {0};
-    uint32_t isolation_judged[MAX_WORKERS][2] = {0};
+    event_set isolation_judged[MAX_WORKERS][2] = {0};
     model at;
     for (model_start(&at, trial); model_next(&at);) {
         const record *entry = at.now;
@@ -159,7 +159,7 @@ typedef struct {
     uint32_t unloaded;
     uint32_t probes_unloaded;
     uint32_t early_unload;
-    uint32_t late_events[MAX_WORKERS];
+    event_set late_events[MAX_WORKERS];
     bool event_during_death;
 } jvm_shutdown;
 
@@ -280,7 +280,7 @@ void check_raw_monitors(const checked_trial *trial) {
             owned_since = 0;
         } else if (has_succeeded(entry, OP_RAW_MONITOR) &&
                    fails(&at, INVARIANT_RAW_MONITOR_EXCLUSIVE,
-                         entry->state == JVMTI_ERROR_NOT_MONITOR_OWNER)) {
+                         entry->extra_exit == JVMTI_ERROR_NOT_MONITOR_OWNER)) {
             violate(
                 &at,
                 (complaint){
@@ -288,7 +288,7 @@ void check_raw_monitors(const checked_trial *trial) {
                     entry->begin,
                     {"exit-by-another"},
                     "RawMonitorExit by a thread that is not the owner gives NOT_MONITOR_OWNER."},
-                "It gave %s.", result_name((int)entry->state));
+                "It gave %s.", result_name(entry->extra_exit));
         }
     }
 }

@@ -14,15 +14,14 @@ static uint64_t circumstances_of_jvm(const plan *of) {
 
 static uint64_t circumstances_of_worker(const model *self, const plan_worker *worker) {
     uint32_t traits = worker_traits(worker);
-    uint32_t unmounting = USES_LIBRARY | USES_SCHEDULER |
-                          (jdk_does(self, RELEASE_UNMOUNT_AT_MONITORS) ? USES_MONITOR : 0);
+    uint32_t unmounting =
+        USES_LIBRARY | USES_SCHEDULER |
+        (jdk_does(self, RELEASE_UNMOUNT_AT_MONITORS) ? USES_MONITOR | USES_LOCK : 0);
     return (worker->is_virtual ? UNDER(VIRTUAL) : UNDER(PLATFORM)) |
            (worker->is_virtual && (traits & unmounting) ? UNDER(UNMOUNTS) : 0) |
-           (traits & USES_MONITOR ? UNDER(CONTENDS) : 0) |
+           (traits & (USES_MONITOR | USES_LOCK) ? UNDER(CONTENDS) : 0) |
            (traits & USES_LIBRARY ? UNDER(LIBRARY) : 0) |
-           (worker->behaviours & (DOES(NATIVE) | DOES(PINNED) | DOES(PROVOKE) | DOES(LOAD))
-                ? UNDER(CALLS_BACK)
-                : 0);
+           (traits & CALLS_BACK ? UNDER(CALLS_BACK) : 0);
 }
 
 void context_start(model *self) {

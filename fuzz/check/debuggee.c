@@ -191,7 +191,7 @@ void check_debuggee(const checked_trial *trial) {
     if (trial_called(trial, OP_POP_FRAME) || trial_called(trial, OP_EARLY_RETURN)) {
         judge_cuts(trial);
     }
-    uint32_t behaviours = 0;
+    wide_set behaviours = 0;
     for (uint32_t i = 0; i < trial->evidence.plan->worker_count; i++) {
         behaviours |= trial->evidence.plan->workers[i].behaviours;
     }

@@ -3,14 +3,13 @@
 
 #include <classfile_constants.h>
 
-enum {
-    // The VM may allocate more than the action asks for.
-    MAY_REPEAT = OWES(VM_ALLOC) | OWES(SAMPLED_ALLOC),
-    OF_THE_METHOD = OWES(METHOD_ENTRY) | OWES(METHOD_EXIT) | OWES(SINGLE_STEP),
-    HAVE_A_DATUM = OWES(METHOD_EXIT) | OWES(FIELD_MODIFICATION) | OWES(MONITOR_WAIT) |
-                   OWES(CLASS_FILE_LOAD) | OWES(CLASS_LOAD) | OWES(CLASS_PREPARE),
-    NEED_A_WATCH = OWES(FIELD_ACCESS) | OWES(FIELD_MODIFICATION),
-};
+// The VM may allocate more than the action asks for.
+#define MAY_REPEAT (SENDS(VM_ALLOC) | SENDS(SAMPLED_ALLOC))
+#define OF_THE_METHOD (SENDS(METHOD_ENTRY) | SENDS(METHOD_EXIT) | SENDS(SINGLE_STEP))
+#define HAVE_A_DATUM                                                                               \
+    (SENDS(METHOD_EXIT) | SENDS(FIELD_MODIFICATION) | SENDS(MONITOR_WAIT) |                        \
+     SENDS(CLASS_FILE_LOAD) | SENDS(CLASS_LOAD) | SENDS(CLASS_PREPARE))
+#define NEED_A_WATCH (SENDS(FIELD_ACCESS) | SENDS(FIELD_MODIFICATION))
 
 typedef struct {
     const record *beginning; // NULL outside an action

@@ -90,22 +90,22 @@ void check_tags(const checked_trial *trial) {
     for (model_start(&at, trial); model_next(&at);) {
         const record *entry = at.now;
         if (is_record(entry, RECORD_NOTE, NOTE_EDGES) &&
-            fails(&at, INVARIANT_HEAP_EDGE_ONCE, entry->height == 1)) {
+            fails(&at, INVARIANT_HEAP_EDGE_ONCE, entry->edges == 1)) {
             violate(&at,
                     (complaint){INVARIANT_HEAP_EDGE_ONCE,
                                 at.index,
-                                {entry->height == 0 ? "missed" : "repeated"},
+                                {entry->edges == 0 ? "missed" : "repeated"},
                                 "An object that one global reference holds is reported once."},
-                    "FollowReferences reported it %u times.", entry->height);
+                    "FollowReferences reported it %u times.", entry->edges);
         } else if (has_succeeded(entry, OP_GET_TAGGED) &&
-                   fails(&at, INVARIANT_TAG_STABLE, entry->value == entry->height)) {
+                   fails(&at, INVARIANT_TAG_STABLE, entry->objects_found == entry->objects_held)) {
             violate(&at,
                     (complaint){INVARIANT_TAG_STABLE,
                                 entry->begin,
                                 {NULL},
                                 "GetObjectsWithTags returns each held object once, with its tag."},
-                    "For %u objects it gave %u such answers.", entry->height,
-                    (unsigned)entry->value);
+                    "For %u objects it gave %u such answers.", entry->objects_held,
+                    (unsigned)entry->objects_found);
         } else if ((is_record(entry, RECORD_NOTE, NOTE_TAGGED) ||
                     is_record(entry, RECORD_NOTE, NOTE_RELEASED) ||
                     is_own_event(entry, EVENT_OBJECT_FREE)) &&

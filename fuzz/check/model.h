@@ -14,7 +14,7 @@ typedef struct {
     uint32_t exiting;   // from this record on, the JVM is on its way out and owes no more events
     uint32_t fatal_cut; // a PopFrame or ForceEarlyReturn that provably went wrong, or 0
     bool is_whole;      // no record is missing from the end
-    uint32_t events;    // a bit for each event that was recorded
+    event_set events;   // a bit for each event that was recorded
     wide_set notes;     // likewise
     verdict *verdict;
 } checked_trial;

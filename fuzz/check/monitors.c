@@ -52,10 +52,8 @@ void check_monitor_events(const checked_trial *trial) {
     }
     uint32_t judged = 0;
     for (uint32_t i = 0; i < trial->evidence.plan->worker_count; i++) {
-        judged |= (worker_traits(&trial->evidence.plan->workers[i]) &
-                   (USES_MONITOR | USES_LIBRARY)) == USES_MONITOR
-                      ? bit(i)
-                      : 0;
+        uint32_t traits = worker_traits(&trial->evidence.plan->workers[i]);
+        judged |= (traits & (USES_MONITOR | USES_LOCK)) && !(traits & USES_LIBRARY) ? bit(i) : 0;
     }
     uint32_t open[MAX_WORKERS][2] = {0};
     model at;

@@ -1,27 +1,7 @@
-// The codes that each call may return. No precedence among errors is specified, so every code whose
-// condition may hold is accepted.
+// Judges the code that each call returned.
 #include "fuzz/check/judge.h"
 
 #include <jvmti.h>
-
-// A set of results.
-enum {
-    OK = 1 << 0,
-    IS_SUSPENDED = 1 << 1,
-    NOT_SUSPENDED = 1 << 2,
-    NOT_ALIVE = 1 << 3,
-    NO_FRAMES = 1 << 4,
-    OPAQUE = 1 << 5,
-    BAD_SLOT = 1 << 6, // or a type that does not fit
-    DUPLICATE = 1 << 7,
-    TYPESTATE = 1 << 8,
-    UNSUPPORTED = 1 << 9,
-    INTERRUPTED = 1 << 10,
-    UNIVERSAL = 1 << 11, // any function may give it, so it proves nothing
-    NOT_FOUND = 1 << 12,
-    UNAVAILABLE = 1 << 13,
-    BAD_FRAME = NO_FRAMES | OPAQUE,
-};
 
 static unsigned result_as_set(int result) {
     switch (result) {
@@ -65,15 +45,6 @@ static unsigned result_as_set(int result) {
     }
 }
 
-// What the trace proves about a call's thread for the whole length of the call.
-typedef enum {
-    SITUATION_RUNNING,
-    SITUATION_SUSPENDED,
-    SITUATION_CURRENT,
-    SITUATION_NOT_ALIVE,
-    SITUATION_UNKNOWN,
-} situation;
-
 typedef struct {
     unsigned in[SITUATION_UNKNOWN];
 } allowed_results;
@@ -91,83 +62,34 @@ static allowed_results results_of_stop(const model *at, const record *call) {
     return (allowed_results){{NOT_SUSPENDED, OK | OPAQUE, own, NOT_ALIVE | NOT_SUSPENDED | OPAQUE}};
 }
 
-static allowed_results results_on_frame(unsigned also) {
-    unsigned still = OK | BAD_FRAME | also;
-    unsigned refused = NOT_SUSPENDED | BAD_FRAME | (also & BAD_SLOT);
-    return (allowed_results){{refused, still, still, NOT_ALIVE | refused}};
+static allowed_results results_in_row(const record *call) {
+    const unsigned *listed = operation_rows[call->code].results;
+    return listed[SITUATION_RUNNING] == 0
+               ? (allowed_results){{OK, OK, OK, call->subject < THREAD_COUNT ? NOT_ALIVE : OK}}
+               : (allowed_results){{listed[0], listed[1], listed[2], listed[3]}};
 }
 
-// The mark says that neither the top frame nor its caller is native.
-static allowed_results results_of_pop(const model *at, const record *call) {
+// What depends on the release or on the kind of thread is not in the row.
+static allowed_results results_of(const model *at, const record *call) {
     enum {
-        PROMISED = MARK_AT_EVENT | MARK_YES
+        PROMISED = MARK_AT_EVENT | MARK_YES // neither the top frame nor its caller is native
     };
-    allowed_results allowed = results_on_frame(0);
-    if (runs_on_virtual(at, call->subject) && !jdk_does(at, RELEASE_VIRTUAL_PREVIEW) &&
-        (call->marks & PROMISED) == PROMISED) {
+    allowed_results allowed = results_in_row(call);
+    bool is_virtual = runs_on_virtual(at, call->subject);
+    if (call->code == OP_STOP) {
+        allowed = results_of_stop(at, call);
+    } else if (call->code == OP_NOTIFY_FRAME_POP && jdk_does(at, RELEASE_DUPLICATE_FRAME_POPS)) {
+        allowed.in[SITUATION_SUSPENDED] |= DUPLICATE;
+        allowed.in[SITUATION_CURRENT] |= DUPLICATE;
+    } else if (call->code == OP_POP_FRAME && is_virtual && !jdk_does(at, RELEASE_VIRTUAL_PREVIEW) &&
+               (call->marks & PROMISED) == PROMISED) {
         allowed.in[SITUATION_SUSPENDED] = OK;
+    } else if (call->code == OP_GET_CPU_TIME && is_virtual) {
+        for (unsigned i = 0; i < SITUATION_UNKNOWN; i++) {
+            allowed.in[i] |= UNSUPPORTED;
+        }
     }
     return allowed;
-}
-
-static allowed_results results_of(const model *at, const record *call) {
-    switch (call->code) {
-    case OP_SUSPEND:
-    case OP_SUSPEND_LIST:
-        return (allowed_results){{OK, IS_SUSPENDED, OK, NOT_ALIVE}};
-    case OP_RESUME:
-    case OP_RESUME_LIST:
-        return (allowed_results){{NOT_SUSPENDED, OK | TYPESTATE, 0, NOT_ALIVE | NOT_SUSPENDED}};
-    case OP_STOP:
-        return results_of_stop(at, call);
-    case OP_NOTIFY_FRAME_POP:
-        return results_on_frame(jdk_does(at, RELEASE_DUPLICATE_FRAME_POPS) ? DUPLICATE : 0);
-    case OP_CLEAR_FRAME_POPS:
-        return (allowed_results){{NOT_SUSPENDED, OK, OK, NOT_ALIVE | NOT_SUSPENDED}};
-    case OP_POP_FRAME:
-        return results_of_pop(at, call);
-    case OP_EARLY_RETURN:
-    case OP_SET_LOCAL:
-        return results_on_frame(BAD_SLOT);
-    case OP_GET_CPU_TIME: {
-        unsigned alive = runs_on_virtual(at, call->subject) ? OK | UNSUPPORTED : OK;
-        return (allowed_results){{alive, alive, alive, NOT_ALIVE | (alive & UNSUPPORTED)}};
-    }
-    case OP_GET_LOCAL:
-    case OP_GET_RECEIVER: {
-        // Whether the thread must be suspended has changed between releases.
-        allowed_results allowed = results_on_frame(BAD_SLOT);
-        allowed.in[SITUATION_RUNNING] |= OK;
-        return allowed;
-    }
-    case OP_GET_LOCATION:
-        return (allowed_results){
-            {OK | NO_FRAMES, OK | NO_FRAMES, OK | NO_FRAMES, NOT_ALIVE | NO_FRAMES}};
-    case OP_RAW_WAIT:
-        return (allowed_results){{OK | INTERRUPTED}};
-    case OP_GET_MOUNTED:
-        return (allowed_results){{OK, OK, OK, OK | NOT_ALIVE}};
-    case OP_SET_WATCH:
-    case OP_SET_BREAKPOINT:
-        return (allowed_results){{OK | DUPLICATE}};
-    case OP_CLEAR_WATCH:
-    case OP_CLEAR_BREAKPOINT:
-        return (allowed_results){{OK | NOT_FOUND}};
-    case OP_CYCLE_ENV:
-    case OP_PROFILE:
-        return (allowed_results){{OK | UNAVAILABLE}};
-    case OP_START:
-    case OP_ADOPT:
-    case OP_GET_STATE:
-    case OP_GET_INFO:
-    case OP_RECALL_METHODS:
-    case OP_GET_STACK_LIST:
-    case OP_SUSPEND_VIRTUAL:
-    case OP_RESUME_VIRTUAL:
-        return (allowed_results){{OK, OK, OK, OK}};
-    default:
-        return (allowed_results){{OK, OK, OK, call->subject < THREAD_COUNT ? NOT_ALIVE : OK}};
-    }
 }
 
 static situation situation_of(const model *at, const record *call) {

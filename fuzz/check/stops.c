@@ -17,6 +17,7 @@ static void judge_interrupt(const model *at, uint32_t cause) {
     bool is_virtual = runs_on_virtual(at, caught->subject);
     bool interrupts = !is_virtual && jdk_does(at, RELEASE_STOP_INTERRUPTS);
     if (!trial_called(at->trial, OP_INTERRUPT) && !trial_called(at->trial, OP_RAW_WAIT) &&
+        !(plan_traits(at->plan) & INTERRUPTS) &&
         !(worker_traits(&at->plan->workers[caught->subject]) & EATS_INTERRUPT) &&
         fails(at, INVARIANT_STOP_INTERRUPT_STATUS, interrupts == !!(caught->marks & MARK_YES))) {
         violate(at,

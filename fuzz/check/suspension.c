@@ -161,7 +161,8 @@ static bool is_entry_method(const method_info *method) {
 static void judge_whole_stack(const model *at) {
     const record *query = at->now;
     const model_thread *thread = &at->threads[query->subject];
-    const method_info *bottom = &at->trial->evidence.methods->entries[query->state % MAX_METHODS];
+    const method_info *bottom =
+        &at->trial->evidence.methods->entries[query->bottom_method % MAX_METHODS];
     if (thread->life == LIFE_ALIVE && thread->began_at != 0 && thread->began_at <= query->begin &&
         !thread->altered && thread->unaltered_since <= query->begin &&
         fails(at, INVARIANT_STACK_WELL_FORMED, query->base != 0 && is_entry_method(bottom))) {
@@ -195,7 +196,7 @@ void check_stacks(const checked_trial *trial) {
             before == NULL || query->begin < before->begin ? query->begin : before->begin;
         if (before != NULL && suspended_since(&at, query->subject, since) &&
             undisturbed_since(&at, query->subject, since) &&
-            fails(&at, INVARIANT_SUSPEND_STABLE_STACK, before->value == query->value)) {
+            fails(&at, INVARIANT_SUSPEND_STABLE_STACK, before->digest == query->digest)) {
             violate(&at,
                     (complaint){INVARIANT_SUSPEND_STABLE_STACK,
                                 before->begin,

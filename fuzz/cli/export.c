@@ -26,7 +26,7 @@ static void drop_unusable_pauses(plan *wanted, bool pauses) {
 }
 
 static bool uses_scenario(const plan *wanted) {
-    uint32_t behaviours = 0;
+    wide_set behaviours = 0;
     for (uint32_t i = 0; i < wanted->worker_count; i++) {
         behaviours |= wanted->workers[i].behaviours;
     }

@@ -70,7 +70,7 @@ static void append_call(GString *text, const trial_evidence *evidence, const rec
         g_string_append_printf(text, ", state %s", state_name(call->state).text);
     }
     if (call->kind == RECORD_RETURN && call->code == OP_ATTACH_FAILING) {
-        g_string_append_printf(text, ", agent gave %d, library %s", (int)call->state,
+        g_string_append_printf(text, ", agent gave %d, library %s", call->agent_result,
                                call->marks & MARK_YES ? "mapped" : "gone");
     }
     append_frame(text, call->code == OP_GET_STACK ? ", top " : ", on ", evidence, call);

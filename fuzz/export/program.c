@@ -33,13 +33,13 @@ static void put_choice(GString *text, const char *lead, const char *field, const
     put(text, "%s.%s = %s%s,", lead, field, prefix, id);
 }
 
-static void put_set(GString *text, const char *lead, const char *field, uint32_t set,
+static void put_set(GString *text, const char *lead, const char *field, wide_set set,
                     const char *opening, const char *const *ids) {
     if (set != 0) {
         put(text, "%s.%s = ", lead, field);
     }
     for (unsigned i = 0; ids[i] != NULL; i++) {
-        if (set & bit(i)) {
+        if (set & MEMBER(i)) {
             put(text, "%s%s)%s", opening, ids[i], set >> i == 1 ? "," : " | ");
         }
     }
@@ -236,9 +236,9 @@ static void put_check(GString *text, const plan *wanted) {
     }
 }
 
-static uint32_t events_of(const plan *wanted) {
+static event_set events_of(const plan *wanted) {
     // The row of Hook carries VMInit. The controller always takes that, and VMDeath.
-    uint32_t events = bit(EVENT_HOOK) | bit(EVENT_VM_DEATH);
+    event_set events = bit(EVENT_HOOK) | bit(EVENT_VM_DEATH);
     for (uint32_t i = 0; i < wanted->script_count; i++) {
         const plan_script *script = &wanted->scripts[i];
         for (const plan_step *step = script->steps; step < script->steps + script->step_count;
@@ -252,7 +252,7 @@ static uint32_t events_of(const plan *wanted) {
 char *program_bindings(const plan *wanted, const char *all) {
     GString *text = g_string_new(NULL);
     g_auto(GStrv) lines = g_strsplit(all, "\n", -1);
-    uint32_t events = events_of(wanted);
+    event_set events = events_of(wanted);
     bool is_needed = true;
     for (char **line = lines; *line != NULL && **line != '\0'; line++) {
         is_needed |= **line != ' ';

@@ -94,15 +94,15 @@ static bool add_class(GHashTable *files, slice *code, const char *name, GError *
 
 static bool add_classes(GHashTable *files, slice *code, const plan *wanted, GError **error) {
     // The controller binds the class of Scalar's objects in any JVM that can walk the heap.
-    uint32_t behaviours =
+    wide_set behaviours =
         (wanted->jvm.capabilities | wanted->jvm.late_capabilities) & CAN(TAGS) ? DOES(SCALAR) : 0;
     for (uint32_t i = 0; i < wanted->worker_count; i++) {
         behaviours |= wanted->workers[i].behaviours;
     }
     bool added = true;
     for (unsigned i = 0; added && i < BEHAVIOUR_COUNT; i++) {
-        added =
-            !(behaviours & bit(i)) || add_class(files, code, behaviour_rows[i].class_name, error);
+        added = !(behaviours & MEMBER(i)) ||
+                add_class(files, code, behaviour_rows[i].class_name, error);
     }
     static const char *const always[] = {"Main", "Stage", "Upcall"};
     for (size_t i = 0; added && i < G_N_ELEMENTS(always); i++) {

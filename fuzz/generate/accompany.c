@@ -4,49 +4,6 @@
 #include "fuzz/plan/tables.h"
 #include "fuzz/plan/validate.h"
 
-// The behaviours that cause an event; none where all do.
-static const uint32_t event_causes[EVENT_COUNT] = {
-    [EVENT_HOOK] = DOES(HOOK),
-    [EVENT_BREAKPOINT] = DOES(DEBUGGEE),
-    [EVENT_EXCEPTION] = DOES(ACT) | DOES(THROW) | DOES(FINALLY) | DOES(NATIVE),
-    [EVENT_EXCEPTION_CATCH] = DOES(ACT) | DOES(THROW) | DOES(FINALLY) | DOES(NATIVE),
-    [EVENT_FIELD_MODIFICATION] = DOES(ACT) | DOES(ALLOCATE),
-    [EVENT_FIELD_ACCESS] = DOES(ACT),
-    [EVENT_CLASS_FILE_LOAD] = DOES(LOAD),
-    [EVENT_CLASS_LOAD] = DOES(LOAD),
-    [EVENT_CLASS_PREPARE] = DOES(LOAD),
-    [EVENT_VM_ALLOC] = DOES(PROVOKE),
-    [EVENT_NATIVE_BIND] = DOES(PROVOKE),
-    [EVENT_EXHAUSTED] = DOES(PROVOKE),
-    [EVENT_SAMPLED_ALLOC] = DOES(ALLOCATE) | DOES(PROVOKE),
-    [EVENT_MONITOR_ENTER] = DOES(MONITOR),
-    [EVENT_MONITOR_ENTERED] = DOES(MONITOR),
-    [EVENT_MONITOR_WAIT] = DOES(WAIT),
-    [EVENT_MONITOR_WAITED] = DOES(WAIT),
-    [EVENT_VIRTUAL_MOUNT] = DOES(YIELD) | DOES(PARK),
-    [EVENT_VIRTUAL_UNMOUNT] = DOES(YIELD) | DOES(PARK),
-};
-
-// The behaviours without which an operation has nothing to work on.
-static const uint32_t operation_needs[OP_COUNT] = {
-    [OP_FOLLOW_REFERENCES] = DOES(SCALAR),
-    [OP_ITERATE_HEAP] = DOES(SCALAR),
-    [OP_SET_BREAKPOINT] = DOES(DEBUGGEE),
-    [OP_RETRANSFORM_DEBUGGEE] = DOES(DEBUGGEE),
-    [OP_SET_WATCH] = DOES(ACT),
-    [OP_CLEAR_WATCH] = DOES(ACT),
-    [OP_TOUCH_FIELD] = DOES(ACT),
-    [OP_REDEFINE] = DOES(VERSIONED),
-    [OP_RECALL_METHODS] = DOES(VERSIONED),
-};
-
-// Events that are judged together.
-static const event_id event_partners[][2] = {
-    {EVENT_METHOD_ENTRY, EVENT_METHOD_EXIT},
-    {EVENT_MONITOR_ENTER, EVENT_MONITOR_ENTERED},
-    {EVENT_MONITOR_WAIT, EVENT_MONITOR_WAITED},
-};
-
 static void add_to_setup(composer *self, plan_step step) {
     plan_script *setup = compose_script(self, SCRIPT_SETUP, 0);
     for (uint32_t i = 0; setup != NULL && i < setup->step_count; i++) {
@@ -62,48 +19,45 @@ static void add_to_setup(composer *self, plan_step step) {
     }
 }
 
-void accompany_with_behaviour(composer *self, uint8_t thread, uint32_t choices) {
+void accompany_with_behaviour(composer *self, uint8_t thread, wide_set choices) {
     plan_worker *worker =
         &self->plan->workers[thread < FIRST_CARRIER ? thread : composer_any_worker(self)];
     if (choices != 0 && !(worker->behaviours & choices)) {
         // On its own it fills the laps, and so is met far more often. Steps may depend on the hook.
-        worker->behaviours = (random_one_in(self->random, 2) ? worker->behaviours & DOES(HOOK)
-                                                             : worker->behaviours) |
-                             bit(dice_member(self->random, choices));
+        worker->behaviours =
+            (random_one_in(self->random, 2) ? worker->behaviours & (DOES(HOOK) | ALL_SCOPES)
+                                            : worker->behaviours) |
+            MEMBER(dice_member(self->random, choices));
     }
 }
 
-// Some events come only at a breakpoint or a watch.
 static void prepare_sites(composer *self, event_id event) {
-    if (event == EVENT_FIELD_ACCESS || event == EVENT_FIELD_MODIFICATION) {
-        add_to_setup(self, (plan_step){.operation = OP_SET_WATCH, .thread = THREAD_NONE});
-    } else if (event == EVENT_BREAKPOINT) {
-        add_to_setup(self, (plan_step){.operation = OP_SET_BREAKPOINT, .thread = THREAD_NONE});
+    if (event_rows[event].site != 0) {
+        add_to_setup(
+            self, (plan_step){.operation = (uint8_t)event_rows[event].site, .thread = THREAD_NONE});
     }
 }
 
 void accompany_without_event(composer *self, plan_step step, event_id event) {
-    accompany_with_behaviour(self, step.thread, operation_needs[step.operation]);
+    accompany_with_behaviour(self, step.thread, operation_rows[step.operation].needs);
     prepare_sites(self, event);
 }
 
 void accompany_event(composer *self, event_id event, uint8_t thread) {
-    accompany_with_behaviour(self, thread, event_causes[event]);
+    accompany_with_behaviour(self, thread, event_rows[event].causes);
     bool for_all = thread >= THREAD_COUNT || !(event_rows[event].traits & EVENT_PER_THREAD) ||
                    random_one_in(self->random, 4);
     plan_step enabling = {OP_ENABLE, for_all ? THREAD_ALL : thread, (uint8_t)event, 0};
     add_to_setup(self, enabling);
-    for (size_t i = 0; i < 2 * G_N_ELEMENTS(event_partners); i++) {
-        if (event == event_partners[i / 2][i % 2] && random_one_in(self->random, 2)) {
-            enabling.event = (uint8_t)event_partners[i / 2][1 - i % 2];
-            add_to_setup(self, enabling);
-        }
+    if (event_rows[event].partner != 0 && random_one_in(self->random, 2)) {
+        enabling.event = (uint8_t)event_rows[event].partner;
+        add_to_setup(self, enabling);
     }
     prepare_sites(self, event);
 }
 
 // A worker that is there only for one part, on a platform thread. NULL if the plan is crowded.
-static plan_worker *add_extra(composer *self, uint32_t behaviours) {
+static plan_worker *add_extra(composer *self, wide_set behaviours) {
     plan_worker *extra =
         self->plan->worker_count < MAX_WORKERS - 2 ? compose_worker(self, behaviours) : NULL;
     if (extra != NULL) {
@@ -153,7 +107,7 @@ static void have_another_step(composer *self, uint8_t thread) {
 
 // Library code may defer a suspension, so that nothing is judged.
 static void keep_out_of_library(const composer *self, plan_worker *worker) {
-    worker->behaviours &= ~self->library_behaviours;
+    worker->behaviours &= ~(self->library_behaviours | ALL_SCOPES);
     worker->behaviours |= worker->behaviours == 0 ? DOES(TINY) : 0;
 }
 
@@ -184,7 +138,7 @@ static void have_one_restless(composer *self) {
 
 void accompany_in_library(composer *self, uint8_t thread) {
     plan_worker *worker = &self->plan->workers[thread];
-    worker->behaviours = bit(dice_member(self->random, self->library_behaviours));
+    worker->behaviours = MEMBER(dice_member(self->random, self->library_behaviours));
     worker->is_virtual = !random_one_in(self->random, 4);
     have_one_restless(self);
 }
@@ -211,11 +165,12 @@ void accompany_step(composer *self, plan_step step, uint8_t self_worker) {
         self->plan->workers[thread].is_virtual && random_one_in(self->random, 3)) {
         accompany_with_behaviour(self, thread, DOES(YIELD));
     }
-    accompany_with_behaviour(self, thread, operation_needs[step.operation]);
+    accompany_with_behaviour(self, thread, operation_rows[step.operation].needs);
+    event_set shown_by = operation_rows[step.operation].shown_by;
+    if (shown_by != 0) {
+        accompany_event(self, dice_member(self->random, shown_by), thread);
+    }
     switch (step.operation) {
-    case OP_NOTIFY_FRAME_POP:
-        accompany_event(self, EVENT_FRAME_POP, thread);
-        break;
     case OP_STEP_GATE:
         have_another_step(self, thread);
         keep_out_of_library(self, &self->plan->workers[thread % MAX_WORKERS]);
@@ -224,17 +179,8 @@ void accompany_step(composer *self, plan_step step, uint8_t self_worker) {
     case OP_HOLD_MONITOR:
         gather_at_monitor(self, self_worker);
         break;
-    case OP_SET_WATCH:
-    case OP_TOUCH_FIELD:
-        accompany_event(
-            self, random_one_in(self->random, 2) ? EVENT_FIELD_ACCESS : EVENT_FIELD_MODIFICATION,
-            THREAD_ALL);
-        break;
-    case OP_TAG_OBJECT:
-        accompany_event(self, EVENT_OBJECT_FREE, THREAD_ALL);
-        break;
     case OP_ENABLE:
-        accompany_with_behaviour(self, thread, event_causes[step.event]);
+        accompany_with_behaviour(self, thread, event_rows[step.event].causes);
         break;
     default:
         break;

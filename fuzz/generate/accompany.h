@@ -13,7 +13,7 @@ void accompany_workers(composer *self);
 void accompany_event(composer *self, event_id event, uint8_t thread);
 
 // Makes sure that the thread, or some worker, has one of these behaviours.
-void accompany_with_behaviour(composer *self, uint8_t thread, uint32_t choices);
+void accompany_with_behaviour(composer *self, uint8_t thread, wide_set choices);
 
 // Has the worker run library code alone, beside a thread whose locks it may take.
 void accompany_in_library(composer *self, uint8_t thread);

@@ -7,7 +7,7 @@
 #include "fuzz/plan/tables.h"
 #include "fuzz/plan/validate.h"
 
-bool composer_can(const composer *self, uint32_t capabilities) {
+bool composer_can(const composer *self, capability_set capabilities) {
     const jvm_settings *jvm = &self->plan->jvm;
     return (capabilities & ~(jvm->capabilities | jvm->late_capabilities)) == 0;
 }
@@ -19,8 +19,7 @@ uint8_t composer_any_worker(const composer *self) {
 }
 
 static bool is_possible(const composer *self, operation_id operation) {
-    bool attaches =
-        operation == OP_ATTACH || operation == OP_ATTACH_FAILING || operation == OP_ATTACH_STATIC;
+    bool attaches = operation_rows[operation].traits & ATTACHES;
     return composer_can(self, operation_rows[operation].capabilities) &&
            (!attaches || (self->plan->jvm.flags & bit(FLAG_ATTACH_LISTENER)));
 }
@@ -47,7 +46,7 @@ static void weigh_operations(composer *self, const fuzz_target *target) {
 composer composer_for(plan *subject, const fuzz_target *target, uint64_t *random) {
     composer self = {.plan = subject, .random = random, .newcomer = THREAD_NONE};
     weigh_operations(&self, target);
-    uint32_t possible_events = 0;
+    event_set possible_events = 0;
     for (unsigned i = 0; i < EVENT_COUNT; i++) {
         possible_events |= composer_can(&self, event_rows[i].capabilities) ? bit(i) : 0;
     }
@@ -55,27 +54,30 @@ composer composer_for(plan *subject, const fuzz_target *target, uint64_t *random
                   (dice_subset(random, target->events, 4) |
                    (random_one_in(random, 3) ? bit(dice_member(random, possible_events)) : 0));
     self.behaviours =
-        dice_subset(random, target->behaviours, 2) | bit(dice_member(random, target->behaviours)) |
-        (random_one_in(random, 4) ? bit(random_below(random, BEHAVIOUR_SCENARIO)) : 0);
+        dice_subset(random, target->behaviours, 2) |
+        MEMBER(dice_member(random, target->behaviours)) |
+        (random_one_in(random, 4) ? MEMBER(random_below(random, BEHAVIOUR_SCENARIO)) : 0);
     for (unsigned i = 0; i < BEHAVIOUR_COUNT; i++) {
         self.library_behaviours |=
-            behaviour_rows[i].traits & USES_LIBRARY ? target->behaviours & bit(i) : 0;
+            behaviour_rows[i].traits & USES_LIBRARY ? target->behaviours & MEMBER(i) : 0;
     }
+    self.scopes = random_one_in(random, 4) ? dice_subset(random, target->scopes, 3) : 0;
     self.virtual_eighths = 4 * random_below(random, 3);
     return self;
 }
 
-plan_worker *compose_worker(composer *self, uint32_t behaviours) {
+plan_worker *compose_worker(composer *self, wide_set behaviours) {
     if (self->plan->worker_count == MAX_WORKERS) {
         return NULL;
     }
     plan_worker *worker = &self->plan->workers[self->plan->worker_count++];
-    *worker = (plan_worker){.is_virtual = random_below(self->random, 8) < self->virtual_eighths,
-                            .behaviours = behaviours,
-                            .seed = random_below(self->random, 100)};
+    *worker = (plan_worker){
+        .is_virtual = random_below(self->random, 8) < self->virtual_eighths,
+        .behaviours = behaviours == 0 ? dice_subset(self->random, self->scopes, 6) : behaviours,
+        .seed = random_below(self->random, 100)};
     for (unsigned count = behaviours == 0 ? 1 + random_below(self->random, 3) : 0; count > 0;
          count--) {
-        worker->behaviours |= bit(dice_member(self->random, self->behaviours));
+        worker->behaviours |= MEMBER(dice_member(self->random, self->behaviours));
     }
     return worker;
 }
@@ -142,7 +144,7 @@ static uint8_t choose_thread(const composer *self, uint32_t traits, uint8_t focu
 
 // A carrier has few events of its own, but those that come in floods change how its code runs.
 static uint8_t choose_event(const composer *self, uint8_t thread) {
-    uint32_t floods = 0;
+    event_set floods = 0;
     for (unsigned i = 0; i < EVENT_COUNT && is_carrier(thread); i++) {
         floods |=
             (event_rows[i].traits & EVENT_FLOODS) && composer_can(self, event_rows[i].capabilities)
@@ -231,18 +233,8 @@ static void add_step(composer *self, plan_script *script, plan_step step, uint8_
 }
 
 static plan_step closing_step(plan_step opening) {
-    switch (opening.operation) {
-    case OP_SUSPEND_LIST:
-        return (plan_step){.operation = OP_RESUME_LIST, .thread = THREAD_NONE};
-    case OP_SUSPEND_VIRTUAL:
-        return (plan_step){.operation = OP_RESUME_VIRTUAL, .thread = THREAD_NONE};
-    case OP_ENABLE:
-        return (plan_step){OP_DISABLE, opening.thread, opening.event, 0};
-    case OP_DISABLE:
-        return (plan_step){OP_ENABLE, opening.thread, opening.event, 0};
-    default:
-        return (plan_step){.operation = OP_RESUME, .thread = opening.thread};
-    }
+    operation_id inverse = operation_rows[opening.operation].inverse;
+    return (plan_step){(uint8_t)inverse, opening.thread, opening.event, 0};
 }
 
 static plan_step step_of(const composer *self, operation_id operation, uint8_t thread) {
@@ -292,8 +284,7 @@ static void compose_window(composer *self, plan_script *script, plan_step openin
             step = (plan_step){OP_DISABLE, step.thread, EVENT_FRAME_POP, 0};
             compose_append(script, step);
         }
-        if (operation_rows[step.operation].family == FAMILY_WINDOW ||
-            (operation_rows[step.operation].traits & TAKES_EVENT)) {
+        if (operation_rows[step.operation].inverse != 0) {
             late_closings[late_count++] = closing_step(step);
         }
     }
@@ -383,7 +374,7 @@ void compose_phrase(composer *self, plan_script *script) {
 }
 
 void compose_callback(composer *self) {
-    uint32_t events = 0;
+    event_set events = 0;
     for (unsigned i = 0; i < EVENT_COUNT; i++) {
         events |= (self->events & bit(i)) && (event_rows[i].traits & EVENT_RUNS_STEPS) &&
                           i != EVENT_VM_DEATH

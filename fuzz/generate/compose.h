@@ -9,21 +9,22 @@ typedef struct {
     plan *plan;
     uint64_t *random;
     uint32_t weights[OP_COUNT];
-    uint32_t events;
-    uint32_t behaviours;
-    uint32_t library_behaviours; // all of the target's that run library code
+    event_set events;
+    wide_set behaviours;
+    wide_set scopes;
+    wide_set library_behaviours; // all of the target's that run library code
     unsigned virtual_eighths;
     uint8_t newcomer; // the worker that a controller has just started, or THREAD_NONE
 } composer;
 
 composer composer_for(plan *subject, const fuzz_target *target, uint64_t *random);
 
-bool composer_can(const composer *self, uint32_t capabilities);
+bool composer_can(const composer *self, capability_set capabilities);
 
 uint8_t composer_any_worker(const composer *self);
 
 // NULL if the plan is full.
-plan_worker *compose_worker(composer *self, uint32_t behaviours);
+plan_worker *compose_worker(composer *self, wide_set behaviours);
 
 // The plan's set-up, its block for this event, or a new controller. NULL if the plan is full.
 plan_script *compose_script(composer *self, script_kind kind, event_id event);

@@ -13,16 +13,15 @@ unsigned dice_weighted(uint64_t *random, const uint32_t *weights, unsigned count
     return index;
 }
 
-unsigned dice_member(uint64_t *random, uint32_t set) {
-    for (uint32_t skipped = random_below(random, (uint32_t)__builtin_popcount(set)); skipped > 0;
-         skipped--) {
+unsigned dice_member(uint64_t *random, wide_set set) {
+    for (uint32_t skipped = random_below(random, set_size(set)); skipped > 0; skipped--) {
         set &= set - 1;
     }
-    return (unsigned)__builtin_ctz(set);
+    return first_member(set);
 }
 
-uint32_t dice_subset(uint64_t *random, uint32_t set, unsigned eighths) {
-    uint32_t subset = 0;
+wide_set dice_subset(uint64_t *random, wide_set set, unsigned eighths) {
+    wide_set subset = 0;
     for (; set != 0; set &= set - 1) {
         subset |= random_below(random, 8) < eighths ? set & -set : 0;
     }

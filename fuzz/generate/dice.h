@@ -2,6 +2,7 @@
 #pragma once
 
 #include "fuzz/plan/random.h"
+#include "fuzz/plan/sets.h"
 
 #include <stddef.h>
 
@@ -9,10 +10,10 @@
 unsigned dice_weighted(uint64_t *random, const uint32_t *weights, unsigned count);
 
 // The position of one of the set's bits. The set is not empty.
-unsigned dice_member(uint64_t *random, uint32_t set);
+unsigned dice_member(uint64_t *random, wide_set set);
 
 // Each member with a chance of `eighths` in eight.
-uint32_t dice_subset(uint64_t *random, uint32_t set, unsigned eighths);
+wide_set dice_subset(uint64_t *random, wide_set set, unsigned eighths);
 
 // Even on a log scale, and rounded to 1, 2 or 5 times a power of ten so that it reads well.
 uint32_t dice_scale(uint64_t *random, uint32_t least, uint32_t most);

@@ -6,14 +6,11 @@
 
 #include <string.h>
 
-enum {
-    ALL_CAPABILITIES = (1U << CAPABILITY_COUNT) - 1,
-    // HotSpot grants the others only to an agent that loads with it.
-    LIVE_CAPABILITIES = CAN(SUSPEND) | CAN(MONITOR_EVENTS) | CAN(ALLOCATIONS) | CAN(SIGNAL) |
-                        CAN(MONITOR_USAGE) | CAN(TAGS) | CAN(OBJECT_FREE) | CAN(VIRTUAL_THREADS) |
-                        CAN(CPU_TIME) | CAN(RETRANSFORM) | CAN(REDEFINE) | CAN(VM_ALLOCATIONS) |
-                        CAN(NATIVE_BINDS) | CAN(EXHAUSTION) | CAN(COLLECTIONS),
-};
+// HotSpot grants the others only to an agent that loads with it.
+#define LIVE_CAPABILITIES                                                                          \
+    (CAN(SUSPEND) | CAN(MONITOR_EVENTS) | CAN(ALLOCATIONS) | CAN(SIGNAL) | CAN(MONITOR_USAGE) |    \
+     CAN(TAGS) | CAN(OBJECT_FREE) | CAN(VIRTUAL_THREADS) | CAN(CPU_TIME) | CAN(RETRANSFORM) |      \
+     CAN(REDEFINE) | CAN(VM_ALLOCATIONS) | CAN(NATIVE_BINDS) | CAN(EXHAUSTION) | CAN(COLLECTIONS))
 
 static void choose_capabilities(jvm_settings *settings, const fuzz_target *target,
                                 uint64_t *random) {

@@ -23,10 +23,10 @@ static void mutate_worker(composer *self) {
         worker->laps = random_one_in(self->random, 2) ? 0 : dice_scale(self->random, 1, 1000);
         break;
     case 2:
-        worker->behaviours &= ~bit(dice_member(self->random, worker->behaviours));
+        worker->behaviours &= ~MEMBER(dice_member(self->random, worker->behaviours));
         break;
     default:
-        worker->behaviours |= bit(dice_member(self->random, self->behaviours));
+        worker->behaviours |= MEMBER(dice_member(self->random, self->behaviours | self->scopes));
     }
 }
 

@@ -5,7 +5,6 @@
 _Static_assert((int)INVARIANT_COUNT <= (int)WIDE_SET_SIZE, "a target holds a set of invariants");
 
 #define ONE(ID) MEMBER(INVARIANT_##ID)
-#define SENDS(ID) (1U << EVENT_##ID)
 
 #define FRAME_POP_ESSENTIALS (ONE(FRAME_POP_DELIVERED) | ONE(FRAME_POP_RIGHT_FRAME))
 #define SUSPEND_ESSENTIALS ONE(SUSPEND_NO_JAVA_PROGRESS)
@@ -13,24 +12,28 @@ _Static_assert((int)INVARIANT_COUNT <= (int)WIDE_SET_SIZE, "a target holds a set
 #define ATTACH_ESSENTIALS ONE(STARTUP_ONCE_PER_LOAD)
 #define HEAP_ESSENTIALS ONE(TAG_STABLE)
 
-enum {
-    CALLS = DOES(TINY) | DOES(DEEP) | DOES(THROW) | DOES(FINALLY) | DOES(NATIVE) | DOES(ALLOCATE),
-    MONITORS = DOES(MONITOR) | DOES(WAIT) | DOES(NOTIFY),
-    PAUSES = DOES(PARK) | DOES(SLEEP) | DOES(YIELD),
-    ACTS = DOES(ACT) | DOES(PROVOKE),
-    CLASSES = DOES(LOAD) | DOES(VERSIONED),
-    ALL_BEHAVIOURS = DOES(SCENARIO) - 1,
-    CODE_EVENTS = SENDS(SINGLE_STEP) | SENDS(BREAKPOINT) | SENDS(METHOD_ENTRY) | SENDS(METHOD_EXIT),
-    MONITOR_EVENTS =
-        SENDS(MONITOR_ENTER) | SENDS(MONITOR_ENTERED) | SENDS(MONITOR_WAIT) | SENDS(MONITOR_WAITED),
-    LIFE_EVENTS = SENDS(THREAD_START) | SENDS(THREAD_END) | SENDS(VIRTUAL_START) |
-                  SENDS(VIRTUAL_END) | SENDS(VIRTUAL_MOUNT) | SENDS(VIRTUAL_UNMOUNT),
-    CLASS_EVENTS = SENDS(CLASS_FILE_LOAD) | SENDS(CLASS_LOAD) | SENDS(CLASS_PREPARE),
-    ACTION_EVENTS = SENDS(EXCEPTION) | SENDS(EXCEPTION_CATCH) | SENDS(FIELD_ACCESS) |
-                    SENDS(FIELD_MODIFICATION) | SENDS(SAMPLED_ALLOC) | SENDS(VM_ALLOC) |
-                    SENDS(NATIVE_BIND) | SENDS(EXHAUSTED) | SENDS(GC_START) | SENDS(GC_FINISH),
-    BASICS = CAN(SUSPEND) | CAN(VIRTUAL_THREADS),
-};
+#define CALLING                                                                                    \
+    (DOES(TINY) | DOES(DEEP) | DOES(THROW) | DOES(FINALLY) | DOES(NATIVE) | DOES(ALLOCATE))
+#define CONTENDING (DOES(MONITOR) | DOES(WAIT) | DOES(NOTIFY))
+#define PAUSING (DOES(PARK) | DOES(SLEEP) | DOES(YIELD))
+#define ACTING (DOES(ACT) | DOES(PROVOKE))
+#define LOADING (DOES(LOAD) | DOES(VERSIONED))
+#define HOLDING (DOES(IN_LOCK) | DOES(IN_SYNCHRONIZED) | DOES(IN_MONITOR) | DOES(IN_JNI_MONITOR))
+#define LINKING (DOES(IN_INITIALIZER) | DOES(IN_HANDLE) | DOES(IN_HIDDEN))
+#define ALL_BEHAVIOURS (DOES(SCENARIO) - 1)
+#define CODE_EVENTS                                                                                \
+    (SENDS(SINGLE_STEP) | SENDS(BREAKPOINT) | SENDS(METHOD_ENTRY) | SENDS(METHOD_EXIT))
+#define MONITOR_EVENTS                                                                             \
+    (SENDS(MONITOR_ENTER) | SENDS(MONITOR_ENTERED) | SENDS(MONITOR_WAIT) | SENDS(MONITOR_WAITED))
+#define LIFE_EVENTS                                                                                \
+    (SENDS(THREAD_START) | SENDS(THREAD_END) | SENDS(VIRTUAL_START) | SENDS(VIRTUAL_END) |         \
+     SENDS(VIRTUAL_MOUNT) | SENDS(VIRTUAL_UNMOUNT))
+#define CLASS_EVENTS (SENDS(CLASS_FILE_LOAD) | SENDS(CLASS_LOAD) | SENDS(CLASS_PREPARE))
+#define ACTION_EVENTS                                                                              \
+    (SENDS(EXCEPTION) | SENDS(EXCEPTION_CATCH) | SENDS(FIELD_ACCESS) | SENDS(FIELD_MODIFICATION) | \
+     SENDS(SAMPLED_ALLOC) | SENDS(VM_ALLOC) | SENDS(NATIVE_BIND) | SENDS(EXHAUSTED) |              \
+     SENDS(GC_START) | SENDS(GC_FINISH))
+#define BASICS (CAN(SUSPEND) | CAN(VIRTUAL_THREADS))
 
 const fuzz_target fuzz_targets[TARGET_COUNT] = {
     {
@@ -45,7 +48,8 @@ const fuzz_target fuzz_targets[TARGET_COUNT] = {
                            [FAMILY_CHURN] = 4},
         .mode_weights = {4, 1, 2, 2},
         .capabilities = BASICS | CAN(FRAME_POP) | CAN(METHOD_ENTRY) | CAN(METHOD_EXIT),
-        .behaviours = CALLS | MONITORS | PAUSES | DOES(SPAWN) | DOES(HOOK),
+        .behaviours = CALLING | CONTENDING | PAUSING | DOES(SPAWN) | DOES(HOOK),
+        .scopes = ALL_SCOPES,
         .events = SENDS(FRAME_POP) | SENDS(METHOD_ENTRY) | SENDS(METHOD_EXIT) | SENDS(HOOK),
         .groups = AIMS_AT(ALWAYS) | AIMS_AT(FRAME_POPS),
         .essentials = FRAME_POP_ESSENTIALS,
@@ -64,7 +68,8 @@ const fuzz_target fuzz_targets[TARGET_COUNT] = {
         .mode_weights = {5, 1, 1, 2},
         .capabilities = BASICS | CAN(SINGLE_STEP) | CAN(MONITOR_EVENTS) | CAN(SIGNAL),
         .behaviours = ALL_BEHAVIOURS & ~(DOES(SCALAR) | DOES(ELIDE) | DOES(FINALLY) |
-                                         DOES(ALLOCATE) | ACTS | CLASSES),
+                                         DOES(ALLOCATE) | ACTING | LOADING),
+        .scopes = ALL_SCOPES,
         .events = CODE_EVENTS | MONITOR_EVENTS | LIFE_EVENTS | SENDS(HOOK),
         .groups = AIMS_AT(ALWAYS) | AIMS_AT(SUSPENSION) | AIMS_AT(EXECUTION),
         .essentials = SUSPEND_ESSENTIALS,
@@ -88,7 +93,9 @@ const fuzz_target fuzz_targets[TARGET_COUNT] = {
         .mode_weights = {3, 1, 2, 2},
         .capabilities = BASICS | CAN(SIGNAL) | CAN(POP_FRAME) | CAN(EARLY_RETURN) | CAN(LOCALS) |
                         CAN(BREAKPOINT),
-        .behaviours = CALLS | MONITORS | PAUSES | DOES(LONG_WAIT) | DOES(HOOK) | DOES(DEBUGGEE),
+        .behaviours =
+            CALLING | CONTENDING | PAUSING | DOES(LONG_WAIT) | DOES(HOOK) | DOES(DEBUGGEE),
+        .scopes = HOLDING | DOES(IN_NATIVE) | DOES(IN_HANDLE),
         .events = SENDS(BREAKPOINT) | SENDS(SINGLE_STEP) | SENDS(HOOK) | MONITOR_EVENTS |
                   SENDS(VIRTUAL_MOUNT),
         .groups = AIMS_AT(ALWAYS) | AIMS_AT(DEBUGGING),
@@ -107,7 +114,7 @@ const fuzz_target fuzz_targets[TARGET_COUNT] = {
                            [FAMILY_CHURN] = 2},
         .mode_weights = {3, 1, 1, 2},
         .capabilities = BASICS | CAN(METHOD_ENTRY) | CAN(MONITOR_EVENTS),
-        .behaviours = DOES(TINY) | DOES(NATIVE) | MONITORS | PAUSES | DOES(SPAWN),
+        .behaviours = DOES(TINY) | DOES(NATIVE) | CONTENDING | PAUSING | DOES(SPAWN),
         .events = LIFE_EVENTS | SENDS(METHOD_ENTRY) | SENDS(MONITOR_WAIT) | SENDS(VM_DEATH),
         .flags = 1U << FLAG_ATTACH_LISTENER,
         .groups = AIMS_AT(ALWAYS) | AIMS_AT(AGENTS),
@@ -129,6 +136,7 @@ const fuzz_target fuzz_targets[TARGET_COUNT] = {
         .capabilities = BASICS | CAN(TAGS) | CAN(OBJECT_FREE),
         .behaviours = DOES(SCALAR) | DOES(ELIDE) | DOES(ALLOCATE) | DOES(YIELD) | DOES(PARK) |
                       DOES(DEEP) | DOES(MONITOR),
+        .scopes = DOES(IN_SYNCHRONIZED) | DOES(IN_NATIVE),
         .events = SENDS(OBJECT_FREE) | SENDS(HOOK),
         .flags = 1U << FLAG_BATCH | 1U << FLAG_EAGER_COMPILE,
         .groups = AIMS_AT(ALWAYS) | AIMS_AT(HEAP),
@@ -151,7 +159,8 @@ const fuzz_target fuzz_targets[TARGET_COUNT] = {
                         CAN(METHOD_EXIT) | CAN(EXCEPTIONS) | CAN(FIELD_READS) | CAN(FIELD_WRITES) |
                         CAN(ALLOCATIONS) | CAN(VM_ALLOCATIONS) | CAN(NATIVE_BINDS) |
                         CAN(EXHAUSTION) | CAN(COLLECTIONS),
-        .behaviours = ACTS | DOES(DEBUGGEE) | DOES(HOOK) | DOES(YIELD),
+        .behaviours = ACTING | DOES(DEBUGGEE) | DOES(HOOK) | DOES(YIELD),
+        .scopes = HOLDING | DOES(IN_NATIVE) | DOES(IN_HANDLE),
         .events = CODE_EVENTS | ACTION_EVENTS | SENDS(HOOK),
         .groups = AIMS_AT(ALWAYS) | AIMS_AT(EXECUTION) | AIMS_AT(DELIVERY),
         .essentials = ONE(EVENT_DELIVERED),
@@ -171,7 +180,8 @@ const fuzz_target fuzz_targets[TARGET_COUNT] = {
                            [FAMILY_CHURN] = 12},
         .mode_weights = {3, 1, 2, 2},
         .capabilities = BASICS | CAN(REDEFINE) | CAN(RETRANSFORM) | CAN(BREAKPOINT),
-        .behaviours = CLASSES | DOES(DEBUGGEE) | DOES(YIELD),
+        .behaviours = LOADING | DOES(DEBUGGEE) | DOES(YIELD),
+        .scopes = LINKING,
         .events = CLASS_EVENTS | SENDS(BREAKPOINT),
         .groups = AIMS_AT(ALWAYS) | AIMS_AT(CLASSES) | AIMS_AT(ANSWERS),
         .essentials = ONE(REDEFINE_TAKES_EFFECT),
@@ -192,8 +202,10 @@ const fuzz_target fuzz_targets[TARGET_COUNT] = {
         .mode_weights = {3, 1, 2, 2},
         .capabilities = BASICS | CAN(MONITOR_EVENTS) | CAN(MONITOR_USAGE) | CAN(OWNED_MONITORS) |
                         CAN(CONTENDED_MONITOR),
-        .behaviours = MONITORS | DOES(LONG_WAIT) | DOES(YIELD),
-        .events = MONITOR_EVENTS,
+        .behaviours =
+            CONTENDING | DOES(LONG_WAIT) | DOES(YIELD) | DOES(PARK) | DOES(HOOK) | DOES(INTERRUPT),
+        .scopes = HOLDING,
+        .events = MONITOR_EVENTS | SENDS(HOOK),
         .groups = AIMS_AT(ALWAYS) | AIMS_AT(MONITORS) | AIMS_AT(ANSWERS),
         .essentials = ONE(MONITOR_EVENTS_PAIRED),
         .fresh_odds = 8,
@@ -218,9 +230,10 @@ const fuzz_target fuzz_targets[TARGET_COUNT] = {
                            [FAMILY_MONITORS] = 2,
                            [FAMILY_CHURN] = 12},
         .mode_weights = {3, 1, 2, 2},
-        .capabilities = (1U << CAPABILITY_COUNT) - 1,
+        .capabilities = ALL_CAPABILITIES,
         .behaviours = ALL_BEHAVIOURS,
-        .events = (1U << EVENT_COUNT) - 1,
+        .scopes = ALL_SCOPES,
+        .events = SENDS(COUNT) - 1,
         .flags = 1U << FLAG_ATTACH_LISTENER,
         .groups = AIMS_AT(COUNT) - 1,
         .essentials = FRAME_POP_ESSENTIALS | SUSPEND_ESSENTIALS | STOP_ESSENTIALS |

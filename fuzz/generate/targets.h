@@ -10,12 +10,13 @@ typedef struct {
     const char *summary;
     uint8_t family_weights[FAMILY_COUNT];
     uint8_t mode_weights[MODE_COUNT];
-    uint32_t capabilities; // that its JVMs always have; others come at random
-    uint32_t behaviours;   // that its workers mostly do
-    uint32_t events;       // that it mostly switches and places steps in
-    uint32_t flags;        // that its JVMs mostly have
-    uint32_t groups;       // of the invariants that it aims at, and that its report accounts for
-    wide_set essentials;   // those without which a run of it proves nothing
+    capability_set capabilities; // that its JVMs always have; others come at random
+    wide_set behaviours;         // that its workers mostly do
+    wide_set scopes;             // in which they sometimes do so
+    event_set events;            // that it mostly switches and places steps in
+    uint32_t flags;              // that its JVMs mostly have
+    uint32_t groups;     // of the invariants that it aims at, and that its report accounts for
+    wide_set essentials; // those without which a run of it proves nothing
     // One in this many JVMs or plans; 0 is none.
     uint8_t late_odds;
     uint8_t reserve_odds;

@@ -57,7 +57,7 @@ uint32_t jdk_foreign_flags(const jdk *self) {
     return foreign;
 }
 
-uint32_t jdk_foreign_capabilities(const jdk *self) {
+capability_set jdk_foreign_capabilities(const jdk *self) {
     return (jdk_has_virtual_threads(self) ? 0 : CAN(VIRTUAL_THREADS)) |
            (release_has(self->version.feature, RELEASE_SAMPLED_ALLOCATIONS) ? 0 : CAN(ALLOCATIONS));
 }
@@ -143,11 +143,11 @@ void jdk_adapt_settings(jdk *self, jvm_settings *settings) {
     g_mutex_lock(&self->lock);
     bool lacks_mode = self->refused_modes & bit(settings->mode);
     bool lacks_collector = self->refused_collectors & bit(settings->collector);
-    uint32_t lacking_flags = settings->flags & self->refused_flags;
+    uint64_t lacking_flags = settings->flags & self->refused_flags;
     g_mutex_unlock(&self->lock);
     settings->flags &= ~lacking_flags;
     for (; lacking_flags != 0; lacking_flags &= lacking_flags - 1) {
-        jdk_skip(self, "flag %s", flag_names[__builtin_ctz(lacking_flags)]);
+        jdk_skip(self, "flag %s", flag_names[first_member(lacking_flags)]);
     }
     if (lacks_mode) {
         jdk_skip(self, "mode %s", mode_names[settings->mode]);
@@ -202,7 +202,7 @@ void jdk_remove_foreign_steps(const jdk *self, plan *from) {
 
 static void add_skipped_steps(jdk *self, const plan_script *script, GPtrArray *reasons) {
     for (const plan_step *step = script->steps; step < script->steps + script->step_count; step++) {
-        uint32_t refused = step_capabilities(step) & self->refused_capabilities;
+        capability_set refused = step_capabilities(step) & self->refused_capabilities;
         const char *name = operation_names[step->operation];
         if (!jdk_has_step(self, step)) {
             g_ptr_array_add(reasons, g_strdup_printf("this release cannot run its step %s", name));
@@ -210,7 +210,7 @@ static void add_skipped_steps(jdk *self, const plan_script *script, GPtrArray *r
             g_ptr_array_add(
                 reasons,
                 g_strdup_printf("the JVM refused the capability %s, which another agent may hold",
-                                capability_names[__builtin_ctz(refused)]));
+                                capability_names[first_member(refused)]));
         }
     }
 }
@@ -226,10 +226,10 @@ void jdk_add_departures(jdk *self, const plan *wanted, GPtrArray *reasons) {
         g_ptr_array_add(reasons, g_strdup_printf("this JDK lacks the collector %s",
                                                  collector_names[wanted->jvm.collector]));
     }
-    for (uint32_t lacking = wanted->jvm.flags & ~adapted.flags; lacking != 0;
+    for (capability_set lacking = wanted->jvm.flags & ~adapted.flags; lacking != 0;
          lacking &= lacking - 1) {
         g_ptr_array_add(reasons, g_strdup_printf("this JDK lacks the flag %s",
-                                                 flag_names[__builtin_ctz(lacking)]));
+                                                 flag_names[first_member(lacking)]));
     }
     for (uint32_t i = 0; i < wanted->script_count; i++) {
         add_skipped_steps(self, &wanted->scripts[i], reasons);

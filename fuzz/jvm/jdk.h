@@ -21,11 +21,11 @@ typedef struct {
 
     // Learnt from its JVMs.
     GMutex lock;
-    uint32_t refused_modes;           // bits of jvm_mode
-    uint32_t refused_collectors;      // bits of jvm_collector
-    uint32_t refused_flags;           // bits of jvm_flag
-    atomic_uint refused_capabilities; // that its release has, as CAN bits
-    atomic_bool reports_to_file;      // it cannot print its crash reports
+    uint32_t refused_modes;                      // bits of jvm_mode
+    uint32_t refused_collectors;                 // bits of jvm_collector
+    uint32_t refused_flags;                      // bits of jvm_flag
+    _Atomic capability_set refused_capabilities; // that its release has, as CAN bits
+    atomic_bool reports_to_file;                 // it cannot print its crash reports
     int64_t fastest_start;
     GPtrArray *skipped; // what it lacks, in words
     vm_symbols *symbols;
@@ -49,7 +49,7 @@ bool jdk_has_virtual_threads(const jdk *self);
 uint32_t jdk_foreign_flags(const jdk *self);
 
 // The same for capabilities.
-uint32_t jdk_foreign_capabilities(const jdk *self);
+capability_set jdk_foreign_capabilities(const jdk *self);
 
 // Notes something that runs on this JDK must do without.
 void jdk_skip(jdk *self, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -91,7 +91,7 @@ static void fill_pause_table(runner *self, uint32_t watch) {
 
 static void note_lacking_capabilities(runner *self) {
     // A controller that attaches late is refused much that its JDK has.
-    uint32_t lacking =
+    capability_set lacking =
         self->plan.jvm.load == LOAD_LATE ? 0 : self->jvm->shared->capabilities_lacking;
     lacking &= self->plan.jvm.capabilities;
     self->jdk->refused_capabilities |= lacking & ~jdk_foreign_capabilities(self->jdk);

@@ -19,7 +19,7 @@
     X(LATE_ATTACH, "late-attach", "The controller attached to it while it ran")                    \
     X(WILD, "wild", "The plan is wild")                                                            \
     X(UNMOUNTS, "unmounts", "The thread is virtual, and does something that unmounts it")          \
-    X(CONTENDS, "contends", "The thread enters or waits on the shared monitor")                    \
+    X(CONTENDS, "contends", "The thread enters or waits on a monitor that others use")             \
     X(LIBRARY, "library", "The thread runs library code that takes locks")                         \
     X(CALLS_BACK, "calls-back", "Native code on the thread has called Java code")                  \
     X(ON_CARRIER, "on-carrier", "A call has been made on a carrier")                               \
@@ -46,8 +46,6 @@ typedef enum {
 #undef AS_ENUM
 
 #define UNDER(ID) (UINT64_C(1) << CIRCUMSTANCE_##ID)
-
-_Static_assert((int)OP_COUNT <= (int)WIDE_SET_SIZE, "a context holds a set of operations");
 
 typedef struct {
     wide_set circumstances;

@@ -68,8 +68,8 @@ static int64_t take_time(words *line, int64_t most) {
     return time;
 }
 
-static uint32_t take_set(words *line, const char *what, const char *const *names) {
-    uint32_t set = 0;
+static uint64_t take_set(words *line, const char *what, const char *const *names) {
+    uint64_t set = 0;
     while (!at_end(line)) {
         set |= bit(take_choice(line, what, names));
     }
@@ -150,7 +150,7 @@ static void parse_worker(words *line, uint32_t index, plan_worker *worker) {
         switch (take_setting(line, keys, &value)) {
         case DOES:
             for (char *word = NULL; (word = strtok_r(value, ",", &value)) != NULL;) {
-                worker->behaviours |= bit(as_choice(line, word, "a behaviour", behaviour_names));
+                worker->behaviours |= MEMBER(as_choice(line, word, "a behaviour", behaviour_names));
             }
             break;
         case BEGINS:

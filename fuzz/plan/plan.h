@@ -66,7 +66,7 @@ typedef enum {
 typedef struct {
     bool is_virtual;
     uint8_t begins;
-    uint32_t behaviours; // DOES bits
+    wide_set behaviours; // DOES bits
     uint32_t laps;       // it ends after this many; 0 is at the end of the trial
     uint32_t seed;
 } plan_worker;
@@ -139,10 +139,10 @@ typedef struct {
     uint8_t collector;
     uint8_t load;
     uint8_t carriers;
-    uint32_t reserve;           // virtual threads parked at start-up, for BEGINS_RESERVED
-    uint32_t capabilities;      // CAN bits, taken when the controller loads
-    uint32_t late_capabilities; // CAN bits, taken before the first step that needs them
-    uint32_t flags;             // bits of jvm_flag
+    uint32_t reserve;                 // virtual threads parked at start-up, for BEGINS_RESERVED
+    capability_set capabilities;      // CAN bits, taken when the controller loads
+    capability_set late_capabilities; // CAN bits, taken before the first step that needs them
+    uint64_t flags;                   // bits of jvm_flag
 } jvm_settings;
 
 // The finding that a replay looks for. The checker never reads it.

@@ -4,11 +4,11 @@
 #include "fuzz/plan/tables.h"
 #include "fuzz/plan/text.h"
 
-static void append_set(GString *text, uint32_t set, const char *const *names, char separator) {
+static void append_set(GString *text, wide_set set, const char *const *names, char separator) {
     for (unsigned i = 0; names[i] != NULL; i++) {
-        if (set & bit(i)) {
+        if (set & MEMBER(i)) {
             g_string_append(text, names[i]);
-            set &= ~bit(i);
+            set &= ~MEMBER(i);
             if (set != 0) {
                 g_string_append_c(text, separator);
             }
@@ -16,7 +16,7 @@ static void append_set(GString *text, uint32_t set, const char *const *names, ch
     }
 }
 
-static void append_set_line(GString *text, const char *keyword, uint32_t set,
+static void append_set_line(GString *text, const char *keyword, wide_set set,
                             const char *const *names) {
     if (set != 0) {
         g_string_append_printf(text, "%s ", keyword);

@@ -1,11 +1,18 @@
 #include "fuzz/plan/tables.h"
 
-#define AS_OPERATION_ROW(ID, name, family, weight, capabilities, traits, help)                     \
-    {#name, FAMILY_##family, weight, capabilities, traits, help},
+#define AS_OPERATION_ROW(ID, NAME, FAMILY, WEIGHT, CAPABILITIES, TRAITS, HELP, ...)                \
+    {.name = #NAME,                                                                                \
+     .family = FAMILY_##FAMILY,                                                                    \
+     .weight = (WEIGHT),                                                                           \
+     .capabilities = (CAPABILITIES),                                                               \
+     .traits = (TRAITS),                                                                           \
+     .help = (HELP),                                                                               \
+     __VA_ARGS__},
 
 const operation_row operation_rows[OP_COUNT] = {OPERATIONS(AS_OPERATION_ROW)};
 
-#define AS_EVENT_ROW(ID, name, capabilities, traits) {#name, capabilities, traits},
+#define AS_EVENT_ROW(ID, NAME, CAPABILITIES, TRAITS, ...)                                          \
+    {.name = #NAME, .capabilities = (CAPABILITIES), .traits = (TRAITS), __VA_ARGS__},
 
 const event_row event_rows[EVENT_COUNT] = {EVENTS(AS_EVENT_ROW)};
 
@@ -13,15 +20,47 @@ const event_row event_rows[EVENT_COUNT] = {EVENTS(AS_EVENT_ROW)};
 
 const behaviour_row behaviour_rows[BEHAVIOUR_COUNT] = {BEHAVIOURS(AS_BEHAVIOUR_ROW)};
 
-uint32_t worker_traits(const plan_worker *worker) {
+static uint32_t traits_of_behaviours(wide_set behaviours) {
     uint32_t traits = 0;
-    for (unsigned i = 0; i < BEHAVIOUR_COUNT; i++) {
-        traits |= worker->behaviours & bit(i) ? behaviour_rows[i].traits : 0;
+    for (; behaviours != 0; behaviours &= behaviours - 1) {
+        traits |= behaviour_rows[first_member(behaviours)].traits;
     }
     return traits;
 }
 
-uint32_t step_capabilities(const plan_step *step) {
+// A pinned thread keeps its carrier, so it must not wait for a thread that needs one. Others wait
+// pinned for a class, and before JDK 24 for a monitor.
+static bool may_deadlock(uint32_t scope, uint32_t inside, bool is_virtual) {
+    bool pins_someone = (scope & PINS) && (is_virtual || (scope & USES_LIBRARY));
+    return ((inside & AWAITS_WORKER) && (scope & (PINS | USES_MONITOR | USES_LOCK))) ||
+           (pins_someone && ((scope | inside) & USES_MONITOR));
+}
+
+wide_set worker_program(const plan_worker *worker) {
+    wide_set program = worker->behaviours & ~ALL_SCOPES;
+    uint32_t inside = traits_of_behaviours(program);
+    for (wide_set scopes = worker->behaviours & ALL_SCOPES; scopes != 0; scopes &= scopes - 1) {
+        unsigned scope = first_member(scopes);
+        program |= may_deadlock(behaviour_rows[scope].traits, inside, worker->is_virtual)
+                       ? 0
+                       : MEMBER(scope);
+    }
+    return program;
+}
+
+uint32_t worker_traits(const plan_worker *worker) {
+    return traits_of_behaviours(worker_program(worker));
+}
+
+uint32_t plan_traits(const plan *self) {
+    uint32_t traits = 0;
+    for (uint32_t i = 0; i < self->worker_count; i++) {
+        traits |= worker_traits(&self->workers[i]);
+    }
+    return traits;
+}
+
+capability_set step_capabilities(const plan_step *step) {
     const operation_row *row = &operation_rows[step->operation];
     return row->capabilities |
            (row->traits & TAKES_EVENT ? event_rows[step->event].capabilities : 0);
@@ -61,7 +100,8 @@ bool plan_interrupts_from(const plan *self, uint8_t worker) {
 bool plan_may_defer_suspension(const plan *self, uint8_t worker) {
     return (worker_traits(&self->workers[worker]) & USES_LIBRARY) ||
            plan_interrupts_from(self, worker) ||
-           (self->workers[worker].is_virtual && plan_uses(self, OP_INTERRUPT));
+           (self->workers[worker].is_virtual &&
+            (plan_uses(self, OP_INTERRUPT) || (plan_traits(self) & INTERRUPTS)));
 }
 
 bool plan_names_carrier(const plan *self) {

@@ -2,20 +2,32 @@
 #pragma once
 
 #include "fuzz/plan/plan.h"
+#include "fuzz/plan/results.h"
+
+// In these rows, an operation or an event of 0 is none.
 
 typedef struct {
     const char *name;
+    const char *help;
     operation_family family;
     uint32_t weight;
-    uint32_t capabilities;
+    capability_set capabilities;
     uint32_t traits;
-    const char *help;
+    unsigned results[SITUATION_UNKNOWN]; // without them: success, or NOT_ALIVE for such a thread
+    operation_id inverse;
+    operation_id rivals[2]; // change or use what it changes, and are run against it
+    wide_set needs;         // the behaviours that give it something to work on
+    event_set shown_by;     // a plan enables one of these, to see its effect
+    event_set causes;       // a plan switches one of these around it
 } operation_row;
 
 typedef struct {
     const char *name;
-    uint32_t capabilities;
+    capability_set capabilities;
     uint32_t traits;
+    wide_set causes;   // the behaviours that cause it; none where all do
+    operation_id site; // sets the breakpoint or watch without which it does not come
+    event_id partner;  // is judged with it
 } event_row;
 
 typedef struct {
@@ -29,15 +41,21 @@ extern const operation_row operation_rows[OP_COUNT];
 extern const event_row event_rows[EVENT_COUNT];
 extern const behaviour_row behaviour_rows[BEHAVIOUR_COUNT];
 
-static inline uint32_t bit(unsigned position) {
-    return 1U << position;
+static inline uint64_t bit(unsigned position) {
+    return UINT64_C(1) << position;
 }
 
-// The traits of all of the worker's behaviours.
+// The worker's behaviours, without the scopes in which they could deadlock.
+wide_set worker_program(const plan_worker *worker);
+
+// The traits of all of those.
 uint32_t worker_traits(const plan_worker *worker);
 
+// The traits of all workers.
+uint32_t plan_traits(const plan *self);
+
 // The capabilities without which the step is skipped.
-uint32_t step_capabilities(const plan_step *step);
+capability_set step_capabilities(const plan_step *step);
 
 bool plan_uses(const plan *self, operation_id operation);
 

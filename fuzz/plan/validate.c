@@ -57,7 +57,7 @@ bool step_validate(const plan_step *step, script_kind kind, uint32_t worker_coun
 
 static bool validate_scripts(const plan *self, GError **error) {
     uint32_t controllers = 0;
-    uint32_t events = 0;
+    event_set events = 0;
     for (const plan_script *script = self->scripts; script < self->scripts + self->script_count;
          script++) {
         controllers += script->kind == SCRIPT_CONTROLLER;

@@ -24,15 +24,8 @@ static void offer(simplifier *self) {
 }
 
 // `set` points into the draft.
-static void offer_each_removed(simplifier *self, uint32_t *set) {
-    for (uint32_t rest = *set; rest != 0; rest &= rest - 1) {
-        *set &= ~(rest & -rest);
-        offer(self);
-    }
-}
-
-static uint32_t capabilities_in_use(const plan *of) {
-    uint32_t used = CAN(VIRTUAL_THREADS);
+static capability_set capabilities_in_use(const plan *of) {
+    capability_set used = CAN(VIRTUAL_THREADS);
     for (const plan_script *script = of->scripts; script < of->scripts + of->script_count;
          script++) {
         for (uint32_t i = 0; i < script->step_count; i++) {
@@ -94,7 +87,10 @@ static void drop_pairs(simplifier *self) {
 static void simplify_workers(simplifier *self) {
     for (uint32_t i = 0; i < self->original->worker_count; i++) {
         plan_worker *worker = &self->draft.workers[i];
-        offer_each_removed(self, &worker->behaviours);
+        for (wide_set rest = worker->behaviours; rest != 0; rest &= rest - 1) {
+            worker->behaviours &= ~MEMBER(first_member(rest));
+            offer(self);
+        }
         worker->behaviours = DOES(TINY);
         offer(self);
         worker->is_virtual = false;
@@ -149,8 +145,11 @@ GArray *simplifications_of(const plan *original) {
         plan_remove_pause(&self.draft, i);
         offer(&self);
     }
-    offer_each_removed(&self, &self.draft.jvm.flags);
-    for (uint32_t spare =
+    for (uint64_t rest = original->jvm.flags; rest != 0; rest &= rest - 1) {
+        self.draft.jvm.flags &= ~(rest & -rest);
+        offer(&self);
+    }
+    for (capability_set spare =
              original->jvm.capabilities & ~(capabilities_in_use(original) ^ CAN(VIRTUAL_THREADS));
          spare != 0; spare &= spare - 1) {
         self.draft.jvm.capabilities &= ~(spare & -spare);
@@ -182,7 +181,7 @@ GPtrArray *plan_ingredients(const plan *minimal) {
              beginning_names[worker->begins]);
         need(needs, worker->laps != 0, "a thread that ends");
         for (unsigned i = 0; i < BEHAVIOUR_COUNT; i++) {
-            need(needs, i != BEHAVIOUR_TINY && (worker->behaviours & bit(i)), "a thread that %s",
+            need(needs, i != BEHAVIOUR_TINY && (worker->behaviours & MEMBER(i)), "a thread that %s",
                  behaviour_rows[i].help);
         }
     }

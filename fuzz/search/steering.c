@@ -7,8 +7,10 @@ enum {
     OPERATIONS_ON_VIRTUAL,
     OPERATIONS_IN_CALLBACKS,
     OPERATIONS_ANYWHERE,
-    BEHAVIOURS_BY_KIND,
-    EVENTS_ENABLED_AND_USED,
+    BEHAVIOURS_ON_PLATFORM,
+    BEHAVIOURS_ON_VIRTUAL,
+    EVENTS_ENABLED,
+    EVENTS_WITH_STEPS,
     CIRCUMSTANCES,
     INGREDIENT_WORDS,
 };
@@ -29,7 +31,7 @@ struct steering {
 
 static void add_script(ingredients *set, const plan *of, const plan_script *script) {
     bool in_callback = script->kind == SCRIPT_CALLBACK;
-    set->words[EVENTS_ENABLED_AND_USED] |= in_callback ? (uint64_t)bit(script->event) << 32 : 0;
+    set->words[EVENTS_WITH_STEPS] |= in_callback ? bit(script->event) : 0;
     for (const plan_step *step = script->steps; step < script->steps + script->step_count; step++) {
         wide_set operation = MEMBER(step->operation);
         if (step->thread < FIRST_CARRIER) {
@@ -38,7 +40,7 @@ static void add_script(ingredients *set, const plan *of, const plan_script *scri
         }
         set->words[OPERATIONS_IN_CALLBACKS] |= in_callback ? operation : 0;
         set->words[OPERATIONS_ANYWHERE] |= operation;
-        set->words[EVENTS_ENABLED_AND_USED] |= step->operation == OP_ENABLE ? bit(step->event) : 0;
+        set->words[EVENTS_ENABLED] |= step->operation == OP_ENABLE ? bit(step->event) : 0;
     }
 }
 
@@ -48,8 +50,8 @@ static ingredients ingredients_of(const plan *of) {
                                                (unsigned)(of->pause_count > 0) << 3};
     for (const plan_worker *worker = of->workers; worker < of->workers + of->worker_count;
          worker++) {
-        set.words[BEHAVIOURS_BY_KIND] |= (uint64_t)(worker->behaviours | bit(BEHAVIOUR_COUNT))
-                                         << (worker->is_virtual ? 32 : 0);
+        set.words[worker->is_virtual ? BEHAVIOURS_ON_VIRTUAL : BEHAVIOURS_ON_PLATFORM] |=
+            worker->behaviours | DOES(COUNT);
     }
     for (uint32_t i = 0; i < of->script_count; i++) {
         add_script(&set, of, &of->scripts[i]);

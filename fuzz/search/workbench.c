@@ -25,7 +25,7 @@ void workbench_take_plan(workbench *self, plan *subject) {
     const runner_options *options = &self->run->options.runner;
     bool has_scenario = options->extras.scenario_jar != NULL;
     for (uint32_t i = 0; i < subject->worker_count; i++) {
-        uint32_t built_in = subject->workers[i].behaviours & ~DOES(SCENARIO);
+        wide_set built_in = subject->workers[i].behaviours & ~DOES(SCENARIO);
         subject->workers[i].behaviours = has_scenario    ? DOES(SCENARIO)
                                          : built_in != 0 ? built_in
                                                          : DOES(TINY);

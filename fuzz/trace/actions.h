@@ -3,11 +3,9 @@
 
 #include "fuzz/plan/vocabulary.h"
 
-#define OWES(ID) (1U << EVENT_##ID)
-
 #define OWED_BY_PASS                                                                               \
-    (OWES(METHOD_ENTRY) | OWES(SINGLE_STEP) | OWES(FIELD_MODIFICATION) | OWES(FIELD_ACCESS) |      \
-     OWES(METHOD_EXIT))
+    (SENDS(METHOD_ENTRY) | SENDS(SINGLE_STEP) | SENDS(FIELD_MODIFICATION) | SENDS(FIELD_ACCESS) |  \
+     SENDS(METHOD_EXIT))
 
 // X(ID, its static method, that method's descriptor, the events that it owes, what it does). The
 // behaviours number their actions in this order. A method that owes steps has no branch.
@@ -21,15 +19,17 @@
     X(PASS_FLOAT, "passFloat", "(Ljvmtifuzz/Act$Fields;F)F", OWED_BY_PASS, "pass a float")         \
     X(PASS_DOUBLE, "passDouble", "(Ljvmtifuzz/Act$Fields;D)D", OWED_BY_PASS, "pass a double")      \
     X(CATCH, "catchFromCallee", "()I",                                                             \
-      OWES(EXCEPTION) | OWES(EXCEPTION_CATCH) | OWES(METHOD_ENTRY) | OWES(METHOD_EXIT),            \
+      SENDS(EXCEPTION) | SENDS(EXCEPTION_CATCH) | SENDS(METHOD_ENTRY) | SENDS(METHOD_EXIT),        \
       "throw and catch")                                                                           \
-    X(ALLOCATE_IN_VM, "", "", OWES(VM_ALLOC), "have the VM allocate an array")                     \
-    X(ALLOCATE_MUCH, "", "", OWES(SAMPLED_ALLOC), "allocate 32 times the sampling interval")       \
-    X(BIND, "", "", OWES(NATIVE_BIND), "register a native method")                                 \
-    X(EXHAUST, "", "", OWES(EXHAUSTED), "ask for an array that is too long")                       \
-    X(WAIT, "", "", OWES(MONITOR_WAIT) | OWES(MONITOR_WAITED), "wait for 1 ms")                    \
-    X(LOAD, "", "", OWES(CLASS_FILE_LOAD) | OWES(CLASS_LOAD) | OWES(CLASS_PREPARE),                \
-      "define and initialize a class")
+    X(ALLOCATE_IN_VM, "", "", SENDS(VM_ALLOC), "have the VM allocate an array")                    \
+    X(ALLOCATE_MUCH, "", "", SENDS(SAMPLED_ALLOC), "allocate 32 times the sampling interval")      \
+    X(BIND, "", "", SENDS(NATIVE_BIND), "register a native method")                                \
+    X(EXHAUST, "", "", SENDS(EXHAUSTED), "ask for an array that is too long")                      \
+    X(WAIT, "", "", SENDS(MONITOR_WAIT) | SENDS(MONITOR_WAITED), "wait for 1 ms")                  \
+    X(LOAD, "", "", SENDS(CLASS_FILE_LOAD) | SENDS(CLASS_LOAD) | SENDS(CLASS_PREPARE),             \
+      "define and initialize a class")                                                             \
+    X(PASS_BY_JNI, "", "", SENDS(FIELD_MODIFICATION) | SENDS(FIELD_ACCESS),                        \
+      "pass a value through JNI")
 
 #define AS_ENUM(ID, ...) ACTION_##ID,
 typedef enum {
@@ -40,7 +40,7 @@ typedef enum {
 typedef struct {
     const char *method; // "" where its events name none
     const char *descriptor;
-    unsigned events;
+    event_set events;
     const char *words;
 } action_row;
 

@@ -28,11 +28,11 @@ typedef struct {
     plan plan;
 
     char libjvm[PATH_MAX];
-    _Atomic uint32_t capabilities_lacking; // asked for and not available
-    bool spent;                            // the JVM is unfit for another trial
-    bool failure_is_users;                 // their scenario is at fault, and not the harness
-    char failure[1024];                    // why the controller gave up and ended the JVM
-    char no_pauses[128];                   // why pauses could not be armed
+    _Atomic capability_set capabilities_lacking; // asked for and not available
+    bool spent;                                  // the JVM is unfit for another trial
+    bool failure_is_users;                       // their scenario is at fault, and not the harness
+    char failure[1024];                          // why the controller gave up and ended the JVM
+    char no_pauses[128];                         // why pauses could not be armed
 
     actor_status actors[ACTOR_COUNT];
     method_table methods;

@@ -112,7 +112,14 @@ typedef struct {
     uint16_t height; // of a frame: the number of frames from the bottom up to it
     uint16_t base;   // the height of the frame that counts the laps; 0 is not on the stack
     uint16_t marks;
-    uint32_t state; // GetThreadState, where an operation asks
+    union {
+        uint32_t state;         // GetThreadState, where an operation asks
+        uint32_t bottom_method; // of get_stack
+        int32_t extra_exit;     // of raw_monitor: the result of one exit too many
+        int32_t agent_result;   // of an attach: what Agent_OnAttach returned
+        uint32_t objects_held;  // of get_tagged
+        uint32_t edges;         // of NOTE_EDGES
+    };
     union {
         struct {
             uint8_t action; // of an action's notes
@@ -124,7 +131,11 @@ typedef struct {
             uint32_t right_answer; // as the scenario or another source has it
         };
     };
-    uint64_t value;
+    union {
+        uint64_t value;         // the step's number or time, or what NOTES says
+        uint64_t digest;        // of get_stack: its scenario frames
+        uint64_t objects_found; // of get_tagged: those that came back with their tags
+    };
     uint64_t time; // monotonic nanoseconds; for display only, never for a verdict
 } record;
 

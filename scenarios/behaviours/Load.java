@@ -46,17 +46,14 @@ public final class Load extends Behaviour {
     void lap(Worker worker) {
         worker.entries++;
         Loader loader = shared;
-        // The agent names a frame's method after the trial, so its class must still be there.
-        if (worker.loaders == null || worker.loaders[0] != loader) {
-            worker.loaders = new Object[] {loader, worker.loaders};
-        }
+        worker.keep(loader);
         initialize(loader);
         int choice = worker.choice & 63;
         if (choice == 0) {
             shared = new Loader().define();
         } else if (choice == 1) {
             loader = new Loader();
-            worker.loaders = new Object[] {loader, worker.loaders};
+            worker.keep(loader);
             Actions.begins(worker.slot, LOAD);
             initialize(loader.define());
             Actions.ends(worker.slot, LOAD, loader.serial);

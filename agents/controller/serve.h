@@ -1,4 +1,5 @@
-// The controller's entry points as an agent.
+// The controller's tie to the driver: it takes plans from shared memory. An exported reproducer has
+// a file of its own in this one's place.
 #pragma once
 
 #include "fuzz/trace/channel.h"

@@ -1,0 +1,4 @@
+// The callbacks of the controller's own environment.
+#pragma once
+
+void callbacks_install(void);

@@ -1,0 +1,7 @@
+// Interprets the plan's scripts. An exported reproducer spells them out instead.
+#pragma once
+
+#include "agents/controller/agent.h"
+
+// Runs the steps of the plan's script of this index, once.
+void script_run(actor *self, uint32_t index);

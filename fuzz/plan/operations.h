@@ -1,0 +1,219 @@
+// What a step can do.
+#pragma once
+
+#include "fuzz/plan/sets.h"
+
+// Targets weigh operations by family.
+typedef enum {
+    FAMILY_TIMING,
+    FAMILY_WINDOW, // opens or closes a suspension
+    FAMILY_EVENTS,
+    FAMILY_FRAME_POP,
+    FAMILY_SUSPEND,
+    FAMILY_QUERY,
+    FAMILY_STOP,
+    FAMILY_INTERRUPT,
+    FAMILY_DEBUG,
+    FAMILY_ATTACH,
+    FAMILY_HEAP,
+    FAMILY_CHURN,
+    FAMILY_WATCH,
+    FAMILY_CLASSES,
+    FAMILY_INQUIRY, // about the class Specimen, or the VM
+    FAMILY_MONITORS,
+    FAMILY_COUNT,
+} operation_family;
+
+enum {
+    ON_WORKER = 1 << 0,        // takes a worker, w0 to w7
+    ON_CARRIER = 1 << 1,       // takes a carrier, c0 to c3
+    ON_SELF = 1 << 2,          // takes `self`, inside a callback
+    ON_ALL = 1 << 3,           // takes `all`
+    TAKES_EVENT = 1 << 4,      // takes an event's name
+    TAKES_TIME = 1 << 5,       // takes a duration
+    TAKES_NUMBER = 1 << 6,     // takes a depth or a variant
+    IN_CONTROLLER = 1 << 7,    // a controller or the set-up may run it
+    IN_CALLBACK = 1 << 8,      // a callback may run it
+    MAY_BLOCK = 1 << 9,        // may wait for a suspended thread, so is skipped while holding one
+    LIKES_SUSPENDED = 1 << 10, // mostly refused unless its thread is suspended or the caller
+    ATTACHES = 1 << 11,        // uses the attach socket
+};
+
+#define ON_THREAD (ON_WORKER | ON_CARRIER | ON_SELF)
+#define ANYWHERE (IN_CONTROLLER | IN_CALLBACK)
+#define ON_FRAME (ON_WORKER | ON_SELF | ANYWHERE | LIKES_SUSPENDED)
+
+// X(ID, name, family, weight within it, capabilities, traits, help, further fields of
+// operation_row). The agent's op_NAME runs it.
+#define OPERATIONS(X)                                                                              \
+    X(DELAY, delay, TIMING, 6, 0, TAKES_TIME | ANYWHERE, "spins or sleeps")                        \
+    X(AWAIT, await, TIMING, 3, 0, ON_WORKER | TAKES_TIME | IN_CONTROLLER,                          \
+      "waits, at most this long, until the worker begins a new lap")                               \
+    X(AWAIT_PAUSE, await_pause, TIMING, 0, 0, TAKES_TIME | IN_CONTROLLER,                          \
+      "waits, at most this long, until a pause holds a thread that is no controller")              \
+    X(START, start, TIMING, 0, 0, ON_WORKER | IN_CONTROLLER | MAY_BLOCK,                           \
+      "starts an unstarted worker, or unparks a parked one", .results = IN_ANY_STATE(OK))          \
+    X(SUSPEND, suspend, WINDOW, 8, CAN(SUSPEND), ON_THREAD | ANYWHERE, "SuspendThread",            \
+      .results = {OK, IS_SUSPENDED, OK, NOT_ALIVE}, .inverse = OP_RESUME)                          \
+    X(RESUME, resume, WINDOW, 0, CAN(SUSPEND), ON_WORKER | ON_CARRIER | IN_CONTROLLER,             \
+      "ResumeThread", .results = {NOT_SUSPENDED, OK | TYPESTATE, 0, NOT_ALIVE | NOT_SUSPENDED})    \
+    X(SUSPEND_LIST, suspend_list, WINDOW, 1, CAN(SUSPEND), IN_CONTROLLER,                          \
+      "SuspendThreadList on every worker", .results = {OK, IS_SUSPENDED, OK, NOT_ALIVE},           \
+      .inverse = OP_RESUME_LIST)                                                                   \
+    X(RESUME_LIST, resume_list, WINDOW, 0, CAN(SUSPEND), IN_CONTROLLER,                            \
+      "ResumeThreadList on every worker",                                                          \
+      .results = {NOT_SUSPENDED, OK | TYPESTATE, 0, NOT_ALIVE | NOT_SUSPENDED})                    \
+    X(SUSPEND_VIRTUAL, suspend_virtual, WINDOW, 1, CAN(SUSPEND) | CAN(VIRTUAL_THREADS),            \
+      TAKES_NUMBER | IN_CONTROLLER,                                                                \
+      "SuspendAllVirtualThreads; the number is a mask of exceptions", .results = IN_ANY_STATE(OK), \
+      .inverse = OP_RESUME_VIRTUAL)                                                                \
+    X(RESUME_VIRTUAL, resume_virtual, WINDOW, 0, CAN(SUSPEND) | CAN(VIRTUAL_THREADS),              \
+      IN_CONTROLLER, "ResumeAllVirtualThreads", .results = IN_ANY_STATE(OK))                       \
+    X(ADOPT, adopt, WINDOW, 0, CAN(SUSPEND), ON_WORKER | TAKES_TIME | IN_CONTROLLER,               \
+      "waits, at most this long, until the worker has suspended itself, and takes that over",      \
+      .results = IN_ANY_STATE(OK), .inverse = OP_RESUME)                                           \
+    X(ENABLE, enable, EVENTS, 4, 0, ON_THREAD | ON_ALL | TAKES_EVENT | ANYWHERE,                   \
+      "SetEventNotificationMode(JVMTI_ENABLE)", .inverse = OP_DISABLE)                             \
+    X(DISABLE, disable, EVENTS, 3, 0, ON_THREAD | ON_ALL | TAKES_EVENT | ANYWHERE,                 \
+      "SetEventNotificationMode(JVMTI_DISABLE)", .inverse = OP_ENABLE)                             \
+    X(NOTIFY_FRAME_POP, notify_frame_pop, FRAME_POP, 12, CAN(FRAME_POP), ON_FRAME | TAKES_NUMBER,  \
+      "NotifyFramePop at this depth", .results = ON_A_FRAME(0), .shown_by = SENDS(FRAME_POP))      \
+    X(CLEAR_FRAME_POPS, clear_frame_pops, FRAME_POP, 1, CAN(FRAME_POP), ON_FRAME,                  \
+      "ClearAllFramePops, from JDK 25",                                                            \
+      .results = {NOT_SUSPENDED, OK, OK, NOT_ALIVE | NOT_SUSPENDED})                               \
+    X(STEP_GATE, step_gate, SUSPEND, 4, CAN(SUSPEND) | CAN(SINGLE_STEP),                           \
+      ON_WORKER | TAKES_TIME | IN_CONTROLLER | LIKES_SUSPENDED,                                    \
+      "enables SingleStep for a suspended worker, for this long, in an environment of its own")    \
+    X(CHECK_MONITOR, check_monitor, SUSPEND, 2, CAN(SUSPEND), IN_CONTROLLER | LIKES_SUSPENDED,     \
+      "looks for a worker that stays blocked on the shared monitor while it is free")              \
+    X(GET_STATE, get_state, QUERY, 5, 0, ON_THREAD | ANYWHERE, "GetThreadState",                   \
+      .results = IN_ANY_STATE(OK))                                                                 \
+    X(GET_STACK, get_stack, QUERY, 5, 0, ON_THREAD | ANYWHERE, "GetStackTrace")                    \
+    X(GET_FRAME_COUNT, get_frame_count, QUERY, 1, 0, ON_THREAD | ANYWHERE, "GetFrameCount")        \
+    X(GET_LOCATION, get_location, QUERY, 1, 0, ON_THREAD | TAKES_NUMBER | ANYWHERE,                \
+      "GetFrameLocation at this depth",                                                            \
+      .results = {OK | NO_FRAMES, OK | NO_FRAMES, OK | NO_FRAMES, NOT_ALIVE | NO_FRAMES})          \
+    X(GET_STACK_LIST, get_stack_list, QUERY, 1, 0, ON_THREAD | ON_ALL | ANYWHERE,                  \
+      "GetThreadListStackTraces on one thread or on every worker", .results = IN_ANY_STATE(OK))    \
+    X(GET_ALL_STACKS, get_all_stacks, QUERY, 1, 0, ANYWHERE, "GetAllStackTraces")                  \
+    X(GET_INFO, get_info, QUERY, 1, 0, ON_THREAD | ANYWHERE, "GetThreadInfo",                      \
+      .results = IN_ANY_STATE(OK))                                                                 \
+    X(GET_OWNED_MONITORS, get_owned_monitors, QUERY, 2, CAN(OWNED_MONITORS), ON_THREAD | ANYWHERE, \
+      "GetOwnedMonitorStackDepthInfo")                                                             \
+    X(GET_CONTENDED, get_contended, QUERY, 1, CAN(CONTENDED_MONITOR), ON_THREAD | ANYWHERE,        \
+      "GetCurrentContendedMonitor")                                                                \
+    X(GET_MONITOR_USAGE, get_monitor_usage, QUERY, 1, CAN(MONITOR_USAGE), ANYWHERE,                \
+      "GetObjectMonitorUsage on the shared monitor")                                               \
+    X(SET_STORAGE, set_storage, QUERY, 1, 0, ON_THREAD | ANYWHERE, "SetThreadLocalStorage")        \
+    X(GET_STORAGE, get_storage, QUERY, 1, 0, ON_THREAD | ANYWHERE, "GetThreadLocalStorage")        \
+    X(GET_CPU_TIME, get_cpu_time, QUERY, 1, CAN(CPU_TIME), ON_THREAD | ANYWHERE,                   \
+      "GetThreadCpuTime")                                                                          \
+    X(GET_MOUNTED, get_mounted, QUERY, 1, CAN(VIRTUAL_THREADS), ON_THREAD | ANYWHERE,              \
+      "HotSpot's GetCarrierThread on a virtual thread, and GetVirtualThread on another",           \
+      .results = {OK, OK, OK, OK | NOT_ALIVE})                                                     \
+    X(GET_THREADS, get_threads, QUERY, 1, 0, IN_CONTROLLER | MAY_BLOCK,                            \
+      "GetThreadGroupChildren on every thread group")                                              \
+    X(STOP, stop, STOP, 4, CAN(SIGNAL), ON_FRAME, "StopThread with a new exception")               \
+    X(INTERRUPT, interrupt, INTERRUPT, 1, CAN(SIGNAL), ON_WORKER | ANYWHERE,                       \
+      "InterruptThread; of the callbacks, only Hook makes the call")                               \
+    X(POP_FRAME, pop_frame, DEBUG, 3, CAN(POP_FRAME), ON_FRAME, "PopFrame",                        \
+      .results = ON_A_FRAME(0))                                                                    \
+    X(EARLY_RETURN, early_return, DEBUG, 3, CAN(EARLY_RETURN), ON_FRAME,                           \
+      "the ForceEarlyReturn function that fits the top frame", .results = ON_A_FRAME(BAD_SLOT))    \
+    X(GET_LOCAL, get_local, DEBUG, 2, CAN(LOCALS), ON_FRAME | TAKES_NUMBER,                        \
+      "GetLocalInt or GetLocalObject on slot 0 at this depth", .results = OF_A_LOCAL)              \
+    X(GET_RECEIVER, get_receiver, DEBUG, 1, CAN(LOCALS), ON_FRAME | TAKES_NUMBER,                  \
+      "GetLocalInstance at this depth", .results = OF_A_LOCAL)                                     \
+    X(SET_LOCAL, set_local, DEBUG, 2, CAN(LOCALS), ON_FRAME | TAKES_NUMBER,                        \
+      "SetLocalInt on the argument of a scenario method at this depth",                            \
+      .results = ON_A_FRAME(BAD_SLOT))                                                             \
+    X(SET_BREAKPOINT, set_breakpoint, DEBUG, 1, CAN(BREAKPOINT), IN_CONTROLLER,                    \
+      "SetBreakpoint in the debuggee behaviour", .results = IN_ANY_STATE(OK | DUPLICATE),          \
+      .needs = DOES(DEBUGGEE), .shown_by = SENDS(BREAKPOINT))                                      \
+    X(CLEAR_BREAKPOINT, clear_breakpoint, DEBUG, 1, CAN(BREAKPOINT), IN_CONTROLLER,                \
+      "ClearBreakpoint there", .results = IN_ANY_STATE(OK | NOT_FOUND))                            \
+    X(ATTACH, attach, ATTACH, 5, 0, IN_CONTROLLER | MAY_BLOCK | ATTACHES,                          \
+      "loads an agent over the attach socket")                                                     \
+    X(ATTACH_FAILING, attach_failing, ATTACH, 4, 0, IN_CONTROLLER | MAY_BLOCK | ATTACHES,          \
+      "loads one whose Agent_OnAttach fails")                                                      \
+    X(ATTACH_STATIC, attach_static, ATTACH, 2, 0, IN_CONTROLLER | MAY_BLOCK | ATTACHES,            \
+      "starts one that is linked into the process")                                                \
+    X(CYCLE_ENV, cycle_env, ATTACH, 3, 0, TAKES_TIME | IN_CONTROLLER,                              \
+      "creates an environment, takes events in it for this long, and disposes of it",              \
+      .results = IN_ANY_STATE(OK | UNAVAILABLE))                                                   \
+    X(PROFILE, profile, ATTACH, 1, 0, TAKES_TIME | IN_CONTROLLER,                                  \
+      "takes a profiler's events for this long: compiled code, collections and classes",           \
+      .results = IN_ANY_STATE(OK | UNAVAILABLE))                                                   \
+    X(ATTACH_THREAD, attach_thread, ATTACH, 1, 0, IN_CONTROLLER | MAY_BLOCK,                       \
+      "attaches a native thread, runs Java code on it, and detaches it")                           \
+    X(RAW_MONITOR, raw_monitor, ATTACH, 1, 0, TAKES_TIME | ANYWHERE | MAY_BLOCK,                   \
+      "enters a shared raw monitor twice, holds it this long, and exits it three times")           \
+    X(RAW_WAIT, raw_wait, CHURN, 1, 0, ANYWHERE | MAY_BLOCK,                                       \
+      "notifies the waiters of the shared raw monitor, and waits on it for 1 ms",                  \
+      .results = IN_ANY_STATE(OK | INTERRUPTED))                                                   \
+    X(FOLLOW_REFERENCES, follow_references, HEAP, 4, CAN(TAGS), ANYWHERE, "FollowReferences",      \
+      .needs = DOES(SCALAR))                                                                       \
+    X(ITERATE_HEAP, iterate_heap, HEAP, 2, CAN(TAGS), ANYWHERE, "IterateThroughHeap",              \
+      .needs = DOES(SCALAR))                                                                       \
+    X(ITERATE_REACHABLE, iterate_reachable, HEAP, 1, CAN(TAGS), ANYWHERE,                          \
+      "IterateOverReachableObjects, as far as the roots")                                          \
+    X(TAG_OBJECT, tag_object, HEAP, 3, CAN(TAGS), IN_CONTROLLER,                                   \
+      "tags and holds a new object, and lets the oldest one go", .shown_by = SENDS(OBJECT_FREE))   \
+    X(GET_TAGGED, get_tagged, HEAP, 2, CAN(TAGS), IN_CONTROLLER,                                   \
+      "GetObjectsWithTags on the held objects")                                                    \
+    X(FORCE_GC, force_gc, CHURN, 1, 0, ANYWHERE, "ForceGarbageCollection",                         \
+      .causes = SENDS(GC_START) | SENDS(GC_FINISH))                                                \
+    X(RETRANSFORM, retransform, CHURN, 1, CAN(RETRANSFORM), ON_WORKER | IN_CONTROLLER,             \
+      "RetransformClasses, with no change, on the worker's behaviours")                            \
+    X(UPCALL, upcall, CHURN, 3, 0, IN_CALLBACK, "calls a Java method that returns normally")       \
+    X(COMPARE_STACKS, compare_stacks, QUERY, 1, 0, ON_FRAME,                                       \
+      "asks for the frames of a thread that is still in four ways, which must agree")              \
+    X(SWAP_LOCALS, swap_locals, DEBUG, 1, CAN(LOCALS), ON_SELF | IN_CALLBACK | LIKES_SUSPENDED,    \
+      "in Hook, gets, sets and gets again a local of each type")                                   \
+    X(COUNT_TAGGED, count_tagged, HEAP, 1, CAN(TAGS), IN_CONTROLLER,                               \
+      "looks for the held objects with GetTag and the heap functions of JVM TI 1.0")               \
+    X(SET_WATCH, set_watch, WATCH, 3, CAN(FIELD_READS) | CAN(FIELD_WRITES), ANYWHERE,              \
+      "watches reads and writes of the act behaviour's fields",                                    \
+      .results = IN_ANY_STATE(OK | DUPLICATE), .needs = DOES(ACT),                                 \
+      .shown_by = SENDS(FIELD_ACCESS) | SENDS(FIELD_MODIFICATION))                                 \
+    X(CLEAR_WATCH, clear_watch, WATCH, 2, CAN(FIELD_READS) | CAN(FIELD_WRITES), ANYWHERE,          \
+      "clears those watches", .results = IN_ANY_STATE(OK | NOT_FOUND), .needs = DOES(ACT))         \
+    X(TOUCH_FIELD, touch_field, WATCH, 2, 0, ANYWHERE,                                             \
+      "reads and writes such a field through JNI", .needs = DOES(ACT),                             \
+      .shown_by = SENDS(FIELD_ACCESS) | SENDS(FIELD_MODIFICATION),                                 \
+      .causes = SENDS(FIELD_ACCESS) | SENDS(FIELD_MODIFICATION),                                   \
+      .rivals = {OP_SET_WATCH, OP_CLEAR_WATCH})                                                    \
+    X(REDEFINE, redefine, CLASSES, 6, CAN(REDEFINE), IN_CONTROLLER | MAY_BLOCK,                    \
+      "RedefineClasses, with new code for the versioned behaviour's method",                       \
+      .needs = DOES(VERSIONED), .causes = SENDS(CLASS_FILE_LOAD),                                  \
+      .rivals = {OP_RECALL_METHODS, OP_FORCE_GC})                                                  \
+    X(RETRANSFORM_DEBUGGEE, retransform_debuggee, CLASSES, 2, CAN(RETRANSFORM), IN_CONTROLLER,     \
+      "RetransformClasses on the class of the breakpoint, which that clears",                      \
+      .needs = DOES(DEBUGGEE), .rivals = {OP_SET_BREAKPOINT, OP_CLEAR_BREAKPOINT})                 \
+    X(RECALL_METHODS, recall_methods, CLASSES, 4, 0, ON_WORKER | IN_CONTROLLER,                    \
+      "asks about the methods that earlier steps found on a stack, and keeps those of this "       \
+      "worker",                                                                                    \
+      .results = IN_ANY_STATE(OK), .needs = DOES(VERSIONED))                                       \
+    X(DESCRIBE_CLASS, describe_class, INQUIRY, 2, 0, IN_CONTROLLER | MAY_BLOCK,                    \
+      "every query about a class, its fields and its methods")                                     \
+    X(DESCRIBE_MODULES, describe_modules, INQUIRY, 1, 0, IN_CONTROLLER | MAY_BLOCK,                \
+      "the module functions, from JDK 9")                                                          \
+    X(DESCRIBE_VM, describe_vm, INQUIRY, 1, 0, IN_CONTROLLER | MAY_BLOCK,                          \
+      "the functions of timers, properties, capabilities and the like")                            \
+    X(AGENT_THREAD, agent_thread, INQUIRY, 1, 0, IN_CONTROLLER | MAY_BLOCK,                        \
+      "RunAgentThread, with queries about that thread")                                            \
+    X(ENTER_MONITOR, enter_monitor, MONITORS, 0, 0, IN_CONTROLLER | MAY_BLOCK,                     \
+      "enters the shared monitor, until exit_monitor or the last round")                           \
+    X(EXIT_MONITOR, exit_monitor, MONITORS, 0, 0, IN_CONTROLLER, "exits it")                       \
+    X(HOLD_MONITOR, hold_monitor, MONITORS, 1, CAN(MONITOR_USAGE), IN_CONTROLLER | MAY_BLOCK,      \
+      "holds the shared monitor until its contenders and waiters are at rest, and asks about "     \
+      "them",                                                                                      \
+      .rivals = {OP_GET_MONITOR_USAGE, OP_GET_OWNED_MONITORS})
+
+#define AS_ENUM(ID, ...) OP_##ID,
+typedef enum {
+    OPERATIONS(AS_ENUM) OP_COUNT
+} operation_id;
+#undef AS_ENUM
+
+_Static_assert((int)OP_COUNT <= (int)WIDE_SET_SIZE, "there are sets of operations");

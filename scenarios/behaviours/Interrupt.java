@@ -1,0 +1,12 @@
+package jvmtifuzz;
+
+/** Interrupts a worker, which may be itself. */
+final class Interrupt extends Behaviour {
+    @Override
+    void lap(Worker worker) {
+        worker.entries++;
+        if (worker.slot >= 0) {
+            Stage.anyWorker(worker).interrupt();
+        }
+    }
+}
