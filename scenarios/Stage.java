@@ -1,5 +1,6 @@
 package jvmtifuzz;
 
+import java.util.ServiceLoader;
 import java.util.concurrent.ThreadFactory;
 
 /** What the workers of a trial share. The conductor calls these methods through JNI. */
@@ -62,6 +63,11 @@ final class Stage {
         synchronized (monitor) {
             monitor.notifyAll();
         }
+    }
+
+    /** 1 once a module provides that service. */
+    static int findsRunnable() {
+        return ServiceLoader.load(Runnable.class).iterator().hasNext() ? 1 : 0;
     }
 
     static Thread anyWorker(Worker asking) {

@@ -9,6 +9,11 @@ final class Upcall {
         return inner(value) + 1;
     }
 
+    /** Only the compile operation calls it. */
+    static int becomeHot(int value) {
+        return value ^ 5;
+    }
+
     private static int inner(int value) {
         return value * 3;
     }

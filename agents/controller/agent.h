@@ -71,6 +71,7 @@ typedef struct {
     jvmtiError answered; // the result of the call whose answer is being recorded
     uint32_t redefinitions_met;
     bool asks_version;
+    const void *stored[THREAD_COUNT]; // what it has last given SetThreadLocalStorage
     uint32_t tags_made;
     jlong tags[TAGGED_OBJECTS];
     jobject tagged[TAGGED_OBJECTS];

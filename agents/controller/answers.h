@@ -15,10 +15,10 @@ void record_answer(actor *self, function_id function, aspect_id aspect, uint32_t
 #define ASK(self, given, right, Function, ...)                                                     \
     ASK_FOR(self, ASPECT_WHOLE, given, right, Function, __VA_ARGS__)
 
-// For a call whose answer is its result.
+// For a call that must be refused with this code.
 #define ASK_RESULT(self, right, Function, ...)                                                     \
-    ((self)->answered = JVMTI_ERROR_NONE,                                                          \
-     record_answer(self, FUNCTION_##Function, ASPECT_WHOLE, JVMTI(Function, __VA_ARGS__), right))
+    ((self)->answered = JVMTI_ERROR_NONE, record_answer(self, FUNCTION_##Function, ASPECT_REFUSAL, \
+                                                        JVMTI(Function, __VA_ARGS__), right))
 
 // Frees what the VM has allocated, and returns `answer`.
 uint32_t freeing(void *allocation, uint32_t answer);

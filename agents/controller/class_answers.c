@@ -1,4 +1,5 @@
-// Queries about the class Specimen, whose source gives each answer.
+// Queries about the class Specimen, whose source gives each answer. No output may hold the right
+// answer before its call.
 #include "agents/controller/answers.h"
 #include "agents/controller/java.h"
 #include "agents/controller/operations.h"
@@ -10,12 +11,15 @@ static void ask_about_kind(actor *self, jclass type) {
     jclass runnable = JNI(self->jni, FindClass, "java/lang/Runnable");
     jobject array = JNI(self->jni, NewLongArray, 100);
     jclass array_type = JNI(self->jni, GetObjectClass, array);
-    jboolean is = JNI_FALSE;
+    jboolean is = JNI_TRUE;
     ASK(self, is, false, IsInterface, type, &is);
     ASK(self, is, true, IsInterface, runnable, &is);
     ASK(self, is, false, IsArrayClass, type, &is);
     ASK(self, is, true, IsArrayClass, array_type, &is);
     ASK(self, is, false, IsModifiableClass, array_type, &is);
+    if (agent.capabilities & CAN(RETRANSFORM)) {
+        ASK_RESULT(self, JVMTI_ERROR_UNMODIFIABLE_CLASS, RetransformClasses, 1, &array_type);
+    }
     jint count = 0;
     jclass *interfaces = NULL;
     ASK(self, take_count(self, interfaces, count, runnable) == 1 && count == 2, true,
@@ -23,7 +27,7 @@ static void ask_about_kind(actor *self, jclass type) {
     jlong size = 0;
     ASK(self, size >= 800 && size < 900, true, GetObjectSize, array, &size);
     jint first = 0;
-    jint second = 0;
+    jint second = 1;
     JVMTI(GetObjectHashCode, array, &first);
     ASK(self, second, first, GetObjectHashCode, array, &second);
 }
@@ -99,11 +103,13 @@ static void ask_about_method(actor *self, jclass type, jmethodID sum) {
         &holder);
     ASK(self, number, JVM_ACC_STATIC, GetMethodModifiers, sum, &number);
     ASK(self, number, 3, GetMaxLocals, sum, &number);
+    number = 0;
     ASK(self, number, 3, GetArgumentsSize, sum, &number);
     jboolean is = JNI_TRUE;
     ASK(self, is, false, IsMethodNative, sum, &is);
     ASK(self, is, true, IsMethodNative, JNI(self->jni, GetMethodID, type, "run", "()V"), &is);
     ASK(self, is, false, IsMethodSynthetic, sum, &is);
+    is = JNI_TRUE;
     ASK(self, is, false, IsMethodObsolete, sum, &is);
 }
 

@@ -1,4 +1,5 @@
 // What debuggers do to frames, and the debuggee's reports of the effects.
+#include "agents/controller/answers.h"
 #include "agents/controller/cleanup.h"
 #include "agents/controller/java.h"
 #include "agents/controller/methods.h"
@@ -111,6 +112,12 @@ void op_early_return(actor *self, plan_step step) {
     record call;
     if (prepare_frame_call(self, step, &frames, &call) && may_cut_short(step, &frames)) {
         char returns = agent.shared->methods.entries[call.method].returns;
+        // In its own callback the frame is interpreted, so the refusal changes nothing.
+        if (step.thread == self->index && !is_virtual(step.thread) && returns != 'V' &&
+            (stack_traits(&frames, 0) & METHOD_SCENARIO) &&
+            (event_rows[self->event].traits & EVENT_IN_METHOD)) {
+            ASK_RESULT(self, JVMTI_ERROR_TYPE_MISMATCH, ForceEarlyReturnVoid, thread_of(step));
+        }
         call_begin(self, &call);
         end_cutting_short(self, &frames, &call, force_return(self, step, returns));
     }

@@ -50,15 +50,18 @@ static bool is_compiled_code(uintptr_t address) {
            address - interpreter_code.start >= interpreter_code.length;
 }
 
+static void count_edge(heap_walk *walk, jlong tag) {
+    for (unsigned i = 0; i < TAGGED_OBJECTS && tag != 0; i++) {
+        walk->edges[i] += tag == walk->walker->tags[i];
+    }
+}
+
 static jint JNICALL on_reference(jvmtiHeapReferenceKind kind, const jvmtiHeapReferenceInfo *info,
                                  jlong class_tag, jlong referrer_class_tag, jlong size, jlong *tag,
                                  jlong *referrer_tag, jint length, void *data) {
     (void)kind, (void)info, (void)class_tag, (void)referrer_class_tag, (void)size;
     (void)referrer_tag, (void)length;
-    heap_walk *walk = data;
-    for (unsigned i = 0; i < TAGGED_OBJECTS && *tag != 0; i++) {
-        walk->edges[i] += *tag == walk->walker->tags[i];
-    }
+    count_edge(data, *tag);
     return JVMTI_VISIT_OBJECTS;
 }
 
@@ -146,13 +149,25 @@ static jvmtiIterationControl JNICALL on_stack_root(jvmtiHeapRootKind kind, jlong
     return JVMTI_ITERATION_IGNORE;
 }
 
+static jvmtiIterationControl JNICALL on_root(jvmtiHeapRootKind kind, jlong class_tag, jlong size,
+                                             jlong *tag, void *data) {
+    (void)kind, (void)class_tag, (void)size;
+    count_edge(data, *tag);
+    return JVMTI_ITERATION_IGNORE;
+}
+
 // It may deoptimize a frame, which the next walk must then not count as compiled.
 void op_iterate_reachable(actor *self, plan_step step) {
     for (unsigned i = 0; i < MAX_WORKERS; i++) {
         agent.threads[i].box_holder = 0;
     }
     record call = call_step(self, step);
-    call_end(self, &call, JVMTI(IterateOverReachableObjects, NULL, on_stack_root, NULL, NULL));
+    heap_walk walk = {.walker = self};
+    self->answered = JVMTI(IterateOverReachableObjects, on_root, on_stack_root, NULL, &walk);
+    call_end(self, &call, self->answered);
+    for (unsigned i = 0; i < TAGGED_OBJECTS && self->tagged[i] != NULL; i++) {
+        record_answer(self, FUNCTION_IterateOverReachableObjects, ASPECT_WHOLE, walk.edges[i], 1);
+    }
 }
 
 JNIEXPORT jint JNICALL Java_jvmtifuzz_Scalar_newToken(JNIEnv *jni, jclass type, jint worker) {

@@ -35,6 +35,7 @@ void java_bind(JNIEnv *jni) {
     java.popped = JNI(jni, GetFieldID, java.worker, "popped", "Z");
     java.forced = JNI(jni, GetFieldID, java.worker, "forced", "Ljava/lang/Object;");
     java.monitor = JNI(jni, GetStaticFieldID, java.stage, "monitor", "Ljava/lang/Object;");
+    java.lock = JNI(jni, GetStaticFieldID, java.stage, "lock", "Ljava/lang/Object;");
     java.behaviour_lap = JNI(jni, GetMethodID, java.behaviour, "lap", "(Ljvmtifuzz/Worker;)V");
     java.start = JNI(jni, GetMethodID, java.worker, "start", "()V");
     java.new_worker = JNI(jni, GetMethodID, java.worker, "<init>", "(IZ[Ljvmtifuzz/Behaviour;II)V");

@@ -16,6 +16,7 @@ typedef struct {
     jfieldID popped;
     jfieldID forced;
     jfieldID monitor;
+    jfieldID lock;
     jmethodID new_worker;
     jmethodID behaviour_lap;
     jmethodID start;

@@ -42,9 +42,11 @@ static uint32_t serial_of_loader(JNIEnv *jni, jobject loader) {
 }
 
 void JNICALL on_class_file_load(jvmtiEnv *env, JNIEnv *jni, jclass redefined, jobject loader) {
-    (void)env, (void)redefined;
+    (void)env;
     uint32_t serial = serial_of_loader(jni, loader);
-    if (serial != 0) {
+    if (redefined != NULL) {
+        handle_anonymous_event((record){.code = EVENT_CLASS_FILE_LOAD});
+    } else if (serial != 0) {
         handle_own_event(jni, (record){.code = EVENT_CLASS_FILE_LOAD, .datum = serial});
     }
 }

@@ -1,5 +1,7 @@
 // The locals of Hook.around, which calls the hook.
 #include "agents/controller/answers.h"
+#include "agents/controller/cast.h"
+#include "agents/controller/java.h"
 #include "agents/controller/operations.h"
 
 enum {
@@ -10,20 +12,24 @@ enum {
     DOUBLE_SLOT = 5,
 };
 
+static jobject worker_or_null(const actor *self, int more) {
+    return more == 0 ? agent.threads[self->index].worker : NULL;
+}
+
 // The values are the program's plus `more`.
 static void ask_for_locals(actor *self, aspect_id aspect, int more) {
     jlong whole = 0;
     jfloat single = 0;
     jdouble twice = 0;
-    jobject worker = NULL;
+    jobject worker = java.stage;
     ASK_FOR(self, aspect, whole == (7LL << 32) + more, true, GetLocalLong, NULL, AROUND_DEPTH,
             LONG_SLOT, &whole);
     ASK_FOR(self, aspect, single == 1.5F + (float)more, true, GetLocalFloat, NULL, AROUND_DEPTH,
             FLOAT_SLOT, &single);
     ASK_FOR(self, aspect, twice == 2.5 + more, true, GetLocalDouble, NULL, AROUND_DEPTH,
             DOUBLE_SLOT, &twice);
-    ASK_FOR(self, aspect, JNI(self->jni, IsSameObject, worker, agent.threads[self->index].worker),
-            true, GetLocalObject, NULL, AROUND_DEPTH, WORKER_SLOT, &worker);
+    ASK_FOR(self, aspect, JNI(self->jni, IsSameObject, worker, worker_or_null(self, more)), true,
+            GetLocalObject, NULL, AROUND_DEPTH, WORKER_SLOT, &worker);
 }
 
 static void set_locals(actor *self, int more) {
@@ -31,7 +37,7 @@ static void set_locals(actor *self, int more) {
     ASK(self, true, true, SetLocalFloat, NULL, AROUND_DEPTH, FLOAT_SLOT, 1.5F + (float)more);
     ASK(self, true, true, SetLocalDouble, NULL, AROUND_DEPTH, DOUBLE_SLOT, 2.5 + more);
     ASK(self, true, true, SetLocalObject, NULL, AROUND_DEPTH, WORKER_SLOT,
-        agent.threads[self->index].worker);
+        worker_or_null(self, more));
 }
 
 // Of a virtual thread, the VM may refuse any frame but the top one.
@@ -44,5 +50,9 @@ void op_swap_locals(actor *self, plan_step step) {
     set_locals(self, 1);
     ask_for_locals(self, ASPECT_AFTER_SETTING, 1);
     set_locals(self, 0);
+    jobject receiver = NULL;
+    ASK(self,
+        receiver != NULL && JNI(self->jni, IsInstanceOf, receiver, cast_class_of(BEHAVIOUR_HOOK)),
+        true, GetLocalInstance, NULL, AROUND_DEPTH + 1, &receiver);
     end_with_locals(self, &call, JVMTI_ERROR_NONE, NULL);
 }

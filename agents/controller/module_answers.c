@@ -39,5 +39,11 @@ void op_describe_modules(actor *self, plan_step step) {
         INTERNAL_PACKAGE, own);
     ASK(self, java_call(jni, base, "canUse", "(Ljava/lang/Class;)Z", runnable).z, true,
         AddModuleUses, base, runnable);
-    end_with_locals(self, &call, JVMTI(AddModuleProvides, own, runnable, java.worker), NULL);
+    // Each call would add one more provider.
+    static atomic_bool is_provided;
+    if (!atomic_exchange(&is_provided, true)) {
+        ASK(self, java_call_static(jni, java.stage, "findsRunnable", "()I").i, true,
+            AddModuleProvides, base, runnable, JNI(jni, FindClass, "java/lang/Thread"));
+    }
+    end_with_locals(self, &call, JVMTI_ERROR_NONE, NULL);
 }

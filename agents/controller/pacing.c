@@ -24,6 +24,13 @@ void op_await(actor *self, plan_step step) {
     record_note(self, (record){.code = NOTE_LAP, .subject = step.thread, .lap = lap, .value = lap});
 }
 
+void op_await_end(actor *self, plan_step step) {
+    const thread_slot *slot = &agent.threads[step.thread];
+    patience wait = patience_of(step.value);
+    while (slot->started && !slot->finished && !holds(self, step.thread) && patience_left(&wait)) {
+    }
+}
+
 void op_await_pause(actor *self, plan_step step) {
     (void)self;
     patience wait = patience_of(step.value);

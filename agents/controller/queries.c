@@ -114,7 +114,12 @@ void op_get_mounted(actor *self, plan_step step) {
     if (ask != NULL) {
         jthread partner = NULL;
         record call = begin_with_locals(self, step);
-        end_with_locals(self, &call, ask(agent.jvmti, thread_of(step), &partner), NULL);
+        self->answered = ask(agent.jvmti, thread_of(step), &partner);
+        if (is_virtual(step.thread) && step.thread == self->index && self->event == EVENT_HOOK) {
+            record_answer(self, FUNCTION_GetExtensionFunctions, ASPECT_CARRIER, partner != NULL,
+                          true);
+        }
+        end_with_locals(self, &call, self->answered, NULL);
     }
 }
 
@@ -145,15 +150,4 @@ void op_get_threads(actor *self, plan_step step) {
     jvmtiError result = JVMTI(GetTopThreadGroups, &count, &groups);
     end_with_locals(self, &call, result == JVMTI_ERROR_NONE ? list_groups(groups, count) : result,
                     NULL);
-}
-
-void op_get_storage(actor *self, plan_step step) {
-    void *stored = NULL;
-    record call = call_step(self, step);
-    call_end(self, &call, JVMTI(GetThreadLocalStorage, thread_of(step), &stored));
-}
-
-void op_set_storage(actor *self, plan_step step) {
-    record call = call_step(self, step);
-    call_end(self, &call, JVMTI(SetThreadLocalStorage, thread_of(step), self));
 }

@@ -7,7 +7,8 @@
 static jint frames_listed(const actor *self, const jvmtiStackInfo *stacks, jint count,
                           uint8_t thread) {
     for (jint i = 0; i < count; i++) {
-        if (JNI(self->jni, IsSameObject, stacks[i].thread, agent.threads[thread].thread)) {
+        if (JNI(self->jni, IsSameObject, stacks[i].thread, agent.threads[thread].thread) &&
+            (stacks[i].state & JVMTI_THREAD_STATE_ALIVE)) {
             return stacks[i].frame_count;
         }
     }
@@ -75,6 +76,7 @@ void op_compare_stacks(actor *self, plan_step step) {
     jvmtiError result = JVMTI(GetThreadListStackTraces, 1, &thread, MAX_FRAMES, &listed);
     bool is_listed_alike =
         result == JVMTI_ERROR_NONE && has_frames(&first, listed->frame_buffer, listed->frame_count);
+    bool is_listed_alive = result == JVMTI_ERROR_NONE && (listed->state & JVMTI_THREAD_STATE_ALIVE);
     end_with_locals(self, &call, result, listed);
     if (stack_read(self, step.thread, &last) && has_frames(&first, last.frames, last.count)) {
         self->answered = counted;
@@ -86,5 +88,6 @@ void op_compare_stacks(actor *self, plan_step step) {
             top.method == first.frames[0].method && top.location == first.frames[0].location, true);
         self->answered = result;
         record_answer(self, FUNCTION_GetThreadListStackTraces, ASPECT_WHOLE, is_listed_alike, true);
+        record_answer(self, FUNCTION_GetThreadListStackTraces, ASPECT_STATE, is_listed_alive, true);
     }
 }

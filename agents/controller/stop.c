@@ -5,6 +5,7 @@
 // catching it.
 #include "agents/controller/operations.h"
 
+#include "agents/controller/answers.h"
 #include "agents/controller/java.h"
 #include "agents/controller/record.h"
 #include "agents/controller/stack.h"
@@ -76,6 +77,12 @@ void op_stop(actor *self, plan_step step) {
     JNI(self->jni, DeleteLocalRef, exception);
 }
 
+// The handler of a stop clears the status, as does a wait on a raw monitor.
+static bool keeps_interrupt(uint8_t worker) {
+    return !(worker_traits(&agent.plan->workers[worker]) & (EATS_INTERRUPT | USES_LIBRARY)) &&
+           !plan_uses(agent.plan, OP_STOP) && !plan_uses_in_callback(agent.plan, OP_RAW_WAIT);
+}
+
 void op_interrupt(actor *self, plan_step step) {
     // For a virtual thread the VM runs Java code, which takes locks.
     if ((agent.plan->workers[step.thread].behaviours & DOES(SCENARIO)) ||
@@ -85,7 +92,14 @@ void op_interrupt(actor *self, plan_step step) {
     }
     self->marks |= is_virtual(step.thread) ? MARK_MAY_BLOCK : 0;
     record call = call_step(self, step);
-    call_end(self, &call, JVMTI(InterruptThread, thread_of(step)));
+    jint state = 0;
+    if (call_end(self, &call, JVMTI(InterruptThread, thread_of(step))) &&
+        keeps_interrupt(step.thread) &&
+        (self->answered = JVMTI(GetThreadState, thread_of(step), &state)) == JVMTI_ERROR_NONE &&
+        !agent.threads[step.thread].finished) {
+        record_answer(self, FUNCTION_InterruptThread, ASPECT_WHOLE,
+                      (state & JVMTI_THREAD_STATE_INTERRUPTED) != 0, true);
+    }
 }
 
 JNIEXPORT void JNICALL Java_jvmtifuzz_Agent_armed(JNIEnv *jni, jclass type, jint worker) {

@@ -93,10 +93,14 @@ void op_count_tagged(actor *self, plan_step step) {
     record call = begin_with_locals(self, step);
     jobjectArray array = JNI(self->jni, NewObjectArray, held, java.box, NULL);
     for (jint i = 0; i < held; i++) {
-        jlong tag = 0;
-        ASK(self, tag == self->tags[i], true, GetTag, self->tagged[i], &tag);
+        jlong held_tag = 0;
+        ASK(self, held_tag == self->tags[i], true, GetTag, self->tagged[i], &held_tag);
         JNI(self->jni, SetObjectArrayElement, array, i, self->tagged[i]);
     }
+    jlong tag = 1;
+    JVMTI(SetTag, array, -1);
+    JVMTI(SetTag, array, 0);
+    ASK_FOR(self, ASPECT_AFTER_SETTING, tag == 0, true, GetTag, array, &tag);
     tag_count counts[] = {{self, 0}, {self, 0}, {self, 0}};
     ASK(self, counts[0].found, held, IterateOverHeap, JVMTI_HEAP_OBJECT_TAGGED, count_object,
         &counts[0]);

@@ -1,23 +1,28 @@
-// Queries about the VM itself, and about a thread of the agent's own.
+// Queries about the VM itself. No output may hold the right answer before its call.
 #include "agents/controller/answers.h"
+#include "agents/controller/capabilities.h"
 #include "agents/controller/java.h"
-#include "agents/controller/native_threads.h"
 #include "agents/controller/operations.h"
 
 #include <string.h>
 
 static void ask_about_timers(actor *self) {
     jvmtiTimerInfo timer = {.kind = JVMTI_TIMER_TOTAL_CPU};
-    jlong before = 0;
+    jlong before = INT64_MAX;
     jlong after = 0;
     ASK(self, timer.kind, JVMTI_TIMER_ELAPSED, GetTimerInfo, &timer);
     JVMTI(GetTime, &before);
     ASK(self, after >= before, true, GetTime, &after);
     ASK(self, timer.kind != JVMTI_TIMER_ELAPSED, true, GetCurrentThreadCpuTimerInfo, &timer);
+    before = INT64_MAX;
+    after = -1;
     JVMTI(GetCurrentThreadCpuTime, &before);
     ASK(self, after >= before, true, GetCurrentThreadCpuTime, &after);
     if (agent.capabilities & CAN(CPU_TIME)) {
+        timer.kind = JVMTI_TIMER_ELAPSED;
+        after = -1;
         ASK(self, timer.kind != JVMTI_TIMER_ELAPSED, true, GetThreadCpuTimerInfo, &timer);
+        ASK(self, after >= 0, true, GetThreadCpuTime, NULL, &after);
     }
 }
 
@@ -55,6 +60,9 @@ static void ask_about_constants(actor *self) {
     ASK(self, phase, JVMTI_PHASE_LIVE, GetPhase, &phase);
     ASK_FOR(self, ASPECT_VM_INIT, agent.vm_inits, agent.plan->jvm.load != LOAD_LATE, GetPhase,
             &phase);
+    jint version = 0;
+    ASK(self, version & JVMTI_VERSION_MASK_INTERFACE_TYPE, JVMTI_VERSION_INTERFACE_JVMTI,
+        GetVersionNumber, &version);
     jvmtiJlocationFormat format = JVMTI_JLOCATION_OTHER;
     ASK(self, format, JVMTI_JLOCATION_JVMBCI, GetJLocationFormat, &format);
     char *name = NULL;
@@ -72,8 +80,53 @@ static void ask_about_raw_monitor(actor *self) {
     ASK(self, monitor != NULL, true, CreateRawMonitor, "passing", &monitor);
     if (monitor != NULL) {
         ASK_RESULT(self, JVMTI_ERROR_NOT_MONITOR_OWNER, RawMonitorNotify, monitor);
+        ASK_RESULT(self, JVMTI_ERROR_NOT_MONITOR_OWNER, RawMonitorNotifyAll, monitor);
+        ASK_RESULT(self, JVMTI_ERROR_NOT_MONITOR_OWNER, RawMonitorWait, monitor, 1);
         ASK(self, true, true, DestroyRawMonitor, monitor);
     }
+}
+
+static void ask_for_refusals(actor *self) {
+    enum {
+        NO_SUCH_FLAG = 1000
+    };
+    ASK_RESULT(self, JVMTI_ERROR_INVALID_MONITOR, DestroyRawMonitor, NULL);
+    ASK_RESULT(self, JVMTI_ERROR_ILLEGAL_ARGUMENT, SetVerboseFlag, (jvmtiVerboseFlag)NO_SUCH_FLAG,
+               JNI_FALSE);
+    jthread current = NULL;
+    JVMTI(GetCurrentThread, &current);
+    ASK_RESULT(self, JVMTI_ERROR_ILLEGAL_ARGUMENT, SetEventNotificationMode, JVMTI_DISABLE,
+               JVMTI_EVENT_THREAD_START, current);
+    if (capabilities_ready(CAN(SUSPEND) | CAN(VIRTUAL_THREADS))) {
+        ASK_RESULT(self, JVMTI_ERROR_INVALID_THREAD, ResumeAllVirtualThreads, 1, &current);
+    }
+}
+
+static void free_parameters(jvmtiParamInfo *parameters, jint count) {
+    for (jint i = 0; i < count; i++) {
+        freeing(parameters[i].name, 0);
+    }
+    freeing(parameters, 0);
+}
+
+static void ask_about_extensions(actor *self) {
+    jint count = -1;
+    jvmtiExtensionEventInfo *events = NULL;
+    ASK(self, count >= 0, true, GetExtensionEvents, &count, &events);
+    for (jint i = 0; i < count; i++) {
+        freeing(events[i].id, freeing(events[i].short_description, 0));
+        free_parameters(events[i].params, events[i].param_count);
+    }
+    freeing(events, 0);
+    count = -1;
+    jvmtiExtensionFunctionInfo *functions = NULL;
+    ASK(self, count >= 0, true, GetExtensionFunctions, &count, &functions);
+    for (jint i = 0; i < count; i++) {
+        freeing(functions[i].id,
+                freeing(functions[i].short_description, freeing(functions[i].errors, 0)));
+        free_parameters(functions[i].params, functions[i].param_count);
+    }
+    freeing(functions, 0);
 }
 
 // The controller never uses this capability, so another controller's step is all that can switch
@@ -97,20 +150,6 @@ static void ask_about_environment(actor *self) {
     is_busy = false;
 }
 
-// Each of these leaves its setting as it is. Returns the first result that is not NONE.
-static jvmtiError renew_settings(actor *self) {
-    jniNativeInterface *table = NULL;
-    ASK(self, table != NULL && table->GetVersion == (*self->jni)->GetVersion, true,
-        GetJNIFunctionTable, &table);
-    jvmtiError result = table == NULL ? JVMTI_ERROR_NONE : JVMTI(SetJNIFunctionTable, table);
-    freeing(table, 0);
-    char *none = NULL;
-    result = result == JVMTI_ERROR_NONE ? JVMTI(SetNativeMethodPrefix, NULL) : result;
-    result = result == JVMTI_ERROR_NONE ? JVMTI(SetNativeMethodPrefixes, 0, &none) : result;
-    return result == JVMTI_ERROR_NONE ? JVMTI(SetVerboseFlag, JVMTI_VERBOSE_OTHER, JNI_FALSE)
-                                      : result;
-}
-
 void op_describe_vm(actor *self, plan_step step) {
     record call = begin_with_locals(self, step);
     ask_about_timers(self);
@@ -118,50 +157,7 @@ void op_describe_vm(actor *self, plan_step step) {
     ask_about_constants(self);
     ask_about_raw_monitor(self);
     ask_about_environment(self);
-    end_with_locals(self, &call, renew_settings(self), NULL);
-}
-
-typedef struct {
-    actor asker; // a copy of the controller, which waits meanwhile
-    jthread thread;
-    sem_t done;
-} agent_thread;
-
-static void JNICALL run_agent_thread(jvmtiEnv *env, JNIEnv *jni, void *argument) {
-    (void)env;
-    agent_thread *own = argument;
-    actor *self = &own->asker;
-    self->jni = jni;
-    jthread current = NULL;
-    ASK(self, JNI(jni, IsSameObject, current, own->thread), true, GetCurrentThread, &current);
-    jint count = 0;
-    jthread *threads = NULL;
-    ASK(self, take_count(self, threads, count, own->thread), 1, GetAllThreads, &count, &threads);
-    jvmtiThreadInfo info = {0};
-    ASK(self, take_text(info.name, "agent") && info.is_daemon, true, GetThreadInfo, NULL, &info);
-    jvmtiThreadGroupInfo group = {0};
-    if (info.thread_group != NULL) {
-        ASK(self, take_text(group.name, "main"), true, GetThreadGroupInfo, info.thread_group,
-            &group);
-    }
-    sem_post(&own->done);
-}
-
-void op_agent_thread(actor *self, plan_step step) {
-    JNIEnv *jni = self->jni;
-    record call = begin_with_locals(self, step);
-    jclass type = JNI(jni, FindClass, "java/lang/Thread");
-    jobject thread =
-        JNI(jni, NewObject, type, JNI(jni, GetMethodID, type, "<init>", "(Ljava/lang/String;)V"),
-            JNI(jni, NewStringUTF, "agent"));
-    java_require(jni, "creating a thread");
-    agent_thread own = {.asker = *self, .thread = JNI(jni, NewGlobalRef, thread)};
-    sem_init(&own.done, 0, 0);
-    ASK(self, true, true, RunAgentThread, thread, run_agent_thread, &own,
-        JVMTI_THREAD_NORM_PRIORITY);
-    if (self->answered == JVMTI_ERROR_NONE) {
-        semaphore_take(&own.done);
-    }
-    JNI(jni, DeleteGlobalRef, own.thread);
-    end_with_locals(self, &call, JVMTI_ERROR_NONE, NULL);
+    ask_for_refusals(self);
+    ask_about_extensions(self);
+    end_with_locals(self, &call, JVMTI(SetVerboseFlag, JVMTI_VERBOSE_OTHER, JNI_FALSE), NULL);
 }

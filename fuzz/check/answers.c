@@ -30,6 +30,9 @@ static void judge_answer(const model *at) {
     } else if (!fails(at, INVARIANT_ANSWER_RIGHT,
                       note->result == 0 && note->value == note->right_answer)) {
         return;
+    } else if (note->aspect == ASPECT_REFUSAL) {
+        violate(at, what, "%s returned %s, and must refuse this call with %s.", name,
+                result_name((int)note->value), result_name((int)note->right_answer));
     } else if (note->result != 0) {
         violate(at, what, "%s returned %s, and must give %s.", name, result_name(note->result),
                 promise);

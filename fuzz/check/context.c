@@ -9,6 +9,8 @@ static uint64_t circumstances_of_jvm(const plan *of) {
     return (jvm->mode != MODE_INTERPRETER ? UNDER(COMPILED) : 0) |
            (has_c2 && !(jvm->flags & bit(FLAG_NO_ESCAPE_ANALYSIS)) ? UNDER(ESCAPE_ANALYSIS) : 0) |
            (stops_the_world(of) ? 0 : UNDER(CONCURRENT_GC)) |
+           (jvm->capabilities & CAN(BREAKPOINT) ? 0 : UNDER(NO_BREAKPOINTS)) |
+           (jvm->capabilities & (CAN(FIELD_READS) | CAN(FIELD_WRITES)) ? 0 : UNDER(NO_WATCHES)) |
            (jvm->load == LOAD_LATE ? UNDER(LATE_ATTACH) : 0) | (of->wild ? UNDER(WILD) : 0);
 }
 
@@ -20,6 +22,10 @@ static uint64_t circumstances_of_worker(const model *self, const plan_worker *wo
     return (worker->is_virtual ? UNDER(VIRTUAL) : UNDER(PLATFORM)) |
            (worker->is_virtual && (traits & unmounting) ? UNDER(UNMOUNTS) : 0) |
            (traits & (USES_MONITOR | USES_LOCK) ? UNDER(CONTENDS) : 0) |
+           (worker_program(worker) & DOES(IN_JNI_MONITOR) ? UNDER(JNI_MONITOR) : 0) |
+           (worker->begins == BEGINS_PARKED || worker->begins == BEGINS_RESERVED
+                ? UNDER(BEGAN_PARKED)
+                : 0) |
            (traits & USES_LIBRARY ? UNDER(LIBRARY) : 0) |
            (traits & CALLS_BACK ? UNDER(CALLS_BACK) : 0);
 }

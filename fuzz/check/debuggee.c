@@ -1,4 +1,5 @@
 // The debuggee's passes through its subject method, and what a debugger did to each.
+#include "fuzz/check/forced_values.h"
 #include "fuzz/check/judge.h"
 
 typedef struct {
@@ -190,6 +191,9 @@ static void judge_cuts(const checked_trial *trial) {
 void check_debuggee(const checked_trial *trial) {
     if (trial_called(trial, OP_POP_FRAME) || trial_called(trial, OP_EARLY_RETURN)) {
         judge_cuts(trial);
+    }
+    if (trial_called(trial, OP_EARLY_RETURN) && (trial->notes & MEMBER(NOTE_ACTION_ENDS))) {
+        judge_forced_values(trial);
     }
     wide_set behaviours = 0;
     for (uint32_t i = 0; i < trial->evidence.plan->worker_count; i++) {

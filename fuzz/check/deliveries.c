@@ -1,4 +1,4 @@
-// The events that an action or a forced collection owes.
+// The events that an action or a call owes.
 #include "fuzz/check/judge.h"
 
 #include <classfile_constants.h>
@@ -32,12 +32,16 @@ static uint32_t instructions_of(const model *at, const record *note) {
     return count;
 }
 
-// A thread draws the distance to its next sample when it sends one, and a virtual one changes
-// threads.
+// A thread draws the distance to its next sample when it starts and when it sends one, and a
+// virtual one changes threads. Only a thread that a step starts is younger than the interval.
 static bool is_sampled(const model *at, const open_action *action) {
     uint8_t worker = at->now->subject;
-    return action->last_sample != 0 && !runs_on_virtual(at, worker) &&
-           enabled_since(at, worker, EVENT_SAMPLED_ALLOC, action->last_sample);
+    uint32_t drawn =
+        action->last_sample == 0 && at->plan->workers[worker].begins == BEGINS_UNSTARTED
+            ? at->threads[worker].began_at
+            : action->last_sample;
+    return drawn != 0 && !runs_on_virtual(at, worker) &&
+           enabled_since(at, worker, EVENT_SAMPLED_ALLOC, drawn);
 }
 
 static bool is_owed(const model *at, const open_action *action, event_id event) {
@@ -105,37 +109,44 @@ static void follow_action(const model *at, open_action *action) {
     }
 }
 
-// The events tell of pauses, and a concurrent collector may need none.
-static void judge_collection(const model *at, event_id event, uint32_t last) {
-    if (stops_the_world(at->plan) &&
-        switch_on_since(&at->events[THREAD_ALL][event], at->now->begin) &&
+// `last` is the index of the last such event of no thread.
+static void judge_caused(const model *at, event_id event, uint32_t last) {
+    const char *name = event_rows[event].name;
+    if (switch_on_since(&at->events[THREAD_ALL][event], at->now->begin) &&
         fails(at, INVARIANT_EVENT_DELIVERED, last > at->now->begin)) {
         violate(at,
                 (complaint){INVARIANT_EVENT_DELIVERED,
                             at->now->begin,
-                            {event_rows[event].name, "missed"},
-                            "A collection that stops the world sends its events."},
-                "ForceGarbageCollection returned, and no %s had come.", event_rows[event].name);
+                            {name, "missed"},
+                            "A call that causes an event has sent it when it returns."},
+                "%s returned, and no %s had come.", operation_rows[at->now->code].name, name);
     }
 }
 
+// A concurrent collector may need no pause, of which its events would tell. A field's events
+// belong to the code that touches it.
+static event_set owed_by_call(const model *at) {
+    const record *call = at->now;
+    bool owes = call->kind == RECORD_RETURN && call->result == 0 &&
+                (call->code != OP_FORCE_GC || stops_the_world(at->plan));
+    return owes ? operation_rows[call->code].causes & ~NEED_A_WATCH : 0;
+}
+
 void check_deliveries(const checked_trial *trial) {
-    if (!trial_called(trial, OP_ENABLE) ||
-        !((trial->notes & MEMBER(NOTE_ACTION_ENDS)) || trial_called(trial, OP_FORCE_GC))) {
+    if (!trial_called(trial, OP_ENABLE)) {
         return;
     }
     open_action actions[MAX_WORKERS] = {0};
-    uint32_t last_start = 0;
-    uint32_t last_finish = 0;
+    uint32_t last[EVENT_COUNT] = {0};
     model at;
     for (model_start(&at, trial); model_next(&at);) {
-        last_start = is_own_event(at.now, EVENT_GC_START) ? at.index : last_start;
-        last_finish = is_own_event(at.now, EVENT_GC_FINISH) ? at.index : last_finish;
-        if (has_succeeded(at.now, OP_FORCE_GC)) {
-            judge_collection(&at, EVENT_GC_START, last_start);
-            judge_collection(&at, EVENT_GC_FINISH, last_finish);
-        } else if (is_about_worker(at.now)) {
+        for (event_set owed = owed_by_call(&at); owed != 0; owed &= owed - 1) {
+            judge_caused(&at, first_member(owed), last[first_member(owed)]);
+        }
+        if (is_about_worker(at.now)) {
             follow_action(&at, &actions[at.now->subject]);
+        } else if (is_own_event(at.now, at.now->code)) {
+            last[at.now->code] = at.index;
         }
     }
 }

@@ -125,7 +125,7 @@
       "VirtualThreadStart, VirtualThreadEnd",                                                      \
       "A virtual thread sends these in the same way, and never ThreadStart or ThreadEnd.")         \
     X(MOUNT_ALTERNATES, "mount-alternates", expected, check_thread_lives, AGENTS, "none",          \
-      "HotSpot's mount and unmount events alternate.")                                             \
+      "HotSpot's mount and unmount events alternate, from a first mount.")                         \
     X(RAW_MONITOR_EXCLUSIVE, "raw-monitor-exclusive", spec, check_raw_monitors, AGENTS,            \
       "Raw Monitor",                                                                               \
       "One thread owns a raw monitor at a time, may enter it again, and alone may exit it.")       \

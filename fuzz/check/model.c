@@ -126,6 +126,8 @@ bool is_resumption(const record *entry) {
 
 static void apply_to_switch(model_switch *setting, const model *self, bool on, bool succeeded) {
     if (self->now->kind == RECORD_CALL) {
+        setting->found = setting->calls_in_flight == 0 && setting->since != 0 ? setting->position
+                                                                              : SWITCH_UNSURE;
         setting->muddled =
             setting->calls_in_flight++ > 0 && (setting->muddled || setting->wanted != on);
         setting->wanted = on;

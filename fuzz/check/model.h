@@ -39,6 +39,7 @@ typedef enum {
 // A setting that calls change, possibly at the same time.
 typedef struct {
     uint8_t position;
+    uint8_t found; // by the call in flight, if that is alone and an earlier one has set it
     uint8_t wanted;
     uint8_t calls_in_flight;
     bool muddled; // overlapping calls disagreed, or one failed

@@ -84,6 +84,10 @@ static allowed_results results_of(const model *at, const record *call) {
     } else if (call->code == OP_POP_FRAME && is_virtual && !jdk_does(at, RELEASE_VIRTUAL_PREVIEW) &&
                (call->marks & PROMISED) == PROMISED) {
         allowed.in[SITUATION_SUSPENDED] = OK;
+    } else if ((call->code == OP_SET_BREAKPOINT || call->code == OP_CLEAR_BREAKPOINT) &&
+               at->breakpoint.found != SWITCH_UNSURE && at->index < at->trial->trusted) {
+        bool is_so = (at->breakpoint.found == SWITCH_ON) == (call->code == OP_SET_BREAKPOINT);
+        allowed = (allowed_results){{allowed.in[0] & (is_so ? ~OK : OK)}};
     } else if (call->code == OP_GET_CPU_TIME && is_virtual) {
         for (unsigned i = 0; i < SITUATION_UNKNOWN; i++) {
             allowed.in[i] |= UNSUPPORTED;

@@ -56,6 +56,20 @@ static void judge_mounting(const model *at, thread_history *history) {
     history->last_mounting = at->index;
 }
 
+static void judge_first_mount(const model *at, const thread_history *history) {
+    uint8_t worker = at->now->subject;
+    if (history->started_at != 0 && runs_on_virtual(at, worker) && !at->threads[worker].muted &&
+        enabled_since(at, worker, EVENT_VIRTUAL_MOUNT, history->started_at) &&
+        fails(at, INVARIANT_MOUNT_ALTERNATES, history->last_mounting != 0)) {
+        violate(at,
+                (complaint){INVARIANT_MOUNT_ALTERNATES,
+                            history->started_at,
+                            {"no-mount"},
+                            "A virtual thread that starts sends a mount event."},
+                "w%u ran without one.", worker);
+    }
+}
+
 static void follow_life(const model *at, thread_history *history) {
     const record *entry = at->now;
     uint8_t worker = entry->subject;
@@ -65,6 +79,9 @@ static void follow_life(const model *at, thread_history *history) {
     if (is_virtual && jdk_does(at, RELEASE_VIRTUAL_PREVIEW) &&
         !(at->plan->jvm.capabilities & CAN(VIRTUAL_THREADS))) {
         return;
+    }
+    if (is_record(entry, RECORD_NOTE, NOTE_BEGAN)) {
+        judge_first_mount(at, history);
     }
     if (is_own_event(entry, EVENT_THREAD_START) || is_own_event(entry, EVENT_THREAD_END) ||
         is_own_event(entry, EVENT_VIRTUAL_START) || is_own_event(entry, EVENT_VIRTUAL_END)) {

@@ -108,8 +108,11 @@ static bool add_classes(GHashTable *files, slice *code, const plan *wanted, GErr
     for (size_t i = 0; added && i < G_N_ELEMENTS(always); i++) {
         added = add_class(files, code, always[i], error);
     }
-    return added &&
-           (!plan_uses(wanted, OP_DESCRIBE_CLASS) || add_class(files, code, "Specimen", error));
+    for (unsigned i = 0; added && i < OP_COUNT; i++) {
+        const char *name = operation_rows[i].class_name;
+        added = name == NULL || !plan_uses(wanted, i) || add_class(files, code, name, error);
+    }
+    return added;
 }
 
 bool support_compares_stacks(const plan *wanted) {

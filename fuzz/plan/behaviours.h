@@ -53,6 +53,8 @@ enum {
       "defines a class in a new loader, or races the others to initialize one")                    \
     X(VERSIONED, versioned, Versioned, 0,                                                          \
       "calls the method that `redefine` changes, and says which version ran")                      \
+    X(JNI_FIELDS, jni_fields, JniFields, 0,                                                        \
+      "passes each primitive type through a field by JNI, and says so")                            \
     X(INTERRUPT, interrupt, Interrupt, USES_LIBRARY | INTERRUPTS, "interrupts a worker")           \
     X(UNPARK, unpark, Unpark, USES_LIBRARY, "unparks a worker")                                    \
     X(JOIN, join, Join, USES_LIBRARY | EATS_INTERRUPT, "joins a worker for 1 ms")                  \

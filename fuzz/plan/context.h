@@ -17,9 +17,14 @@
     X(ESCAPE_ANALYSIS, "escape-analysis", "It does so with C2's escape analysis")                  \
     X(CONCURRENT_GC, "concurrent-gc", "It has ZGC or Shenandoah")                                  \
     X(LATE_ATTACH, "late-attach", "The controller attached to it while it ran")                    \
+    X(NO_BREAKPOINTS, "no-breakpoints",                                                            \
+      "The controller was loaded without the capability for breakpoints")                          \
+    X(NO_WATCHES, "no-watches", "It was loaded without those for field watches")                   \
     X(WILD, "wild", "The plan is wild")                                                            \
+    X(BEGAN_PARKED, "began-parked", "The thread was parked before the first step")                 \
     X(UNMOUNTS, "unmounts", "The thread is virtual, and does something that unmounts it")          \
     X(CONTENDS, "contends", "The thread enters or waits on a monitor that others use")             \
+    X(JNI_MONITOR, "jni-monitor", "The thread enters a monitor through JNI")                       \
     X(LIBRARY, "library", "The thread runs library code that takes locks")                         \
     X(CALLS_BACK, "calls-back", "Native code on the thread has called Java code")                  \
     X(ON_CARRIER, "on-carrier", "A call has been made on a carrier")                               \

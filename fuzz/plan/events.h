@@ -30,7 +30,7 @@ enum {
     X(EXCEPTION_CATCH, ExceptionCatch, CAN(EXCEPTIONS), EVENT_AT_CODE | EVENT_FLOODS,              \
       .causes = DOES(ACT) | DOES(THROW) | DOES(FINALLY) | DOES(NATIVE))                            \
     X(FIELD_MODIFICATION, FieldModification, CAN(FIELD_WRITES), EVENT_AT_CODE | EVENT_FLOODS,      \
-      .causes = DOES(ACT) | DOES(ALLOCATE), .site = OP_SET_WATCH)                                  \
+      .causes = DOES(ACT) | DOES(ALLOCATE) | DOES(JNI_FIELDS), .site = OP_SET_WATCH)               \
     X(MONITOR_ENTER, MonitorContendedEnter, CAN(MONITOR_EVENTS), EVENT_OF_THREAD,                  \
       .causes = DOES(MONITOR), .partner = EVENT_MONITOR_ENTERED)                                   \
     X(MONITOR_ENTERED, MonitorContendedEntered, CAN(MONITOR_EVENTS), EVENT_OF_THREAD,              \
@@ -52,7 +52,7 @@ enum {
     X(OBJECT_FREE, ObjectFree, CAN(OBJECT_FREE), 0)                                                \
     X(VM_DEATH, VMDeath, 0, EVENT_RUNS_STEPS)                                                      \
     X(FIELD_ACCESS, FieldAccess, CAN(FIELD_READS), EVENT_AT_CODE | EVENT_FLOODS,                   \
-      .causes = DOES(ACT), .site = OP_SET_WATCH)                                                   \
+      .causes = DOES(ACT) | DOES(JNI_FIELDS), .site = OP_SET_WATCH)                                \
     X(CLASS_FILE_LOAD, ClassFileLoadHook, 0, 0, .causes = DOES(LOAD))                              \
     X(CLASS_LOAD, ClassLoad, 0, EVENT_OF_THREAD, .causes = DOES(LOAD))                             \
     X(CLASS_PREPARE, ClassPrepare, 0, EVENT_OF_THREAD, .causes = DOES(LOAD))                       \

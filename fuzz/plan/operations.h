@@ -164,7 +164,8 @@ enum {
     X(FORCE_GC, force_gc, CHURN, 1, 0, ANYWHERE, "ForceGarbageCollection",                         \
       .causes = SENDS(GC_START) | SENDS(GC_FINISH))                                                \
     X(RETRANSFORM, retransform, CHURN, 1, CAN(RETRANSFORM), ON_WORKER | IN_CONTROLLER,             \
-      "RetransformClasses, with no change, on the worker's behaviours")                            \
+      "RetransformClasses, with no change, on the worker's behaviours",                            \
+      .causes = SENDS(CLASS_FILE_LOAD))                                                            \
     X(UPCALL, upcall, CHURN, 3, 0, IN_CALLBACK, "calls a Java method that returns normally")       \
     X(COMPARE_STACKS, compare_stacks, QUERY, 1, 0, ON_FRAME,                                       \
       "asks for the frames of a thread that is still in four ways, which must agree")              \
@@ -189,19 +190,30 @@ enum {
       .rivals = {OP_RECALL_METHODS, OP_FORCE_GC})                                                  \
     X(RETRANSFORM_DEBUGGEE, retransform_debuggee, CLASSES, 2, CAN(RETRANSFORM), IN_CONTROLLER,     \
       "RetransformClasses on the class of the breakpoint, which that clears",                      \
-      .needs = DOES(DEBUGGEE), .rivals = {OP_SET_BREAKPOINT, OP_CLEAR_BREAKPOINT})                 \
+      .needs = DOES(DEBUGGEE), .causes = SENDS(CLASS_FILE_LOAD),                                   \
+      .rivals = {OP_SET_BREAKPOINT, OP_CLEAR_BREAKPOINT})                                          \
     X(RECALL_METHODS, recall_methods, CLASSES, 4, 0, ON_WORKER | IN_CONTROLLER,                    \
       "asks about the methods that earlier steps found on a stack, and keeps those of this "       \
       "worker",                                                                                    \
       .results = IN_ANY_STATE(OK), .needs = DOES(VERSIONED))                                       \
     X(DESCRIBE_CLASS, describe_class, INQUIRY, 2, 0, IN_CONTROLLER | MAY_BLOCK,                    \
-      "every query about a class, its fields and its methods")                                     \
+      "every query about a class, its fields and its methods", .class_name = "Specimen")           \
     X(DESCRIBE_MODULES, describe_modules, INQUIRY, 1, 0, IN_CONTROLLER | MAY_BLOCK,                \
       "the module functions, from JDK 9")                                                          \
     X(DESCRIBE_VM, describe_vm, INQUIRY, 1, 0, IN_CONTROLLER | MAY_BLOCK,                          \
       "the functions of timers, properties, capabilities and the like")                            \
     X(AGENT_THREAD, agent_thread, INQUIRY, 1, 0, IN_CONTROLLER | MAY_BLOCK,                        \
       "RunAgentThread, with queries about that thread")                                            \
+    X(INTERCEPT, intercept, INQUIRY, 1, 0, IN_CONTROLLER | MAY_BLOCK,                              \
+      "replaces a JNI function and gives native methods a prefix, and calls both",                 \
+      .class_name = "Prefixed")                                                                    \
+    X(COMPILE, compile, INQUIRY, 0, 0, IN_CONTROLLER | MAY_BLOCK,                                  \
+      "under -Xbatch, calls a method until CompiledMethodLoad names it; once in a JVM")            \
+    X(AWAIT_END, await_end, TIMING, 0, 0, ON_WORKER | TAKES_TIME | IN_CONTROLLER,                  \
+      "waits, at most this long, until the worker has left its last lap")                          \
+    X(COUNT_MONITORS, count_monitors, MONITORS, 1, CAN(OWNED_MONITORS) | CAN(MONITOR_USAGE),       \
+      ON_SELF | IN_CALLBACK, "in Hook, asks about the monitors that the worker's scopes hold",     \
+      .needs = DOES(IN_LOCK) | DOES(IN_SYNCHRONIZED) | DOES(IN_MONITOR))                           \
     X(ENTER_MONITOR, enter_monitor, MONITORS, 0, 0, IN_CONTROLLER | MAY_BLOCK,                     \
       "enters the shared monitor, until exit_monitor or the last round")                           \
     X(EXIT_MONITOR, exit_monitor, MONITORS, 0, 0, IN_CONTROLLER, "exits it")                       \

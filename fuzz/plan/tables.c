@@ -66,7 +66,7 @@ capability_set step_capabilities(const plan_step *step) {
            (row->traits & TAKES_EVENT ? event_rows[step->event].capabilities : 0);
 }
 
-static bool script_uses(const plan_script *script, operation_id operation) {
+bool script_uses(const plan_script *script, operation_id operation) {
     for (uint32_t i = 0; i < script->step_count; i++) {
         if (script->steps[i].operation == operation) {
             return true;

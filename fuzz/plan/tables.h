@@ -14,6 +14,7 @@ typedef struct {
     capability_set capabilities;
     uint32_t traits;
     unsigned results[SITUATION_UNKNOWN]; // without them: success, or NOT_ALIVE for such a thread
+    const char *class_name;              // in scenarios/, if the agent names one for it
     operation_id inverse;
     operation_id rivals[2]; // change or use what it changes, and are run against it
     wide_set needs;         // the behaviours that give it something to work on
@@ -56,6 +57,8 @@ uint32_t plan_traits(const plan *self);
 
 // The capabilities without which the step is skipped.
 capability_set step_capabilities(const plan_step *step);
+
+bool script_uses(const plan_script *script, operation_id operation);
 
 bool plan_uses(const plan *self, operation_id operation);
 

@@ -50,6 +50,10 @@ static bool read_target(GArray *plans, const char *folder, const char *target, G
     return read;
 }
 
+static int by_warm_up(gconstpointer left, gconstpointer right) {
+    return (int)((const plan *)left)->warmup_ms - (int)((const plan *)right)->warmup_ms;
+}
+
 GArray *corpus_open(const char *option, const char *target, GPtrArray *skipped, GError **error) {
     g_autoptr(GArray) plans = g_array_new(false, false, sizeof(plan));
     if (g_strcmp0(option, "none") == 0) {
@@ -58,12 +62,15 @@ GArray *corpus_open(const char *option, const char *target, GPtrArray *skipped, 
     g_autofree char *folder = option == NULL ? resource_path("corpus") : g_strdup(option);
     bool read = read_folder(plans, folder, NULL, error) &&
                 read_target(plans, folder, target, skipped, error);
-    // The last target, `mixed`, also starts from the plans of the others.
+    // The last target, `mixed`, also starts from the plans of the others, the quickest first.
+    g_autoptr(GArray) others = g_array_new(false, false, sizeof(plan));
     for (size_t i = 0;
          read && i + 1 < TARGET_COUNT && g_str_equal(target, fuzz_targets[TARGET_COUNT - 1].name);
          i++) {
-        read = read_target(plans, folder, fuzz_targets[i].name, skipped, error);
+        read = read_target(others, folder, fuzz_targets[i].name, skipped, error);
     }
+    g_array_sort(others, by_warm_up);
+    g_array_append_vals(plans, others->data, MIN(others->len, MAX_CORPUS - plans->len));
     if (read && plans->len == 0 && option != NULL) {
         read = fail_usage(error,
                           "--corpus names '%s', which has no *.plan file for %s; give a folder "

@@ -14,6 +14,7 @@ cc_library(
     visibility = [
         "//agents/pause:__pkg__",  # its tests
         "//fuzz:__subpackages__",
+        "//tools/bench:__pkg__",
     ],
     deps = [
         "//fuzz/base",

@@ -9,7 +9,7 @@
     X(AddCapabilities, RULE, "legal-result")                                                       \
     X(AddModuleExports, ANSWER, "an exported package of a module of the JDK")                      \
     X(AddModuleOpens, ANSWER, "an open package of a module of the JDK")                            \
-    X(AddModuleProvides, CALLED, "what it does shows only in a service look-up")                   \
+    X(AddModuleProvides, ANSWER, "a service that ServiceLoader finds")                             \
     X(AddModuleReads, ANSWER, "a module that reads the other")                                     \
     X(AddModuleUses, ANSWER, "a module that uses the service")                                     \
     X(AddToBootstrapClassLoaderSearch, ANSWER, "ILLEGAL_ARGUMENT for a jar that does not exist")   \
@@ -21,17 +21,18 @@
     X(ClearFieldModificationWatch, RULE, "event-silenced")                                         \
     X(CreateRawMonitor, ANSWER, "a monitor that can be entered")                                   \
     X(Deallocate, CALLED, "it has no effect to see")                                               \
-    X(DestroyRawMonitor, ANSWER, "success for a monitor that is free")                             \
+    X(DestroyRawMonitor, ANSWER,                                                                   \
+      "success for a monitor that is free, and INVALID_MONITOR for none")                          \
     X(DisposeEnvironment, RULE, "dispose-silences")                                                \
     X(FollowReferences, RULE, "heap-edge-once")                                                    \
-    X(ForceEarlyReturnDouble, CALLED, "the caller does not report the value")                      \
-    X(ForceEarlyReturnFloat, CALLED, "the caller does not report the value")                       \
-    X(ForceEarlyReturnInt, CALLED, "the caller does not report the value")                         \
-    X(ForceEarlyReturnLong, CALLED, "the caller does not report the value")                        \
+    X(ForceEarlyReturnDouble, RULE, "early-return-value")                                          \
+    X(ForceEarlyReturnFloat, RULE, "early-return-value")                                           \
+    X(ForceEarlyReturnInt, RULE, "early-return-value")                                             \
+    X(ForceEarlyReturnLong, RULE, "early-return-value")                                            \
     X(ForceEarlyReturnObject, RULE, "early-return-value")                                          \
-    X(ForceEarlyReturnVoid, CALLED, "the caller does not report the return")                       \
+    X(ForceEarlyReturnVoid, ANSWER, "TYPE_MISMATCH for a method that returns a value")             \
     X(ForceGarbageCollection, RULE, "object-free-delivered")                                       \
-    X(GenerateEvents, ANSWER, "the interpreter's code among the events")                           \
+    X(GenerateEvents, ANSWER, "the interpreter's code, or a compiled method, among the events")    \
     X(GetAllModules, ANSWER, "a list with java.base")                                              \
     X(GetAllStackTraces, ANSWER, "frames for each live worker and carrier")                        \
     X(GetAllThreads, ANSWER, "a list with the caller")                                             \
@@ -54,8 +55,9 @@
     X(GetCurrentThreadCpuTimerInfo, ANSWER, "a timer of CPU time")                                 \
     X(GetEnvironmentLocalStorage, ANSWER, "what was last set")                                     \
     X(GetErrorName, ANSWER, "the constant's name")                                                 \
-    X(GetExtensionEvents, CALLED, "the extensions are each VM's own")                              \
-    X(GetExtensionFunctions, CALLED, "the extensions are each VM's own")                           \
+    X(GetExtensionEvents, ANSWER, "a list")                                                        \
+    X(GetExtensionFunctions, ANSWER,                                                               \
+      "a list, whose GetCarrierThread gives a running thread's carrier")                           \
     X(GetFieldDeclaringClass, ANSWER, "the class of the source")                                   \
     X(GetFieldModifiers, ANSWER, "the modifiers of the source")                                    \
     X(GetFieldName, ANSWER, "the name and type of the source")                                     \
@@ -68,7 +70,7 @@
     X(GetLoadedClasses, ANSWER, "a list with a class that is loaded")                              \
     X(GetLocalDouble, ANSWER, "the value that the program or a setter gave")                       \
     X(GetLocalFloat, ANSWER, "the value that the program or a setter gave")                        \
-    X(GetLocalInstance, CALLED, "the receiver is not compared")                                    \
+    X(GetLocalInstance, ANSWER, "the receiver of the frame")                                       \
     X(GetLocalInt, RULE, "local-roundtrip")                                                        \
     X(GetLocalLong, ANSWER, "the value that the program or a setter gave")                         \
     X(GetLocalObject, ANSWER, "the value that the program or a setter gave")                       \
@@ -84,8 +86,9 @@
       "the owner, and the threads that sleep as contenders and as waiters")                        \
     X(GetObjectSize, ANSWER, "at least the array's elements")                                      \
     X(GetObjectsWithTags, RULE, "tag-stable")                                                      \
-    X(GetOwnedMonitorInfo, ANSWER, "the monitor that the caller holds")                            \
-    X(GetOwnedMonitorStackDepthInfo, ANSWER, "no monitor for a sleeping contender")                \
+    X(GetOwnedMonitorInfo, ANSWER, "the monitors that the caller holds")                           \
+    X(GetOwnedMonitorStackDepthInfo, ANSWER,                                                       \
+      "the monitors that the caller holds, and none for a sleeping contender")                     \
     X(GetPhase, ANSWER, "live, after one VMInit")                                                  \
     X(GetPotentialCapabilities, CALLED, "what is available is each VM's own")                      \
     X(GetSourceDebugExtension, ANSWER, "ABSENT_INFORMATION for a class that has none")             \
@@ -94,19 +97,20 @@
     X(GetSystemProperties, ANSWER, "a list with java.vm.version")                                  \
     X(GetSystemProperty, ANSWER, "the value that System.getProperty gives")                        \
     X(GetTag, ANSWER, "the tag that was set")                                                      \
-    X(GetThreadCpuTime, CALLED, "no bound is promised")                                            \
+    X(GetThreadCpuTime, ANSWER, "a time that is not negative")                                     \
     X(GetThreadCpuTimerInfo, ANSWER, "a timer of CPU time")                                        \
-    X(GetThreadGroupChildren, CALLED, "threads come and go meanwhile")                             \
+    X(GetThreadGroupChildren, ANSWER,                                                              \
+      "a controller among its group's threads, and that group in its parent")                      \
     X(GetThreadGroupInfo, ANSWER, "the name that the group gives")                                 \
     X(GetThreadInfo, ANSWER, "a daemon, as each worker and agent thread is")                       \
     X(GetThreadListStackTraces, ANSWER, "the trace of a still thread")                             \
-    X(GetThreadLocalStorage, CALLED, "several threads may set it")                                 \
+    X(GetThreadLocalStorage, ANSWER, "what the only thread that sets it has set")                  \
     X(GetThreadState, RULE, "state-well-formed")                                                   \
     X(GetTime, ANSWER, "a time that does not go back")                                             \
     X(GetTimerInfo, ANSWER, "a timer of elapsed time")                                             \
-    X(GetTopThreadGroups, CALLED, "the groups are each VM's own")                                  \
-    X(GetVersionNumber, CALLED, "it chooses the rules")                                            \
-    X(InterruptThread, CALLED, "behaviours do not report interrupts")                              \
+    X(GetTopThreadGroups, ANSWER, "a list with the parent of the main group")                      \
+    X(GetVersionNumber, ANSWER, "a version of JVM TI")                                             \
+    X(InterruptThread, ANSWER, "a state with INTERRUPTED, in a thread that never clears it")       \
     X(IsArrayClass, ANSWER, "true for an array alone")                                             \
     X(IsFieldSynthetic, ANSWER, "false for a field of the source")                                 \
     X(IsInterface, ANSWER, "true for an interface alone")                                          \
@@ -118,21 +122,21 @@
     X(IterateOverHeap, ANSWER, "each tagged object that is held, once")                            \
     X(IterateOverInstancesOfClass, ANSWER, "each tagged object that is held, once")                \
     X(IterateOverObjectsReachableFromObject, ANSWER, "each tagged object of the array, once")      \
-    X(IterateOverReachableObjects, CALLED, "only the roots are walked")                            \
+    X(IterateOverReachableObjects, ANSWER, "each tagged object that is held, as a root")           \
     X(IterateThroughHeap, RULE, "heap-sees-live-locals")                                           \
     X(NotifyFramePop, RULE, "frame-pop-delivered")                                                 \
     X(PopFrame, RULE, "popframe-reinvokes")                                                        \
     X(RawMonitorEnter, RULE, "raw-monitor-exclusive")                                              \
     X(RawMonitorExit, RULE, "raw-monitor-exclusive")                                               \
     X(RawMonitorNotify, ANSWER, "NOT_MONITOR_OWNER for a monitor that is free")                    \
-    X(RawMonitorNotifyAll, CALLED, "each wait has a time-out")                                     \
-    X(RawMonitorWait, RULE, "raw-monitor-exclusive")                                               \
+    X(RawMonitorNotifyAll, ANSWER, "NOT_MONITOR_OWNER for a monitor that is free")                 \
+    X(RawMonitorWait, ANSWER, "NOT_MONITOR_OWNER for a monitor that is free")                      \
     X(RedefineClasses, RULE, "redefine-takes-effect")                                              \
     X(RelinquishCapabilities, ANSWER, "success for a capability that is held")                     \
     X(ResumeAllVirtualThreads, RULE, "resume-progress")                                            \
     X(ResumeThread, RULE, "resume-progress")                                                       \
     X(ResumeThreadList, RULE, "resume-progress")                                                   \
-    X(RetransformClasses, CALLED, "the code stays the same")                                       \
+    X(RetransformClasses, RULE, "event-delivered")                                                 \
     X(RunAgentThread, ANSWER, "success")                                                           \
     X(SetBreakpoint, RULE, "breakpoint-per-pass")                                                  \
     X(SetEnvironmentLocalStorage, ANSWER, "success")                                               \
@@ -142,18 +146,18 @@
     X(SetFieldAccessWatch, RULE, "event-delivered")                                                \
     X(SetFieldModificationWatch, RULE, "event-delivered")                                          \
     X(SetHeapSamplingInterval, RULE, "event-delivered")                                            \
-    X(SetJNIFunctionTable, CALLED, "the table stays the same")                                     \
+    X(SetJNIFunctionTable, ANSWER, "calls of the new function")                                    \
     X(SetLocalDouble, ANSWER, "success on the caller's own frame")                                 \
     X(SetLocalFloat, ANSWER, "success on the caller's own frame")                                  \
     X(SetLocalInt, RULE, "local-roundtrip")                                                        \
     X(SetLocalLong, ANSWER, "success on the caller's own frame")                                   \
     X(SetLocalObject, ANSWER, "success on the caller's own frame")                                 \
-    X(SetNativeMethodPrefix, CALLED, "no prefix is set")                                           \
-    X(SetNativeMethodPrefixes, CALLED, "no prefix is set")                                         \
+    X(SetNativeMethodPrefix, ANSWER, "a prefixed method that is linked by its plain name")         \
+    X(SetNativeMethodPrefixes, ANSWER, "a prefixed method that is linked by its plain name")       \
     X(SetSystemProperty, ANSWER, "WRONG_PHASE in the live phase")                                  \
     X(SetTag, RULE, "tag-stable")                                                                  \
-    X(SetThreadLocalStorage, CALLED, "several threads may set it")                                 \
-    X(SetVerboseFlag, CALLED, "it only changes what the VM prints")                                \
+    X(SetThreadLocalStorage, RULE, "answer-right")                                                 \
+    X(SetVerboseFlag, ANSWER, "ILLEGAL_ARGUMENT for a flag that does not exist")                   \
     X(StopThread, RULE, "stop-delivered")                                                          \
     X(SuspendAllVirtualThreads, RULE, "suspend-all-virtual")                                       \
     X(SuspendThread, RULE, "suspend-no-java-progress")                                             \
@@ -174,7 +178,12 @@ typedef enum {
     X(WORKER_FRAMES, "worker-frames")                                                              \
     X(CARRIER_FRAMES, "carrier-frames")                                                            \
     X(AFTER_SETTING, "after-setting")                                                              \
-    X(VM_INIT, "vm-init")
+    X(VM_INIT, "vm-init")                                                                          \
+    X(REFUSAL, "refusal")                                                                          \
+    X(STATE, "state")                                                                              \
+    X(ENTRIES, "entries")                                                                          \
+    X(CARRIER, "carrier")                                                                          \
+    X(COMPILED, "compiled")
 
 #define AS_ENUM(ID, ...) ASPECT_##ID,
 typedef enum {

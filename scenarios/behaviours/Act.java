@@ -14,20 +14,15 @@ final class Act extends Behaviour {
         double aDouble;
     }
 
-    private static final int TYPES = 8;
-    private static final int CATCH = 8;
-    private static final int PASS_BY_JNI = 15;
+    private static final int ACTIONS = 9;
 
     static {
         bind(new Fields(), Thrown.INSTANCE);
-        // Linking a native method runs library code, in which no worker should be stopped.
-        passByJni(new Fields(), 0, 0);
     }
 
     @Override
     void lap(Worker worker) {
-        int drawn = (worker.choice >> 8) % (CATCH + 2);
-        int action = drawn > CATCH ? PASS_BY_JNI : drawn;
+        int action = (worker.choice >> 8) % ACTIONS;
         Fields fields = new Fields();
         Actions.begins(worker.slot, action);
         Actions.ends(worker.slot, action, perform(fields, action, worker.choice - 1000));
@@ -51,8 +46,6 @@ final class Act extends Behaviour {
             return (int)passFloat(fields, value);
         case 7:
             return (int)passDouble(fields, value);
-        case PASS_BY_JNI:
-            return passByJni(fields, (value & 0xFF) % TYPES, value);
         default:
             return catchFromCallee();
         }
@@ -110,9 +103,6 @@ final class Act extends Behaviour {
     private static void calleeThrows() {
         throw Thrown.INSTANCE;
     }
-
-    /** As the pass method of this number does. */
-    private static native int passByJni(Fields fields, int type, int value);
 
     private static native void bind(Fields sample, Thrown thrown);
 }

@@ -14,6 +14,17 @@ java_jar(
     srcs = ["BareLoop.java"],
 )
 
+cc_library(
+    name = "plant",
+    srcs = ["plant.c"],
+    hdrs = ["plant.h"],
+    visibility = ["//fuzz/cli:__pkg__"],
+    deps = [
+        "//fuzz/symbols",
+        "@glib",
+    ],
+)
+
 cc_binary(
     name = "bench",
     srcs = [
@@ -23,8 +34,10 @@ cc_binary(
         "commands.c",
         "fixed.c",
         "speed.c",
+        "sweep.c",
     ],
     data = glob(["**/*.plan"]) + [
+        "invisible.txt",
         ":bare_loop",
         ":libbare_loop.so",
         "//:jvmti-fuzz",
@@ -35,6 +48,8 @@ cc_binary(
     ],
     env = {"JVMTI_FUZZ": "$(rootpath //:jvmti-fuzz)"},
     deps = [
+        ":plant",
+        "//fuzz/base",
         "//fuzz/jvm:janitor",
         "//fuzz/known",
         "@glib",

@@ -15,12 +15,10 @@ static const struct {
 } parts[] = {
     {"first", bench_first_finding}, {"throughput", bench_throughput}, {"commands", bench_commands},
     {"bugs", bench_bugs},           {"cold", bench_cold_bugs},        {"search", bench_search},
-    {"fixed", bench_fixed},
+    {"fixed", bench_fixed},         {"sweep", bench_sweep},
 };
 
-static void give_up(const char *format, ...) G_GNUC_PRINTF(1, 2) G_GNUC_NORETURN;
-
-static void give_up(const char *format, ...) {
+void bench_give_up(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     g_printerr("bench: %s\n", g_strdup_vprintf(format, arguments));
@@ -47,7 +45,7 @@ static void empty_work_folder(const bench *self) {
     g_autofree char *work = g_build_filename(self->out, "work", NULL);
     remove_tree(work);
     if (g_mkdir_with_parents(work, 0777) != 0) {
-        give_up("cannot make '%s'; give --out another folder", work);
+        bench_give_up("cannot make '%s'; give --out another folder", work);
     }
 }
 
@@ -66,7 +64,7 @@ static void account_for_run(const bench *self, const json_t *summary, const char
                 json_sprintf("%s in %s", json_string_value(json_object_get(finding, "signature")),
                              kept));
             if (!g_file_test(kept, G_FILE_TEST_EXISTS) && rename(work, kept) != 0) {
-                give_up("cannot keep '%s' as '%s'", work, kept);
+                bench_give_up("cannot keep '%s' as '%s'", work, kept);
             }
             empty_work_folder(self);
         }
@@ -83,30 +81,47 @@ static void print_account(const bench *self) {
     }
 }
 
-ran bench_run(const bench *self, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *line = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+static ran run_line(const bench *self, const char *line, char **complaint) {
     g_autofree char *work = g_build_filename(self->out, "work", NULL);
-    g_autofree char *complaint = NULL;
     g_auto(GStrv) argv = NULL;
     g_autoptr(GError) error = NULL;
     ran result = {0};
     gint64 start = g_get_monotonic_time();
     if (!g_shell_parse_argv(line, NULL, &argv, &error) ||
-        !g_spawn_sync(work, argv, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &result.out, &complaint,
+        !g_spawn_sync(work, argv, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &result.out, complaint,
                       &result.status, &error)) {
-        give_up("%s: %s", line, error->message);
+        bench_give_up("%s: %s", line, error->message);
     }
     result.seconds = (double)(g_get_monotonic_time() - start) / G_TIME_SPAN_SECOND;
     result.json = json_loads(result.out, JSON_DECODE_ANY, NULL);
-    // A replay that proves nothing has a result all the same, though its status is 3.
-    bool has_replayed = json_object_get(result.json, "reproduced") != NULL;
-    if (!WIFEXITED(result.status) || (WEXITSTATUS(result.status) >= 2 && !has_replayed)) {
-        give_up("%s failed:\n%s", line, complaint);
+    if (!WIFEXITED(result.status)) {
+        bench_give_up("%s was killed:\n%s", line, *complaint);
     }
     result.status = WEXITSTATUS(result.status);
+    return result;
+}
+
+ran bench_try(const bench *self, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *line = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *complaint = NULL;
+    return run_line(self, line, &complaint);
+}
+
+ran bench_run(const bench *self, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *line = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *complaint = NULL;
+    ran result = run_line(self, line, &complaint);
+    // A replay that proves nothing has a result all the same, though its status is 3.
+    if (result.status >= 2 && json_object_get(result.json, "reproduced") == NULL) {
+        bench_give_up("%s failed:\n%s", line, complaint);
+    }
+    g_autofree char *work = g_build_filename(self->out, "work", NULL);
     account_for_run(self, result.json, work);
     return result;
 }
@@ -114,7 +129,7 @@ ran bench_run(const bench *self, const char *format, ...) {
 char *bench_jdk(const bench *self, const char *version) {
     g_autofree char *home = g_build_filename(self->jdks, version, NULL);
     if (!g_file_test(home, G_FILE_TEST_IS_DIR)) {
-        give_up("'%s' is missing; docs/building.md says how to bring the JDKs", home);
+        bench_give_up("'%s' is missing; docs/building.md says how to bring the JDKs", home);
     }
     return g_shell_quote(home);
 }
@@ -162,19 +177,22 @@ int main(int argc, char **argv) {
     }; // the longest measurement, five minutes, may begin just before the end
     int seeds = 5;
     char *out = "fuzz-out/bench";
+    char *only = "";
     const GOptionEntry entries[] = {
+        {"only", 0, 0, G_OPTION_ARG_STRING, (void *)&only, "The functions to sweep (all)", "REGEX"},
         {"out", 0, 0, G_OPTION_ARG_FILENAME, (void *)&out,
          "Where results are kept (fuzz-out/bench)", "DIR"},
         {"seeds", 0, 0, G_OPTION_ARG_INT, &seeds, "Runs behind each median (5)", "N"},
         G_OPTION_ENTRY_NULL,
     };
     g_autoptr(GOptionContext) context =
-        g_option_context_new("[first|throughput|commands|bugs|cold|search|fixed]...");
+        g_option_context_new("[first|throughput|commands|bugs|cold|search|fixed|sweep]...");
     g_option_context_add_main_entries(context, entries, NULL);
     g_autoptr(GError) error = NULL;
     if (!g_option_context_parse(context, &argc, &argv, &error) || seeds < 1 || seeds > MAX_SEEDS ||
         g_getenv("JVMTI_FUZZ_TEST_JDKS") == NULL || g_getenv("JVMTI_FUZZ") == NULL) {
-        give_up("%s", error != NULL
+        bench_give_up("%s",
+                      error != NULL
                           ? error->message
                           : "run it as './bazelw run //tools/bench', with --seeds from 1 to 99");
     }
@@ -183,6 +201,7 @@ int main(int argc, char **argv) {
                   .root = g_get_current_dir(),
                   .jdks = g_strdup(g_getenv("JVMTI_FUZZ_TEST_JDKS")),
                   .out = g_canonicalize_filename(out, g_getenv("BUILD_WORKING_DIRECTORY")),
+                  .only = only,
                   .seeds = (unsigned)seeds,
                   .deadline = g_get_monotonic_time() + (MINUTES * G_TIME_SPAN_MINUTE)};
     g_unsetenv("BUILD_WORKING_DIRECTORY");
@@ -199,7 +218,7 @@ int main(int argc, char **argv) {
     }
     empty_work_folder(&self);
     if (named < argc - 1) {
-        give_up("one of the parts is unknown; see --help");
+        bench_give_up("one of the parts is unknown; see --help");
     }
     print_account(&self);
     if (self.unfinished) {

@@ -14,6 +14,7 @@ typedef struct {
     char *root;    // holds the benchmark's own files, as the repository lays them out
     char *jdks;    // a folder with a JDK in each sub-folder
     char *out;
+    char *only; // the functions to sweep
     unsigned seeds;
     gint64 deadline;
     bool unfinished; // a measurement was left for a later start
@@ -32,6 +33,11 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ran, ran_clear)
 
 // Runs a shell-quoted command line in OUT/work, and ends the benchmark if it exits with 2 or more.
 ran bench_run(const bench *self, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+// The same for a command that is expected to fail. Its findings are not kept.
+ran bench_try(const bench *self, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+void bench_give_up(const char *format, ...) G_GNUC_PRINTF(1, 2) G_GNUC_NORETURN;
 
 // The quoted home of the JDK whose folder is named by this version.
 char *bench_jdk(const bench *self, const char *version);
@@ -57,3 +63,4 @@ void bench_search(bench *self);
 void bench_first_finding(bench *self);
 void bench_throughput(bench *self);
 void bench_commands(bench *self);
+void bench_sweep(bench *self);
