@@ -170,6 +170,63 @@ TEST(a_universal_error_is_no_wrong_answer_and_another_refusal_is) {
                         "answer-right/GetMaxLocals/INVALID_METHODID");
 }
 
+TEST(a_thread_that_a_step_starts_owes_its_first_sample) {
+    CALL(ENABLE, .value = EVENT_SAMPLED_ALLOC, .subject = THREAD_ALL);
+    CALL(START);
+    NOTE(BEGAN);
+    BEGIN(ALLOCATE_MUCH);
+    END(ALLOCATE_MUCH);
+    assert_clean();
+    sketch.plan.workers[0].begins = BEGINS_UNSTARTED;
+    assert_fires("event-delivered");
+}
+
+TEST(a_retransformation_owes_the_hook_only_if_that_was_enabled_before_it) {
+    uint32_t call = sketch_begin((record){.code = OP_RETRANSFORM, NO_THREAD});
+    CALL(ENABLE, .value = EVENT_CLASS_FILE_LOAD, .subject = THREAD_ALL,
+         .actor = FIRST_CONTROLLER + 1);
+    sketch_end(call, 0);
+    assert_clean();
+    CALL(RETRANSFORM, NO_THREAD);
+    assert_fires("event-delivered");
+}
+
+TEST(a_frame_that_has_begun_to_return_may_keep_its_value) {
+    for (int location = 7; location >= 6; location--) {
+        assert_clean();
+        BEGIN(PASS_INT);
+        CALL_ON_FRAME(EARLY_RETURN, TOP_FRAME, .location = location, .marks = MARK_AT_EVENT);
+        END(PASS_INT, .datum = 5);
+    }
+    assert_fires("early-return-value");
+}
+
+TEST(a_first_mount_is_owed_only_if_it_was_enabled_before_the_start) {
+    for (int is_early = 0; is_early < 2; is_early++) {
+        sketch_restart();
+        sketch.plan.workers[VIRTUAL_WORKER].begins = BEGINS_UNSTARTED;
+        CALL(ENABLE, .value = is_early ? EVENT_VIRTUAL_MOUNT : EVENT_BREAKPOINT,
+             .subject = THREAD_ALL);
+        CALL(START, .subject = VIRTUAL_WORKER);
+        CALL(ENABLE, .value = EVENT_VIRTUAL_MOUNT, .subject = THREAD_ALL);
+        NOTE(BEGAN, .subject = VIRTUAL_WORKER);
+        assert_fires(is_early ? "mount-alternates" : "nothing");
+    }
+}
+
+TEST(a_breakpoint_is_a_duplicate_only_if_another_call_may_have_set_it) {
+    const record setting = {.code = OP_SET_BREAKPOINT, NO_THREAD};
+    CALL(SET_BREAKPOINT, NO_THREAD);
+    CALL(CLEAR_BREAKPOINT, NO_THREAD);
+    uint32_t call = sketch_begin(setting);
+    CALL(SET_BREAKPOINT, NO_THREAD, .actor = FIRST_CONTROLLER + 1);
+    sketch_end(call, JVMTI_ERROR_DUPLICATE);
+    CALL(RETRANSFORM_DEBUGGEE, NO_THREAD);
+    assert_clean();
+    sketch_call(setting, JVMTI_ERROR_DUPLICATE);
+    assert_fires("legal-result");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup(an_event_is_owed_only_if_it_was_enabled_all_through_the_action,
@@ -191,6 +248,14 @@ int main(void) {
         cmocka_unit_test_setup(a_call_that_began_before_a_redefinition_may_run_the_old_code,
                                restart),
         cmocka_unit_test_setup(a_universal_error_is_no_wrong_answer_and_another_refusal_is,
+                               restart),
+        cmocka_unit_test_setup(a_thread_that_a_step_starts_owes_its_first_sample, restart),
+        cmocka_unit_test_setup(a_retransformation_owes_the_hook_only_if_that_was_enabled_before_it,
+                               restart),
+        cmocka_unit_test_setup(a_frame_that_has_begun_to_return_may_keep_its_value, restart),
+        cmocka_unit_test_setup(a_first_mount_is_owed_only_if_it_was_enabled_before_the_start,
+                               restart),
+        cmocka_unit_test_setup(a_breakpoint_is_a_duplicate_only_if_another_call_may_have_set_it,
                                restart),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,12 +1,9 @@
 // A crash or a hang keeps its verdict where little can be learnt of it.
 #include "fuzz/testing/command.h"
+#include "fuzz/testing/seccomp.h"
 
 #include <errno.h>
-#include <linux/filter.h>
-#include <linux/seccomp.h>
 #include <stdlib.h>
-#include <sys/prctl.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 static const char *own_path;
@@ -20,12 +17,7 @@ static int run_without_ptrace(char **command) {
         BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EPERM),
         BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
     };
-    if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
-        prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER,
-              &(struct sock_fprog){G_N_ELEMENTS(rules), rules}) == 0) {
-        execv(command[0], command);
-    }
-    return EXIT_FAILURE + 100;
+    return exec_with_filter(rules, G_N_ELEMENTS(rules), command);
 }
 
 static const char *crashing_plan(void) {

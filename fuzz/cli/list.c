@@ -38,7 +38,6 @@ static json_t *describe_functions(void) {
 static json_t *describe_unjudged_events(void) {
     static const char *const rows[][2] = {
         {"VMStart", "left out, since it comes before any plan runs"},
-        {"CompiledMethodLoad", "only provoked, since nothing says which methods are compiled"},
         {"CompiledMethodUnload", "only provoked, since nothing says when code is unloaded"},
         {"DataDumpRequest",
          "left out, since the signal that causes it also makes the VM print its threads"},

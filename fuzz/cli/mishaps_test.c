@@ -1,13 +1,10 @@
 // A poor set-up or an odd input does no harm, and its cause is named.
 #include "fuzz/testing/command.h"
+#include "fuzz/testing/seccomp.h"
 
 #include <errno.h>
-#include <linux/filter.h>
-#include <linux/seccomp.h>
 #include <sched.h>
 #include <stdlib.h>
-#include <sys/prctl.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #define QUICK_RUN "run frame_pop --until frame-pop-unwind --duration 200s --jdk %s"
@@ -26,12 +23,7 @@ static int run_without_threads(char **command) {
         BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EAGAIN),
         BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
     };
-    if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
-        prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER,
-              &(struct sock_fprog){G_N_ELEMENTS(rules), rules}) == 0) {
-        execv(command[0], command);
-    }
-    return EXIT_FAILURE;
+    return exec_with_filter(rules, G_N_ELEMENTS(rules), command);
 }
 
 static void assert_refused(outcome result, const char *cause) {

@@ -55,10 +55,32 @@ TEST(a_thread_whose_suspension_is_deferred_keeps_its_frames) {
     assert_status(replay, 0);
 }
 
+// The worker's own answers prove that it ran inside its scopes.
+TEST(workers_nest_every_scope_and_aim_at_each_other) {
+    static const char *const runs[][2] = {{"8", "platform"}, {"21", "virtual"}, {"25", "virtual"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(runs); i++) {
+        g_autofree char *text =
+            g_strdup_printf("plan 2\njvm mode=interpreter collector=serial carriers=1\n"
+                            "capabilities owned_monitors monitor_usage\nrounds 1\n"
+                            "worker w0 %s "
+                            "does=hook,park,in_lock,in_synchronized,in_monitor,in_initializer,in_"
+                            "native,in_handle,in_hidden laps=20\n"
+                            "worker w1 %s does=interrupt,unpark,join,wait,in_lock laps=20\n"
+                            "worker w2 platform does=jni_fields,in_initializer laps=20\n"
+                            "controller\n  await_end w0 20ms\n"
+                            "on Hook\n  count_monitors self\nexpect answer-right/*\n",
+                            runs[i][1], runs[i][1]);
+        outcome replay = jvmti_fuzz("replay %s --json --duration 2s --jdk %s",
+                                    new_file("a.plan", text), jdk_home(runs[i][0]));
+        assert_status(replay, 0);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_profiler_and_raw_waits_run_on_old_and_new_jdks),
         cmocka_unit_test(a_thread_whose_suspension_is_deferred_keeps_its_frames),
+        cmocka_unit_test(workers_nest_every_scope_and_aim_at_each_other),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,7 @@
 #include "fuzz/plan/sample_test.h"
 
+#include "fuzz/plan/tables.h"
+
 #define WORKER "plan 2\nworker w0 platform does=tiny\n"
 
 static void assert_refused(const char *text, const char *where, const char *what) {
@@ -124,6 +126,25 @@ TEST(a_damaged_plan_is_refused_or_reads_back_the_same) {
     }
 }
 
+TEST(a_scope_is_left_out_where_it_could_deadlock) {
+    static const struct {
+        bool is_virtual;
+        wide_set kept;
+        wide_set left_out;
+    } cases[] = {
+        {false, DOES(PARK) | ALL_SCOPES, 0},
+        {true, DOES(PARK) | (ALL_SCOPES & ~DOES(IN_JNI_MONITOR)), DOES(IN_JNI_MONITOR)},
+        {false, DOES(WAIT) | DOES(IN_LOCK) | DOES(IN_NATIVE), DOES(IN_INITIALIZER)},
+        {true, DOES(WAIT) | DOES(IN_LOCK), DOES(IN_NATIVE)},
+        {false, DOES(SPAWN) | DOES(IN_HANDLE), DOES(IN_MONITOR) | DOES(IN_NATIVE)},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        plan_worker worker = {.is_virtual = cases[i].is_virtual,
+                              .behaviours = cases[i].kept | cases[i].left_out};
+        assert_true(worker_program(&worker) == cases[i].kept);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_kind_of_line_is_read_and_written),
@@ -132,6 +153,7 @@ int main(void) {
         cmocka_unit_test(a_fault_of_the_whole_plan_names_its_part),
         cmocka_unit_test(each_limit_is_exact_and_stated),
         cmocka_unit_test(a_damaged_plan_is_refused_or_reads_back_the_same),
+        cmocka_unit_test(a_scope_is_left_out_where_it_could_deadlock),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -12,7 +12,10 @@ cc_library(
 cc_library(
     name = "command",
     srcs = ["command.c"],
-    hdrs = ["command.h"],
+    hdrs = [
+        "command.h",
+        "seccomp.h",
+    ],
     deps = [
         ":unit",
         "@glib",

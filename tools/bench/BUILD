@@ -1,4 +1,4 @@
-load("//tools:cc.bzl", "agent_library")
+load("//tools:cc.bzl", "agent_library", "jvm_test")
 load("//tools:java.bzl", "java_jar")
 
 exports_files(["crowded.plan"])
@@ -18,11 +18,16 @@ cc_library(
     name = "plant",
     srcs = ["plant.c"],
     hdrs = ["plant.h"],
-    visibility = ["//fuzz/cli:__pkg__"],
     deps = [
         "//fuzz/symbols",
         "@glib",
     ],
+)
+
+jvm_test(
+    name = "plant_test",
+    data = ["//corpus"],
+    deps = [":plant"],
 )
 
 cc_binary(

@@ -1,0 +1,72 @@
+// Faults in a real JVM, each against the plan of the corpus that is to show it.
+#include "tools/bench/plant.h"
+
+#include "fuzz/testing/command.h"
+
+static const struct {
+    const char *function;
+    unsigned one_in;
+    const char *plan;
+    const char *signature;
+} faults[] = {
+    {"JvmtiExport::post_thread_end", 20, "attach/06-short-lives",
+     "thread-start-end/platform/no-end/*"},
+    {"JvmtiExport::post_vthread_mount", 1, "attach/06-short-lives", "mount-alternates/*"},
+    {"JvmtiExport::post_field_access_by_jni", 1, "events/01-every-action",
+     "event-delivered/FieldAccess/*"},
+    {"JvmtiExport::post_sampled_object_alloc", 1, "events/02-events-of-the-vm",
+     "event-delivered/SampledObjectAlloc/*"},
+    {"jvmti_RetransformClasses", 1, "events/04-cleared-sites",
+     "event-delivered/ClassFileLoadHook/missed"},
+    {"JvmtiCodeBlobEvents::generate_compiled_method_load_events", 1, "events/05-compiled-method",
+     "answer-right/GenerateEvents/compiled"},
+    {"jvmti_ForceEarlyReturnLong", 1, "stop_thread/04-every-return-type",
+     "early-return-value/platform/other-value"},
+    {"JvmtiEnvBase::check_top_frame", 1, "stop_thread/04-every-return-type",
+     "answer-right/ForceEarlyReturnVoid/refusal"},
+    {"jvmti_InterruptThread", 1, "stop_thread/05-interrupts", "answer-right/InterruptThread"},
+    {"jvmti_SetThreadLocalStorage", 1, "suspend/07-every-form",
+     "answer-right/GetThreadLocalStorage"},
+    {"JvmtiEnvBase::count_locked_objects", 1, "monitors/02-own-monitors",
+     "answer-right/GetObjectMonitorUsage/entries"},
+    {"jvmti_SetNativeMethodPrefix", 1, "classes/02-every-inquiry",
+     "answer-right/SetNativeMethodPrefix"},
+    {"jvmti_SetJNIFunctionTable", 1, "classes/02-every-inquiry",
+     "answer-right/SetJNIFunctionTable"},
+    {"JvmtiEnvBase::get_subgroups", 1, "classes/02-every-inquiry",
+     "answer-right/GetThreadGroupChildren"},
+    {"JvmtiExport::add_module_provides", 1, "classes/02-every-inquiry",
+     "answer-right/AddModuleProvides"},
+    {"jvmti_IterateOverReachableObjects", 1, "heap/05-every-walk",
+     "answer-right/IterateOverReachableObjects"},
+};
+
+TEST(a_planted_fault_shows_in_its_plan) {
+    g_autofree char *home = jdk_with_own_vm("25", "cp libjvm.so stock.so");
+    g_autofree char *stock = g_build_filename(home, "lib/server/stock.so", NULL);
+    g_autofree char *planted = g_build_filename(home, "lib/server/libjvm.so", NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(faults); i++) {
+        g_autoptr(GBytes) library = plant_fault(stock, faults[i].function, faults[i].one_in);
+        assert_non_null(library);
+        assert_true(g_file_set_contents(planted, g_bytes_get_data(library, NULL),
+                                        (gssize)g_bytes_get_size(library), NULL));
+        g_autofree char *path = g_strdup_printf("corpus/%s.plan", faults[i].plan);
+        g_autofree char *steps = NULL;
+        assert_true(g_file_get_contents(path, &steps, NULL, NULL));
+        g_autofree char *text = g_strdup_printf("%sexpect %s\n", steps, faults[i].signature);
+        assert_status(
+            jvmti_fuzz("replay %s --duration 60s --jdk %s", new_file("a.plan", text), home), 1);
+    }
+}
+
+TEST(a_function_that_the_library_lacks_cannot_be_planted) {
+    assert_null(plant_fault("/proc/self/exe", "JvmtiExport::post_thread_end", 1));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_planted_fault_shows_in_its_plan),
+        cmocka_unit_test(a_function_that_the_library_lacks_cannot_be_planted),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
