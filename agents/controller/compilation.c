@@ -21,18 +21,17 @@ static bool is_sure_to_compile(void) {
            of->script_count == 1 && of->scripts[0].step_count == 1 && of->pause_count == 0;
 }
 
-// The event is queued and has no deadline, so one that never comes shows as a hang.
+// Under -Xbatch the method has been compiled when these calls end. The event is queued and has no
+// deadline, so one that never comes shows as a hang.
 static void call_until_compiled(JNIEnv *jni) {
     enum {
-        CALLS_AT_ONCE = 1000,
-        BETWEEN_CALLS = 100 * 1000
+        TEN_TIMES_ENOUGH = 100 * 1000
     };
-    while (hot_method_loads == 0) {
-        for (unsigned i = 0; i < CALLS_AT_ONCE; i++) {
-            JNI(jni, CallStaticIntMethod, java.upcall, hot_method, 1);
-            java_require(jni, "calling a method");
-        }
-        dwell(BETWEEN_CALLS);
+    for (unsigned i = 0; i < TEN_TIMES_ENOUGH && hot_method_loads == 0; i++) {
+        JNI(jni, CallStaticIntMethod, java.upcall, hot_method, 1);
+        java_require(jni, "calling a method");
+    }
+    for (patience wait = patience_of(UINT64_MAX); hot_method_loads == 0 && patience_left(&wait);) {
     }
 }
 

@@ -2,7 +2,10 @@
 #include "fuzz/check/judge.h"
 
 #define AS_NAME(Name, way, text) #Name,
-#define AS_TEXT(Name, way, text) text,
+#define PROMISE_OF_ANSWER(text) text
+#define PROMISE_OF_RULE(text) "the effect that the specification names"
+#define PROMISE_OF_CALLED PROMISE_OF_RULE
+#define AS_TEXT(Name, way, text) PROMISE_OF_##way(text),
 #define AS_ASPECT(ID, name) name,
 
 const char *function_name(unsigned function) {

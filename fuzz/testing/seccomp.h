@@ -8,7 +8,8 @@
 #include <unistd.h>
 
 // Returns only if that cannot be done, with a status that the command never has.
-static inline int exec_with_filter(struct sock_filter *rules, unsigned short count, char **command) {
+static inline int exec_with_filter(struct sock_filter *rules, unsigned short count,
+                                   char **command) {
     enum {
         CANNOT_EXECUTE = 126
     };

@@ -183,6 +183,7 @@ typedef enum {
     X(STATE, "state")                                                                              \
     X(ENTRIES, "entries")                                                                          \
     X(CARRIER, "carrier")                                                                          \
+    X(OTHER_ENVIRONMENT, "other-environment")                                                      \
     X(COMPILED, "compiled")
 
 #define AS_ENUM(ID, ...) ASPECT_##ID,
