@@ -10,9 +10,11 @@ final class Upcall {
     }
 
     /** Only the compile operation calls it. */
-    static int becomeHot(int value) {
-        return value ^ 5;
+    static boolean becomeHot() {
+        return isCallerCompiled();
     }
+
+    private static native boolean isCallerCompiled();
 
     private static int inner(int value) {
         return value * 3;

@@ -12,12 +12,6 @@
 #include <stdarg.h>
 #include <string.h>
 
-typedef struct {
-    jvmtiEvent number;     // 0 for an event that HotSpot adds
-    const char *extension; // the id of such an event
-    void (*callback)(void);
-} event_binding;
-
 // Callbacks have many types, and JVMTI keeps them in what is in effect an array.
 #define CALLBACK(function) ((void (*)(void))(function))
 
@@ -209,7 +203,7 @@ static void JNICALL on_vm_death(jvmtiEnv *env, JNIEnv *jni) {
 }
 
 // Hook is no JVMTI event, so its row is free to carry VMInit.
-static const event_binding event_bindings[EVENT_COUNT] = {
+const event_binding event_bindings[EVENT_COUNT] = {
     [EVENT_HOOK] = {JVMTI_EVENT_VM_INIT, NULL, CALLBACK(on_vm_init)},
     [EVENT_FRAME_POP] = {JVMTI_EVENT_FRAME_POP, NULL, CALLBACK(on_frame_pop)},
     [EVENT_SINGLE_STEP] = {JVMTI_EVENT_SINGLE_STEP, NULL, CALLBACK(on_single_step)},

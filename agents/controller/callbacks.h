@@ -1,4 +1,15 @@
 // The callbacks of the controller's own environment.
 #pragma once
 
+#include "agents/controller/agent.h"
+
+typedef struct {
+    jvmtiEvent number;     // 0 for an event that HotSpot adds
+    const char *extension; // the id of such an event
+    void (*callback)(void);
+} event_binding;
+
+// An export keeps only the rows that its plan needs.
+extern const event_binding event_bindings[EVENT_COUNT];
+
 void callbacks_install(void);

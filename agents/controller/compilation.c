@@ -1,5 +1,6 @@
 // CompiledMethodLoad for a method that the agent makes hot.
 #include "agents/controller/answers.h"
+#include "agents/controller/interpreter.h"
 #include "agents/controller/java.h"
 #include "agents/controller/operations.h"
 #include "agents/controller/record.h"
@@ -14,32 +15,37 @@ static void JNICALL on_compiled_method(jvmtiEnv *env, jmethodID method) {
     hot_method_loads += method == hot_method;
 }
 
-// Another step could keep the controller in the interpreter, or take the code away again.
-static bool is_sure_to_compile(void) {
-    const plan *of = agent.plan;
-    return of->jvm.mode != MODE_INTERPRETER && (of->jvm.flags & bit(FLAG_BATCH)) &&
-           of->script_count == 1 && of->scripts[0].step_count == 1 && of->pause_count == 0;
+JNIEXPORT jboolean JNICALL Java_jvmtifuzz_Upcall_isCallerCompiled(JNIEnv *jni, jclass type) {
+    (void)jni, (void)type;
+    return is_compiled_code(JAVA_CALLER());
 }
 
-// Under -Xbatch the method has been compiled when these calls end. The event is queued and has no
-// deadline, so one that never comes shows as a hang.
-static void call_until_compiled(JNIEnv *jni) {
+// Another step could take the code away again.
+static bool keeps_compiled_code(void) {
+    const plan *of = agent.plan;
+    return compiles_in_turn(&of->jvm) && of->script_count == 1 && of->scripts[0].step_count == 1 &&
+           of->pause_count == 0;
+}
+
+// False where the user's flags keep it in the interpreter.
+static bool call_until_compiled(JNIEnv *jni) {
     enum {
-        TEN_TIMES_ENOUGH = 100 * 1000
+        MOST_CALLS = 20 * 1000
     };
-    for (unsigned i = 0; i < TEN_TIMES_ENOUGH && hot_method_loads == 0; i++) {
-        JNI(jni, CallStaticIntMethod, java.upcall, hot_method, 1);
+    bool is_compiled = false;
+    for (unsigned i = 0; i < MOST_CALLS && !is_compiled; i++) {
+        is_compiled = JNI(jni, CallStaticBooleanMethod, java.upcall, hot_method);
         java_require(jni, "calling a method");
     }
-    for (patience wait = patience_of(UINT64_MAX); hot_method_loads == 0 && patience_left(&wait);) {
-    }
+    return is_compiled;
 }
 
 void op_compile(actor *self, plan_step step) {
-    if (hot_method != NULL || !is_sure_to_compile()) {
+    if (hot_method != NULL || !keeps_compiled_code()) {
         return;
     }
-    hot_method = JNI(self->jni, GetStaticMethodID, java.upcall, "becomeHot", "(I)I");
+    hot_method = JNI(self->jni, GetStaticMethodID, java.upcall, "becomeHot", "()Z");
+    interpreter_find(self);
     jvmtiEnv *env = NULL;
     (*agent.vm)->GetEnv(agent.vm, (void **)&env, JVMTI_VERSION_1_2);
     jvmtiEventCallbacks callbacks = {
@@ -50,8 +56,11 @@ void op_compile(actor *self, plan_step step) {
     (*env)->SetEventCallbacks(env, &callbacks, sizeof callbacks);
     jvmtiError result =
         (*env)->SetEventNotificationMode(env, JVMTI_ENABLE, JVMTI_EVENT_COMPILED_METHOD_LOAD, NULL);
-    if (result == JVMTI_ERROR_NONE) {
-        call_until_compiled(self->jni);
+    if (result == JVMTI_ERROR_NONE && call_until_compiled(self->jni)) {
+        // The event is queued and has no deadline, so one that never comes shows as a hang.
+        for (patience wait = patience_of(UINT64_MAX);
+             hot_method_loads == 0 && patience_left(&wait);) {
+        }
         unsigned loads = hot_method_loads;
         self->answered = (*env)->GenerateEvents(env, JVMTI_EVENT_COMPILED_METHOD_LOAD);
         record_answer(self, FUNCTION_GenerateEvents, ASPECT_COMPILED, hot_method_loads > loads,

@@ -1,22 +1,14 @@
 // Heap walks against objects in locals.
 #include "agents/controller/answers.h"
+#include "agents/controller/interpreter.h"
 #include "agents/controller/java.h"
 #include "agents/controller/operations.h"
 #include "agents/controller/record.h"
 #include "agents/controller/timing.h"
 
-#include <pthread.h>
-#include <string.h>
-
 static atomic_int walks_under_way;
 
 static atomic_int last_box_token;
-
-static struct {
-    uintptr_t start;
-    uintptr_t length;
-    jvmtiError result; // of asking for it
-} interpreter_code;
 
 // What one walk looks for, and what it finds.
 typedef struct {
@@ -25,30 +17,6 @@ typedef struct {
     bool seen[MAX_WORKERS];
     uint16_t edges[TAGGED_OBJECTS];
 } heap_walk;
-
-static void JNICALL on_generated_code(jvmtiEnv *env, const char *name, const void *start,
-                                      jint length) {
-    (void)env;
-    if (strcmp(name, "Interpreter") == 0) {
-        interpreter_code.start = (uintptr_t)start;
-        interpreter_code.length = (uintptr_t)length;
-    }
-}
-
-static void find_interpreter(void) {
-    jvmtiEnv *env = NULL;
-    (*agent.vm)->GetEnv(agent.vm, (void **)&env, JVMTI_VERSION_1_2);
-    jvmtiEventCallbacks callbacks = {.DynamicCodeGenerated = on_generated_code};
-    (*env)->SetEventCallbacks(env, &callbacks, sizeof callbacks);
-    (*env)->SetEventNotificationMode(env, JVMTI_ENABLE, JVMTI_EVENT_DYNAMIC_CODE_GENERATED, NULL);
-    interpreter_code.result = (*env)->GenerateEvents(env, JVMTI_EVENT_DYNAMIC_CODE_GENERATED);
-    (*env)->DisposeEnvironment(env);
-}
-
-static bool is_compiled_code(uintptr_t address) {
-    return address != 0 && interpreter_code.length != 0 &&
-           address - interpreter_code.start >= interpreter_code.length;
-}
 
 static void count_edge(heap_walk *walk, jlong tag) {
     for (unsigned i = 0; i < TAGGED_OBJECTS && tag != 0; i++) {
@@ -94,10 +62,7 @@ static void report_boxes(actor *self, const heap_walk *walk, const uintptr_t *ho
 }
 
 static bool walk_heap(actor *self, plan_step step, heap_walk *walk) {
-    static pthread_once_t interpreter_found = PTHREAD_ONCE_INIT;
-    pthread_once(&interpreter_found, find_interpreter);
-    self->answered = interpreter_code.result;
-    record_answer(self, FUNCTION_GenerateEvents, ASPECT_WHOLE, interpreter_code.length != 0, true);
+    interpreter_find(self);
     record call = call_step(self, step);
     uintptr_t holders[MAX_WORKERS] = {0};
     walks_under_way++;
@@ -184,9 +149,7 @@ JNIEXPORT void JNICALL Java_jvmtifuzz_Scalar_holding(JNIEnv *jni, jclass type, j
                                                      jint token) {
     (void)jni, (void)type;
     if (is_cast(worker)) {
-        // HotSpot's native wrappers keep a frame pointer, above which lies their caller's address.
-        const uintptr_t *wrapper_frame = *(const uintptr_t **)__builtin_frame_address(0);
-        agent.threads[worker].box_holder = interpreter_code.length == 0 ? 0 : wrapper_frame[1];
+        agent.threads[worker].box_holder = JAVA_CALLER();
         agent.threads[worker].box_token = token;
     }
 }

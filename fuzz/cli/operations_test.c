@@ -76,11 +76,18 @@ TEST(workers_nest_every_scope_and_aim_at_each_other) {
     }
 }
 
+TEST(a_method_that_the_users_flags_keep_interpreted_owes_no_event) {
+    assert_status(jvmti_fuzz("replay %s --duration 100ms --jvm-arg -Xint --jdk %s",
+                             project_file("corpus/events/05-compiled-method.plan"), jdk_home("25")),
+                  0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_profiler_and_raw_waits_run_on_old_and_new_jdks),
         cmocka_unit_test(a_thread_whose_suspension_is_deferred_keeps_its_frames),
         cmocka_unit_test(workers_nest_every_scope_and_aim_at_each_other),
+        cmocka_unit_test(a_method_that_the_users_flags_keep_interpreted_owes_no_event),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

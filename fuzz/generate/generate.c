@@ -1,5 +1,6 @@
 #include "fuzz/generate/generate.h"
 
+#include "fuzz/base/duration.h"
 #include "fuzz/generate/accompany.h"
 #include "fuzz/generate/dice.h"
 #include "fuzz/plan/tables.h"
@@ -83,7 +84,11 @@ static void make_fresh(composer *self, plan_script *controller) {
             self->newcomer = i;
         }
     }
-    if (random_one_in(self->random, 2)) {
+    uint8_t last = self->newcomer;
+    // The next step then meets the thread on its way out.
+    if (last != THREAD_NONE && subject->workers[last].laps != 0 && random_one_in(self->random, 4)) {
+        compose_append(controller, (plan_step){OP_AWAIT_END, last, 0, MILLISECOND});
+    } else if (random_one_in(self->random, 2)) {
         compose_append(controller, (plan_step){OP_DELAY, THREAD_NONE, 0,
                                                compose_value(self->random, OP_AWAIT)});
     }
@@ -99,6 +104,14 @@ static void compose_library_plan(composer *self) {
         compose_worker(self, 0);
     } while (self->plan->worker_count < MAX_WORKERS / 2 && random_one_in(self->random, 4));
     compose_library_window(self, compose_script(self, SCRIPT_CONTROLLER, 0));
+}
+
+// The operation is skipped beside any other.
+static void compose_compilation(composer *self) {
+    self->plan->rounds = 1;
+    compose_worker(self, 0);
+    compose_append(compose_script(self, SCRIPT_CONTROLLER, 0),
+                   (plan_step){.operation = OP_COMPILE, .thread = THREAD_NONE});
 }
 
 static void compose_varied_plan(composer *self, const fuzz_target *target) {
@@ -148,6 +161,9 @@ void generate_plan(plan *result, const fuzz_target *target, const jvm_settings *
     bool may_stop_in_lock = settings->mode == MODE_INTERPRETER || random_one_in(random, 4);
     if (!has_old_threads(settings) && may_stop_in_lock && dice_odds(random, target->library_odds)) {
         compose_library_plan(&self);
+    } else if (target->family_weights[FAMILY_INQUIRY] != 0 && compiles_in_turn(settings) &&
+               random_one_in(random, 32)) {
+        compose_compilation(&self);
     } else {
         compose_varied_plan(&self, target);
     }

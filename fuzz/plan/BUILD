@@ -1,23 +1,25 @@
 load("//tools:cc.bzl", "unit_test")
 
+DATA_HEADERS = [
+    "behaviours.h",
+    "capabilities.h",
+    "context.h",
+    "events.h",
+    "operations.h",
+    "plan.h",
+    "random.h",
+    "releases.h",
+    "results.h",
+    "sets.h",
+    "tables.h",
+    "vocabulary.h",
+]
+
 # What the agents share with the driver. It needs only libc.
 cc_library(
     name = "data",
     srcs = ["tables.c"],
-    hdrs = [
-        "behaviours.h",
-        "capabilities.h",
-        "context.h",
-        "events.h",
-        "operations.h",
-        "plan.h",
-        "random.h",
-        "releases.h",
-        "results.h",
-        "sets.h",
-        "tables.h",
-        "vocabulary.h",
-    ],
+    hdrs = DATA_HEADERS,
     visibility = ["//visibility:public"],
 )
 
@@ -56,16 +58,7 @@ cc_library(
 
 filegroup(
     name = "sources",
-    srcs = [
-        "context.h",
-        "plan.h",
-        "random.h",
-        "releases.h",
-        "sets.h",
-        "tables.c",
-        "tables.h",
-        "vocabulary.h",
-    ],
+    srcs = DATA_HEADERS + ["tables.c"],
     visibility = ["//fuzz/export:__pkg__"],
 )
 

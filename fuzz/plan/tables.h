@@ -79,4 +79,9 @@ static inline bool stops_the_world(const plan *self) {
     return self->jvm.collector != COLLECTOR_Z && self->jvm.collector != COLLECTOR_SHENANDOAH;
 }
 
+// A thread that makes a method hot waits until it has been compiled.
+static inline bool compiles_in_turn(const jvm_settings *jvm) {
+    return jvm->mode != MODE_INTERPRETER && (jvm->flags & bit(FLAG_BATCH));
+}
+
 bool plan_names_carrier(const plan *self);
