@@ -1,5 +1,6 @@
 package jvmtifuzz;
 
+import java.util.Arrays;
 import java.util.ServiceLoader;
 import java.util.concurrent.ThreadFactory;
 
@@ -68,6 +69,13 @@ final class Stage {
     /** 1 once a module provides that service. */
     static int findsRunnable() {
         return ServiceLoader.load(Runnable.class).iterator().hasNext() ? 1 : 0;
+    }
+
+    /** 1 if the current thread's group lists it. */
+    static int isListed() {
+        Thread[] members = new Thread[256];
+        Thread.enumerate(members);
+        return Arrays.asList(members).contains(Thread.currentThread()) ? 1 : 0;
     }
 
     static Thread anyWorker(Worker asking) {

@@ -9,13 +9,6 @@ final class Upcall {
         return inner(value) + 1;
     }
 
-    /** Only the compile operation calls it. */
-    static boolean becomeHot() {
-        return isCallerCompiled();
-    }
-
-    private static native boolean isCallerCompiled();
-
     private static int inner(int value) {
         return value * 3;
     }

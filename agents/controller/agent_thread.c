@@ -46,6 +46,8 @@ static void JNICALL run_agent_thread(jvmtiEnv *env, JNIEnv *jni, void *argument)
     if (info.thread_group != NULL) {
         ask_about_groups(self, own->creator, info.thread_group);
     }
+    record_answer(self, FUNCTION_RunAgentThread, ASPECT_WHOLE,
+                  (uint32_t)java_call_static(jni, java.stage, "isListed", "()I").i, 0);
     jrawMonitorID monitor = own->monitor;
     JVMTI(RawMonitorEnter, monitor);
     own->is_done = true;

@@ -42,6 +42,10 @@ static int connect_to_own_listener(void) {
 // and after "return code: " on later releases.
 static int parse_attach_reply(const char *reply) {
     static const char label[] = "return code: ";
+    // A listener that reports success and no cause owes the start-up call.
+    if (strcmp(reply, "0\n") == 0) {
+        return JNI_OK;
+    }
     const char *labelled = strstr(reply, label);
     const char *number = labelled != NULL ? labelled + strlen(label) : strchr(reply, '\n');
     char *end = NULL;
@@ -126,5 +130,8 @@ static void link_static_probe(void) {
 void op_attach_static(actor *self, plan_step step) {
     static pthread_once_t linked = PTHREAD_ONCE_INIT;
     pthread_once(&linked, link_static_probe);
-    attach_probe(self, step, "jvmtifuzzprobe", JNI_OK);
+    // A path names a static agent too, whether or not there is such a file.
+    attach_probe(self, step,
+                 self->round % 2 == 0 ? "jvmtifuzzprobe" : "/dev/null/libjvmtifuzzprobe.so",
+                 JNI_OK);
 }

@@ -102,6 +102,18 @@ static void ask_for_refusals(actor *self) {
     }
 }
 
+// Version 1.0 allows this function only while the agent loads.
+static void ask_as_first_version(actor *self) {
+    jvmtiEnv *env = NULL;
+    if ((*agent.vm)->GetEnv(agent.vm, (void **)&env, JVMTI_VERSION_1_0) == JNI_OK) {
+        self->answered = JVMTI_ERROR_NONE;
+        record_answer(self, FUNCTION_AddToBootstrapClassLoaderSearch, ASPECT_REFUSAL,
+                      (*env)->AddToBootstrapClassLoaderSearch(env, "/dev/null/none.jar"),
+                      JVMTI_ERROR_WRONG_PHASE);
+        (*env)->DisposeEnvironment(env);
+    }
+}
+
 static void free_parameters(jvmtiParamInfo *parameters, jint count) {
     for (jint i = 0; i < count; i++) {
         freeing(parameters[i].name, 0);
@@ -158,6 +170,7 @@ void op_describe_vm(actor *self, plan_step step) {
     ask_about_raw_monitor(self);
     ask_about_environment(self);
     ask_for_refusals(self);
+    ask_as_first_version(self);
     ask_about_extensions(self);
     end_with_locals(self, &call, JVMTI(SetVerboseFlag, JVMTI_VERBOSE_OTHER, JNI_FALSE), NULL);
 }

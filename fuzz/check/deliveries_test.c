@@ -227,6 +227,29 @@ TEST(a_breakpoint_is_a_duplicate_only_if_another_call_may_have_set_it) {
     assert_fires("legal-result");
 }
 
+TEST(a_local_may_be_refused_but_not_at_a_breakpoint) {
+    record setting = {.code = OP_SET_LOCAL, .subject = VIRTUAL_WORKER, .marks = MARK_TOP_FRAME};
+    CALL(SUSPEND, .subject = VIRTUAL_WORKER);
+    sketch_call(setting, JVMTI_ERROR_OPAQUE_FRAME);
+    assert_clean();
+    setting.marks |= MARK_AT_EVENT | MARK_AT_BREAKPOINT;
+    sketch_call(setting, JVMTI_ERROR_OPAQUE_FRAME);
+    assert_fires("legal-result");
+}
+
+TEST(entered_proves_that_enter_was_owed_if_that_was_enabled_from_the_start) {
+    for (int is_early = 0; is_early < 2; is_early++) {
+        sketch_restart();
+        sketch.plan.workers[0].behaviours = DOES(MONITOR);
+        ENABLE(MONITOR_ENTERED);
+        CALL(ENABLE, .value = is_early ? EVENT_MONITOR_ENTER : EVENT_BREAKPOINT);
+        NOTE(BEGAN);
+        ENABLE(MONITOR_ENTER);
+        EVENT(MONITOR_ENTERED);
+        assert_fires(is_early ? "monitor-events-paired" : "nothing");
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup(an_event_is_owed_only_if_it_was_enabled_all_through_the_action,
@@ -257,6 +280,8 @@ int main(void) {
                                restart),
         cmocka_unit_test_setup(a_breakpoint_is_a_duplicate_only_if_another_call_may_have_set_it,
                                restart),
+        cmocka_unit_test_setup(a_local_may_be_refused_but_not_at_a_breakpoint, restart),
+        cmocka_unit_test(entered_proves_that_enter_was_owed_if_that_was_enabled_from_the_start),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

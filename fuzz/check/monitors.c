@@ -33,7 +33,8 @@ static void follow_pair(const model *at, const event_id *pair, uint32_t *open) {
     *open = begins ? at->index : 0;
 }
 
-// A waiter that was notified is blocked too, and sends nothing for that.
+// The worker is blocked, or has been. A waiter that was notified is blocked too, and sends nothing
+// for that.
 static void judge_blocked(const model *at, uint32_t open) {
     uint8_t worker = at->now->subject;
     uint32_t began = at->threads[worker].began_at;
@@ -46,7 +47,7 @@ static void judge_blocked(const model *at, uint32_t open) {
 
 // The VM hides events in parts of the library's code.
 void check_monitor_events(const checked_trial *trial) {
-    if (!(trial->events & (bit(EVENT_MONITOR_ENTER) | bit(EVENT_MONITOR_WAIT))) &&
+    if (!(trial->events & (SENDS(MONITOR_ENTER) | SENDS(MONITOR_ENTERED) | SENDS(MONITOR_WAIT))) &&
         !(trial->notes & MEMBER(NOTE_BLOCKED))) {
         return;
     }
@@ -62,10 +63,11 @@ void check_monitor_events(const checked_trial *trial) {
         if (!(judged & bit(worker)) || at.threads[worker].muted) {
             continue;
         }
-        follow_pair(&at, pairs[0], &open[worker][0]);
-        follow_pair(&at, pairs[1], &open[worker][1]);
-        if (is_record(at.now, RECORD_NOTE, NOTE_BLOCKED)) {
+        if (is_record(at.now, RECORD_NOTE, NOTE_BLOCKED) ||
+            is_own_event(at.now, EVENT_MONITOR_ENTERED)) {
             judge_blocked(&at, open[worker][0]);
         }
+        follow_pair(&at, pairs[0], &open[worker][0]);
+        follow_pair(&at, pairs[1], &open[worker][1]);
     }
 }

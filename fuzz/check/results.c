@@ -72,6 +72,7 @@ static allowed_results results_in_row(const record *call) {
 // What depends on the release or on the kind of thread is not in the row.
 static allowed_results results_of(const model *at, const record *call) {
     enum {
+        AT_BREAKPOINT = MARK_AT_BREAKPOINT | MARK_TOP_FRAME,
         PROMISED = MARK_AT_EVENT | MARK_YES // neither the top frame nor its caller is native
     };
     allowed_results allowed = results_in_row(call);
@@ -83,6 +84,9 @@ static allowed_results results_of(const model *at, const record *call) {
         allowed.in[SITUATION_CURRENT] |= DUPLICATE;
     } else if (call->code == OP_POP_FRAME && is_virtual && !jdk_does(at, RELEASE_VIRTUAL_PREVIEW) &&
                (call->marks & PROMISED) == PROMISED) {
+        allowed.in[SITUATION_SUSPENDED] = OK;
+    } else if (call->code == OP_SET_LOCAL && !jdk_does(at, RELEASE_VIRTUAL_PREVIEW) &&
+               (call->marks & AT_BREAKPOINT) == AT_BREAKPOINT) {
         allowed.in[SITUATION_SUSPENDED] = OK;
     } else if ((call->code == OP_SET_BREAKPOINT || call->code == OP_CLEAR_BREAKPOINT) &&
                at->breakpoint.found != SWITCH_UNSURE && at->index < at->trial->trusted) {

@@ -108,7 +108,6 @@ static void compose_library_plan(composer *self) {
 
 // The operation is skipped beside any other.
 static void compose_compilation(composer *self) {
-    self->plan->rounds = 1;
     compose_worker(self, 0);
     compose_append(compose_script(self, SCRIPT_CONTROLLER, 0),
                    (plan_step){.operation = OP_COMPILE, .thread = THREAD_NONE});

@@ -23,9 +23,11 @@ cc_library(
         "launch.c",
         "process.c",
         "runner.c",
+        "silence.c",
         "stalls.c",
         "startup.c",
         "startup.h",
+        "threads.c",
         "watchdog.c",
         "watchdog.h",
     ],
@@ -35,7 +37,9 @@ cc_library(
         "launch.h",
         "process.h",
         "runner.h",
+        "silence.h",
         "stalls.h",
+        "threads.h",
     ],
     visibility = [
         "//fuzz:__subpackages__",
@@ -55,7 +59,10 @@ cc_library(
     ],
 )
 
-unit_test(
-    name = "stalls_test",
+[unit_test(
+    name = name,
     deps = [":jvm"],
-)
+) for name in [
+    "silence_test",
+    "stalls_test",
+]]

@@ -160,18 +160,6 @@ bool process_is_stopped(const jvm_process *self) {
     return name_end != NULL && g_ascii_tolower(name_end[2]) == 't';
 }
 
-thread_times process_thread_times(const jvm_process *self, pid_t tid) {
-    g_autofree char *path = g_strdup_printf("/proc/%d/task/%d/schedstat", self->pid, tid);
-    g_autofree char *text = NULL;
-    thread_times times = {0};
-    if (g_file_get_contents(path, &text, NULL, NULL)) {
-        char *rest = NULL;
-        times.ran = g_ascii_strtoll(text, &rest, 10);
-        times.starved = g_ascii_strtoll(rest, NULL, 10);
-    }
-    return times;
-}
-
 off_t process_output_size(const jvm_process *self) {
     struct stat status = {0};
     fstat(self->output, &status);

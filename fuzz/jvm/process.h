@@ -51,14 +51,6 @@ bool process_is_crashing(jvm_process *self);
 // Its crash report, as far as it has been written; or NULL. Free it.
 char *process_crash_report(jvm_process *self);
 
-// Nanoseconds that a thread has run, and has waited for a core. Zero where the kernel does not say.
-typedef struct {
-    int64_t ran;
-    int64_t starved;
-} thread_times;
-
-thread_times process_thread_times(const jvm_process *self, pid_t tid);
-
 off_t process_output_size(const jvm_process *self);
 
 // What it has printed from `offset` on, but for a crash report; of a flood, only the end.

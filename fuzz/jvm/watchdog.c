@@ -3,20 +3,18 @@
 #include "fuzz/base/duration.h"
 #include "fuzz/jvm/ending.h"
 #include "fuzz/jvm/hang.h"
+#include "fuzz/jvm/silence.h"
 #include "fuzz/plan/random.h"
 
-// In beats. A beat counts only if the driver got to run and the JVM was not stopped, so that time
-// spent starved or stopped is not taken for a hang.
 enum {
-    BEATS_OF_PAUSES = 5,
-    BEATS_OF_SILENCE = 75,
-    CONFIRMATION = 10, // times as long; before JDK 17, a suspension may stall for 6.4 s and go on
+    BEATS_OF_PAUSES = 5
 };
 
 typedef enum {
     WAIT_TURN,
     WAIT_END,
     WAIT_SILENCE,
+    WAIT_DEADLOCK,
     WAIT_PROGRESS, // only when waiting to confirm a silence
     WAIT_INTERRUPTED,
 } wait_outcome;
@@ -39,10 +37,21 @@ static void end_pauses(pause_table *table) {
     table->watch = MIN(table->watch, WATCH_ONCE);
 }
 
-static wait_outcome await_news(runner *self, bool confirming) {
+static observation observe(const jvm_process *jvm, pid_t stuck, bool looks_at_threads) {
+    return (observation){.time = monotonic_now(),
+                         .progress = channel_progress(jvm->shared),
+                         .is_stopped = process_is_stopped(jvm),
+                         .all_asleep = looks_at_threads ? threads_all_asleep(jvm->pid) : 0,
+                         .stuck = stuck != 0 ? threads_times(jvm->pid, stuck) : (thread_times){0}};
+}
+
+static wait_outcome await_news(runner *self, silence watch, pid_t stuck) {
+    static const wait_outcome outcomes[] = {[SILENCE_BROKEN] = WAIT_PROGRESS,
+                                            [SILENCE_SUSPECT] = WAIT_SILENCE,
+                                            [SILENCE_CONFIRMED] = WAIT_SILENCE,
+                                            [SILENCE_DEADLOCK] = WAIT_DEADLOCK};
     jvm_process *jvm = self->jvm;
-    uint32_t progress = channel_progress(jvm->shared);
-    for (unsigned beats = 0, silent = 0;; beats++) {
+    for (unsigned beats = 0;; beats++) {
         jvm_news news = process_listen(jvm);
         if (news == HEARD_END || process_is_crashing(jvm)) {
             return WAIT_END;
@@ -56,38 +65,16 @@ static wait_outcome await_news(runner *self, bool confirming) {
         if (beats >= BEATS_OF_PAUSES) {
             end_pauses(&jvm->shared->pauses);
         }
-        if (progress != channel_progress(jvm->shared)) {
-            if (confirming) {
-                return WAIT_PROGRESS;
-            }
-            progress = channel_progress(jvm->shared);
-            silent = 0;
-        } else if (!process_is_stopped(jvm) && ++silent >= BEATS_OF_SILENCE *
-                                                               slowness_of(self->jdk) *
-                                                               (confirming ? CONFIRMATION : 1)) {
-            return WAIT_SILENCE;
+        silence_verdict meaning =
+            silence_observe(&watch, observe(jvm, stuck, silence_wants_threads(&watch)));
+        if (meaning != SILENCE_UNDECIDED) {
+            return outcomes[meaning];
         }
-    }
-}
-
-// A thread that is busy, but gets only part of a core, is given that much longer.
-static wait_outcome await_confirmation(runner *self, pid_t stuck) {
-    thread_times first = process_thread_times(self->jvm, stuck);
-    for (thread_times before = first;;) {
-        int64_t start = monotonic_now();
-        wait_outcome outcome = await_news(self, true);
-        int64_t waited = monotonic_now() - start;
-        thread_times after = process_thread_times(self->jvm, stuck);
-        if (outcome != WAIT_SILENCE || after.starved - before.starved < waited / 4 ||
-            after.ran - first.ran >= waited) {
-            return outcome;
-        }
-        before = after;
     }
 }
 
 // WAIT_SILENCE if the JVM hangs, and its verdict is then made. WAIT_PROGRESS if the silence passed.
-static wait_outcome see_silence_through(runner *self) {
+static wait_outcome see_silence_through(runner *self, bool is_proved) {
     enum {
         AGAIN_ONE_IN = 8
     };
@@ -96,8 +83,9 @@ static wait_outcome see_silence_through(runner *self) {
     if (hang_judge(self, place, &stuck) == NULL) {
         return WAIT_SILENCE;
     }
-    stall_advice advice =
-        stalls_advise(self->jdk->stalls, place->str, random_one_in(&self->random, AGAIN_ONE_IN));
+    stall_advice advice = is_proved ? STALL_IS_HANG
+                                    : stalls_advise(self->jdk->stalls, place->str,
+                                                    random_one_in(&self->random, AGAIN_ONE_IN));
     if (advice == STALL_GIVE_UP) {
         return WAIT_INTERRUPTED;
     }
@@ -105,7 +93,10 @@ static wait_outcome see_silence_through(runner *self) {
         if (self->before_long_wait != NULL) {
             self->before_long_wait(self->listener);
         }
-        wait_outcome outcome = await_confirmation(self, stuck);
+        wait_outcome outcome = await_news(
+            self, silence_begin(slowness_of(self->jdk), true, observe(self->jvm, stuck, false)),
+            stuck);
+        outcome = outcome == WAIT_DEADLOCK ? WAIT_SILENCE : outcome;
         g_autoptr(GString) last_place = g_string_new(NULL);
         bool lasts = outcome == WAIT_SILENCE && hang_judge(self, last_place, &stuck) != NULL;
         stalls_end_wait(self->jdk->stalls, place->str, lasts ? last_place->str : NULL);
@@ -120,8 +111,11 @@ static wait_outcome see_silence_through(runner *self) {
 bool watchdog_see_through(runner *self, GError **error) {
     wait_outcome outcome = WAIT_PROGRESS;
     while (outcome == WAIT_PROGRESS) {
-        outcome = await_news(self, false);
-        outcome = outcome == WAIT_SILENCE ? see_silence_through(self) : outcome;
+        observation first = {.progress = channel_progress(self->jvm->shared)};
+        outcome = await_news(self, silence_begin(slowness_of(self->jdk), false, first), 0);
+        if (outcome == WAIT_SILENCE || outcome == WAIT_DEADLOCK) {
+            outcome = see_silence_through(self, outcome == WAIT_DEADLOCK);
+        }
     }
     if (outcome == WAIT_SILENCE) {
         self->jvm_is_spent = true;

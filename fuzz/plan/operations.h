@@ -208,7 +208,8 @@ enum {
       "replaces a JNI function and gives native methods a prefix, and calls both",                 \
       .class_name = "Prefixed")                                                                    \
     X(COMPILE, compile, INQUIRY, 0, 0, IN_CONTROLLER | MAY_BLOCK,                                  \
-      "under -Xbatch, calls a method until CompiledMethodLoad names it; once in a JVM")            \
+      "under -Xbatch, and as a plan's only step, has a new method compiled and awaits its event",  \
+      .class_name = "Compiled")                                                                    \
     X(AWAIT_END, await_end, TIMING, 0, 0, ON_WORKER | TAKES_TIME | IN_CONTROLLER,                  \
       "waits, at most this long, until the worker has left its last lap")                          \
     X(COUNT_MONITORS, count_monitors, MONITORS, 1, CAN(OWNED_MONITORS) | CAN(MONITOR_USAGE),       \

@@ -137,7 +137,7 @@
     X(ResumeThread, RULE, "resume-progress")                                                       \
     X(ResumeThreadList, RULE, "resume-progress")                                                   \
     X(RetransformClasses, RULE, "event-delivered")                                                 \
-    X(RunAgentThread, ANSWER, "success")                                                           \
+    X(RunAgentThread, ANSWER, "a thread that Java code does not list")                             \
     X(SetBreakpoint, RULE, "breakpoint-per-pass")                                                  \
     X(SetEnvironmentLocalStorage, ANSWER, "success")                                               \
     X(SetEventCallbacks, RULE, "event-delivered")                                                  \

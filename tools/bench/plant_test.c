@@ -7,7 +7,7 @@ static const struct {
     const char *function;
     unsigned one_in;
     const char *plan;
-    const char *signature;
+    const char *signature; // NULL where freed memory may show in any way
 } faults[] = {
     {"JvmtiExport::post_thread_end", 20, "attach/06-short-lives",
      "thread-start-end/platform/no-end/*"},
@@ -20,6 +20,21 @@ static const struct {
      "event-delivered/ClassFileLoadHook/missed"},
     {"JvmtiCodeBlobEvents::generate_compiled_method_load_events", 1, "events/05-compiled-method",
      "answer-right/GenerateEvents/compiled"},
+    {"JvmtiThreadState::oops_do", 1, "events/05-compiled-method", NULL},
+    {"JvmtiExport::post_monitor_contended_enter", 20, "monitors/05-contenders",
+     "monitor-events-paired/MonitorContendedEnter/*"},
+    {"JvmtiEnvBase::get_thread_state", 1, "monitors/03-waiters",
+     "answer-right/GetObjectMonitorUsage/contenders"},
+    {"JvmtiEnvBase::get_JavaThread_or_null", 1, "stop_thread/06-popped-and-changed",
+     "legal-result/set_local/virtual/*"},
+    {"JvmtiThreadState::update_for_pop_top_frame", 1, "stop_thread/06-popped-and-changed",
+     "frame-pop-not-after-popframe/*"},
+    {"JvmtiExport::vthread_post_monitor_waited", 1, "monitors/04-virtual-waiters",
+     "monitor-events-paired/MonitorWaited/*"},
+    {"JvmtiAgentThread::is_jvmti_agent_thread", 1, "classes/02-every-inquiry",
+     "answer-right/RunAgentThread"},
+    {"JvmtiEnvBase::use_version_1_0_semantics", 1, "classes/02-every-inquiry",
+     "answer-right/AddToBootstrapClassLoaderSearch/refusal"},
     {"jvmti_ForceEarlyReturnLong", 1, "stop_thread/04-every-return-type",
      "early-return-value/platform/other-value"},
     {"JvmtiEnvBase::check_top_frame", 1, "stop_thread/04-every-return-type",
@@ -56,7 +71,10 @@ TEST(a_planted_fault_shows_in_its_plan) {
         g_autofree char *path = g_strdup_printf("corpus/%s.plan", faults[i].plan);
         g_autofree char *steps = NULL;
         assert_true(g_file_get_contents(path, &steps, NULL, NULL));
-        g_autofree char *text = g_strdup_printf("%sexpect %s\n", steps, faults[i].signature);
+        g_autofree char *text = faults[i].signature == NULL
+                                    ? g_strdup(steps)
+                                    : g_strdup_printf("%sexpect %s\n", steps, faults[i].signature);
+        print_message("%s\n", faults[i].function);
         assert_status(
             jvmti_fuzz("replay %s --duration 60s --jdk %s", new_file("a.plan", text), home), 1);
     }

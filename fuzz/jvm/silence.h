@@ -1,0 +1,44 @@
+// Decides, from one observation in each beat, what a trial's lack of progress means. It does no
+// I/O.
+//
+// A beat counts only if the driver got to run and the JVM was not stopped, so that time spent
+// starved or stopped is not taken for a hang.
+#pragma once
+
+#include "fuzz/jvm/threads.h"
+
+#include <stdbool.h>
+
+typedef struct {
+    int64_t time;
+    uint32_t progress;
+    bool is_stopped;
+    uint64_t all_asleep; // as threads_all_asleep gives it, if silence_wants_threads
+    thread_times stuck;  // of the thread that a confirmation is about
+} observation;
+
+typedef enum {
+    SILENCE_UNDECIDED,
+    SILENCE_BROKEN,    // there has been progress during a confirmation
+    SILENCE_SUSPECT,   // it is long enough to be looked into
+    SILENCE_CONFIRMED, // and has lasted ten times as long again
+    SILENCE_DEADLOCK,  // no thread can run again
+} silence_verdict;
+
+typedef struct {
+    unsigned slowness; // of the JDK; 1 is usual
+    bool is_confirming;
+    unsigned beats;
+    unsigned looks_alike;
+    uint64_t all_asleep;
+    observation first;
+    observation before; // at the start of the present wait for a starved thread
+} silence;
+
+// Begins a watch, or with `is_confirming` the long wait after SILENCE_SUSPECT.
+silence silence_begin(unsigned slowness, bool is_confirming, observation first);
+
+// Whether the next observation should look at every thread, which is slow.
+bool silence_wants_threads(const silence *self);
+
+silence_verdict silence_observe(silence *self, observation now);
