@@ -65,4 +65,5 @@ cc_library(
 ) for name in [
     "silence_test",
     "stalls_test",
+    "threads_test",
 ]]
