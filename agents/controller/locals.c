@@ -50,6 +50,7 @@ void op_swap_locals(actor *self, plan_step step) {
     set_locals(self, 1);
     ask_for_locals(self, ASPECT_AFTER_SETTING, 1);
     set_locals(self, 0);
+    ask_for_locals(self, ASPECT_AFTER_SETTING, 0);
     jobject receiver = NULL;
     ASK(self,
         receiver != NULL && JNI(self->jni, IsInstanceOf, receiver, cast_class_of(BEHAVIOUR_HOOK)),

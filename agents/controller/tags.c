@@ -81,6 +81,13 @@ static jvmtiIterationControl JNICALL count_referent(jvmtiObjectReferenceKind kin
     return JVMTI_ITERATION_IGNORE;
 }
 
+static jint JNICALL count_visited(jlong class_tag, jlong size, jlong *tag, jint length,
+                                  void *data) {
+    (void)length;
+    count_object(class_tag, size, tag, data);
+    return 0;
+}
+
 void op_count_tagged(actor *self, plan_step step) {
     jint held = self->tags_made < TAGGED_OBJECTS ? (jint)self->tags_made : TAGGED_OBJECTS;
     if (held == 0) {
@@ -101,12 +108,15 @@ void op_count_tagged(actor *self, plan_step step) {
     JVMTI(SetTag, array, -1);
     JVMTI(SetTag, array, 0);
     ASK_FOR(self, ASPECT_AFTER_SETTING, tag == 0, true, GetTag, array, &tag);
-    tag_count counts[] = {{self, 0}, {self, 0}, {self, 0}};
+    tag_count counts[] = {{self, 0}, {self, 0}, {self, 0}, {self, 0}};
     ASK(self, counts[0].found, held, IterateOverHeap, JVMTI_HEAP_OBJECT_TAGGED, count_object,
         &counts[0]);
     ASK(self, counts[1].found, held, IterateOverInstancesOfClass, java.box,
         JVMTI_HEAP_OBJECT_EITHER, count_object, &counts[1]);
     ASK(self, counts[2].found, held, IterateOverObjectsReachableFromObject, array, count_referent,
         &counts[2]);
+    const jvmtiHeapCallbacks callbacks = {.heap_iteration_callback = count_visited};
+    ASK(self, counts[3].found, held, IterateThroughHeap, JVMTI_HEAP_FILTER_UNTAGGED, NULL,
+        &callbacks, &counts[3]);
     end_with_locals(self, &call, JVMTI_ERROR_NONE, NULL);
 }

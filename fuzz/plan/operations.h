@@ -172,7 +172,7 @@ enum {
     X(SWAP_LOCALS, swap_locals, DEBUG, 1, CAN(LOCALS), ON_SELF | IN_CALLBACK | LIKES_SUSPENDED,    \
       "in Hook, gets, sets and gets again a local of each type")                                   \
     X(COUNT_TAGGED, count_tagged, HEAP, 1, CAN(TAGS), IN_CONTROLLER,                               \
-      "looks for the held objects with GetTag and the heap functions of JVM TI 1.0")               \
+      "looks for the held objects with GetTag and the heap iterations")                            \
     X(SET_WATCH, set_watch, WATCH, 3, CAN(FIELD_READS) | CAN(FIELD_WRITES), ANYWHERE,              \
       "watches reads and writes of the act behaviour's fields",                                    \
       .results = IN_ANY_STATE(OK | DUPLICATE), .needs = DOES(ACT),                                 \

@@ -123,7 +123,7 @@
     X(IterateOverInstancesOfClass, ANSWER, "each tagged object that is held, once")                \
     X(IterateOverObjectsReachableFromObject, ANSWER, "each tagged object of the array, once")      \
     X(IterateOverReachableObjects, ANSWER, "each tagged object that is held, as a root")           \
-    X(IterateThroughHeap, RULE, "heap-sees-live-locals")                                           \
+    X(IterateThroughHeap, ANSWER, "each tagged object that is held, once")                         \
     X(NotifyFramePop, RULE, "frame-pop-delivered")                                                 \
     X(PopFrame, RULE, "popframe-reinvokes")                                                        \
     X(RawMonitorEnter, RULE, "raw-monitor-exclusive")                                              \
