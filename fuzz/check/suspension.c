@@ -177,6 +177,13 @@ static void judge_whole_stack(const model *at) {
     }
 }
 
+// It stops at its first poll after the critical section, which in compiled code may be in a caller.
+static bool may_be_deferred(const model *at, const record *query) {
+    return jdk_does(at, RELEASE_DEFERRED_SUSPENSION) &&
+           plan_may_defer_suspension(at->plan, query->subject) &&
+           !(method_at(at, query)->traits & (METHOD_SCENARIO | METHOD_LAPS));
+}
+
 void check_stacks(const checked_trial *trial) {
     if (!trial_called(trial, OP_GET_STACK)) {
         return;
@@ -195,7 +202,8 @@ void check_stacks(const checked_trial *trial) {
         uint32_t since =
             before == NULL || query->begin < before->begin ? query->begin : before->begin;
         if (before != NULL && suspended_since(&at, query->subject, since) &&
-            undisturbed_since(&at, query->subject, since) &&
+            undisturbed_since(&at, query->subject, since) && !may_be_deferred(&at, before) &&
+            !may_be_deferred(&at, query) &&
             fails(&at, INVARIANT_SUSPEND_STABLE_STACK, before->digest == query->digest)) {
             violate(&at,
                     (complaint){INVARIANT_SUSPEND_STABLE_STACK,

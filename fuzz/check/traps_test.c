@@ -280,6 +280,26 @@ TEST(a_call_may_wait_for_a_suspended_thread) {
     assert_string_equal(first_violated(ENDING_HUNG), "vm-hang");
 }
 
+TEST(a_stack_may_move_only_while_its_suspension_may_be_deferred) {
+    const record in_library = {.code = OP_GET_STACK,
+                               .marks = MARK_YES,
+                               .digest = 1,
+                               .base = RUN_HEIGHT,
+                               .bottom_method = RUN_METHOD};
+    record in_scenario = in_library;
+    in_scenario.method = PLAIN_METHOD;
+    in_scenario.digest = 2;
+    CALL(SUSPEND);
+    sketch_call(in_library, 0);
+    sketch_call(in_scenario, 0);
+    assert_fires("suspend-stable-stack");
+    sketch.plan.workers[0].behaviours = DOES(INTERRUPT);
+    assert_clean();
+    in_scenario.digest = 3;
+    sketch_call(in_scenario, 0);
+    assert_fires("suspend-stable-stack");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup(an_event_is_due_only_once_its_frame_is_gone, restart),
@@ -311,6 +331,7 @@ int main(void) {
                                restart),
         cmocka_unit_test_setup(each_thread_may_have_one_event_in_flight_at_a_disposal, restart),
         cmocka_unit_test_setup(a_call_may_wait_for_a_suspended_thread, restart),
+        cmocka_unit_test_setup(a_stack_may_move_only_while_its_suspension_may_be_deferred, restart),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
