@@ -51,6 +51,13 @@ static bool is_starting(const model *self, uint8_t thread) {
             state->life == LIFE_ALIVE && state->began_at == 0);
 }
 
+// A worker that the set-up has started may not have been mounted when the controllers begin.
+static bool meets_first_mount(const model *self, const record *call, uint8_t thread) {
+    return call->subject == thread && call->actor != ACTOR_CONDUCTOR &&
+           runs_on_virtual(self, thread) && self->plan->workers[thread].begins == BEGINS_RUNNING &&
+           self->threads[thread].began_at == 0;
+}
+
 static void apply_switch(model *self, const record *call) {
     bool enables = call->code != OP_DISABLE;
     bool is_step = call->actor != ACTOR_CONDUCTOR;
@@ -65,7 +72,8 @@ static void apply_switch(model *self, const record *call) {
             (thread->has_events && call->kind == RECORD_CALL && (is_step || thread->began_at != 0)
                  ? UNDER(SWITCHED)
                  : 0) |
-            (is_starting(self, i) ? UNDER(SWITCHED_AT_START) : 0);
+            (is_starting(self, i) || meets_first_mount(self, call, i) ? UNDER(SWITCHED_AT_START)
+                                                                      : 0);
         thread->has_events |= enables && (for_all || call->subject == i);
     }
 }
@@ -114,10 +122,27 @@ static void apply_call(model *self, const record *call) {
     }
 }
 
+static bool is_rival_of(const record *call, const record *other) {
+    const operation_id *rivals = operation_rows[other->code].rivals;
+    return rivals[0] != 0 && (rivals[0] == call->code || rivals[1] == call->code);
+}
+
+static void note_rivals(model *self, const record *call) {
+    for (unsigned actor = 0; actor < ACTOR_COUNT; actor++) {
+        const record *open = self->open_calls[actor];
+        if (open != NULL && (is_rival_of(call, open) || is_rival_of(open, call))) {
+            self->context.circumstances |= UNDER(RIVALS_MET);
+        }
+    }
+}
+
 void context_apply(model *self) {
     const record *entry = self->now;
     context_set *context =
         is_about_worker(entry) ? &self->threads[entry->subject].context : &self->context;
+    if (entry->kind == RECORD_CALL) {
+        note_rivals(self, entry);
+    }
     if (entry->kind <= RECORD_RETURN) {
         apply_call(self, entry);
     } else if (entry->kind == RECORD_EVENT) {

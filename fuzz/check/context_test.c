@@ -79,6 +79,23 @@ TEST(every_judgement_has_its_ground) {
     assert_int_equal(judged[INVARIANT_FRAME_POP_DELIVERED], 1);
 }
 
+TEST(rivals_meet_only_where_their_calls_overlap) {
+    for (int overlaps = 0; overlaps < 2; overlaps++) {
+        sketch_restart();
+        uint32_t call =
+            sketch_begin((record){.code = OP_RETRANSFORM_DEBUGGEE, .subject = THREAD_NONE});
+        CALL(FORCE_GC, .subject = THREAD_NONE, .actor = FIRST_CONTROLLER + 1);
+        if (overlaps) {
+            CALL(SET_BREAKPOINT, .subject = THREAD_NONE, .actor = FIRST_CONTROLLER + 1);
+        }
+        sketch_end(call, 0);
+        CALL(SET_BREAKPOINT, .subject = THREAD_NONE);
+        const verdict *result = sketch_judge(ENDING_CRASHED);
+        context_set found = result->violations[0].context;
+        assert_int_equal((found.circumstances & UNDER(RIVALS_MET)) != 0, overlaps);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup(what_a_plan_expects_changes_no_verdict, restart),
@@ -88,6 +105,7 @@ int main(void) {
                                restart),
         cmocka_unit_test_setup(a_stop_is_pending_until_it_is_caught, restart),
         cmocka_unit_test_setup(every_judgement_has_its_ground, restart),
+        cmocka_unit_test(rivals_meet_only_where_their_calls_overlap),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -44,7 +44,7 @@ static void judge_breakpoints(const model *at, const subject_pass *pass) {
             (complaint){INVARIANT_BREAKPOINT_PER_PASS,
                         pass->entered,
                         {thread_kind(at, worker), pass->breakpoints == 0 ? "missed" : "repeated",
-                         how_enabled(at, worker, EVENT_BREAKPOINT)},
+                         how_enabled(at, worker, EVENT_BREAKPOINT, pass->entered)},
                         "A pass over a breakpoint that is set and enabled gives one event."},
             "It gave %u.", pass->breakpoints);
     }

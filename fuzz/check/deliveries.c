@@ -64,7 +64,7 @@ static void judge_delivery(const model *at, const open_action *action, event_id 
                 (complaint){INVARIANT_EVENT_DELIVERED,
                             action->began,
                             {name, thread_kind(at, worker), count < owed ? "missed" : "repeated",
-                             how_enabled(at, worker, event)},
+                             how_enabled(at, worker, event, action->began)},
                             "An event that stays enabled comes once for what causes it."},
                 "w%u went to %s, which owes %u %s, and %u came.", worker, deed, owed, name, count);
     } else if (last != NULL &&

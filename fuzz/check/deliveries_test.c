@@ -250,6 +250,16 @@ TEST(entered_proves_that_enter_was_owed_if_that_was_enabled_from_the_start) {
     }
 }
 
+TEST(an_event_is_missed_by_the_switch_that_was_on_all_through_the_action) {
+    sketch_restart();
+    CALL(ENABLE, .value = EVENT_EXCEPTION, .subject = THREAD_ALL);
+    BEGIN(CATCH);
+    ENABLE(EXCEPTION);
+    END(CATCH);
+    assert_string_equal(sketch_judge(ENDING_COMPLETED)->violations[0].signature,
+                        "event-delivered/Exception/platform/missed/enabled-for-all");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup(an_event_is_owed_only_if_it_was_enabled_all_through_the_action,
@@ -282,6 +292,7 @@ int main(void) {
                                restart),
         cmocka_unit_test_setup(a_local_may_be_refused_but_not_at_a_breakpoint, restart),
         cmocka_unit_test(entered_proves_that_enter_was_owed_if_that_was_enabled_from_the_start),
+        cmocka_unit_test(an_event_is_missed_by_the_switch_that_was_on_all_through_the_action),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

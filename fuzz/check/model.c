@@ -274,9 +274,9 @@ bool enabled_since(const model *self, uint8_t thread, event_id event, uint32_t i
            switch_on_since(&self->events[THREAD_ALL][event], index);
 }
 
-const char *how_enabled(const model *self, uint8_t thread, event_id event) {
-    return self->events[thread][event].position == SWITCH_ON ? "enabled-for-thread"
-                                                             : "enabled-for-all";
+const char *how_enabled(const model *self, uint8_t thread, event_id event, uint32_t index) {
+    return switch_on_since(&self->events[thread][event], index) ? "enabled-for-thread"
+                                                                : "enabled-for-all";
 }
 
 bool runs_on_virtual(const model *self, uint8_t thread) {

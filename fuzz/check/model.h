@@ -148,8 +148,8 @@ bool switch_off_since(const model_switch *setting, uint32_t index);
 
 bool enabled_since(const model *self, uint8_t thread, event_id event, uint32_t index);
 
-// For a signature: how an event that is enabled for the thread came to be so.
-const char *how_enabled(const model *self, uint8_t thread, event_id event);
+// For a signature: how an event that has been enabled for the thread since `index` came to be so.
+const char *how_enabled(const model *self, uint8_t thread, event_id event, uint32_t index);
 
 bool runs_on_virtual(const model *self, uint8_t thread);
 

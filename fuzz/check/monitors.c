@@ -11,7 +11,8 @@ static void complain(const model *at, uint32_t cause, event_id missing) {
         (complaint){
             INVARIANT_MONITOR_EVENTS_PAIRED,
             cause,
-            {event_rows[missing].name, thread_kind(at, worker), how_enabled(at, worker, missing)},
+            {event_rows[missing].name, thread_kind(at, worker),
+             how_enabled(at, worker, missing, cause)},
             "A thread sends one event when it blocks or waits, and the other when that is over."},
         "w%u sent no %s.", worker, event_rows[missing].name);
 }
@@ -41,7 +42,7 @@ static void judge_blocked(const model *at, uint32_t open) {
     if (began != 0 && !(at->plan->workers[worker].behaviours & (DOES(WAIT) | DOES(LONG_WAIT))) &&
         enabled_since(at, worker, EVENT_MONITOR_ENTER, began - 1) &&
         fails(at, INVARIANT_MONITOR_EVENTS_PAIRED, open != 0)) {
-        complain(at, at->index, EVENT_MONITOR_ENTER);
+        complain(at, began - 1, EVENT_MONITOR_ENTER);
     }
 }
 

@@ -104,9 +104,10 @@ static void follow_life(const model *at, thread_history *history) {
                              history->finished_at)) {
         invariant = history->older_than_agent ? INVARIANT_ATTACH_SEES_EXISTING : invariant;
         if (fails(at, invariant, history->ends > 0)) {
-            complain_of_life(
-                at, invariant, history->finished_at, "no-end",
-                how_enabled(at, worker, is_virtual ? EVENT_VIRTUAL_END : EVENT_THREAD_END));
+            complain_of_life(at, invariant, history->finished_at, "no-end",
+                             how_enabled(at, worker,
+                                         is_virtual ? EVENT_VIRTUAL_END : EVENT_THREAD_END,
+                                         history->finished_at));
         }
     }
 }

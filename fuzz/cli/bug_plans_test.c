@@ -5,6 +5,7 @@
 
 // Any other plan runs on 25.
 static const char *const jdks[][2] = {
+    {"breakpoint-in-old-version", "8"},
     {"code-before-prepare", "22"},
     {"count-at-exit", "8"},
     {"dump-deadlock", "11"},

@@ -32,6 +32,7 @@
     X(ALL_AFTER_ONE, "all-after-one",                                                              \
       "An event has been enabled for all threads after one was enabled for a single thread")       \
     X(SWITCHED_AT_START, "switched-at-start", "An event was switched while the thread started")    \
+    X(RIVALS_MET, "rivals-met", "Two calls that change or use the same thing have overlapped")     \
     X(SELF_SUSPENDED, "self-suspended", "The thread has suspended itself")                         \
     X(VIRTUAL_SELF_SUSPENDED, "virtual-self-suspended",                                            \
       "Some virtual thread has suspended itself")                                                  \

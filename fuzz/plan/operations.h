@@ -37,6 +37,7 @@ enum {
     MAY_BLOCK = 1 << 9,        // may wait for a suspended thread, so is skipped while holding one
     LIKES_SUSPENDED = 1 << 10, // mostly refused unless its thread is suspended or the caller
     ATTACHES = 1 << 11,        // uses the attach socket
+    OUTLASTS_PLAN = 1 << 12,   // what goes wrong against a rival may show only in a later plan
 };
 
 #define ON_THREAD (ON_WORKER | ON_CARRIER | ON_SELF)
@@ -188,7 +189,8 @@ enum {
       "RedefineClasses, with new code for the versioned behaviour's method",                       \
       .needs = DOES(VERSIONED), .causes = SENDS(CLASS_FILE_LOAD),                                  \
       .rivals = {OP_RECALL_METHODS, OP_FORCE_GC})                                                  \
-    X(RETRANSFORM_DEBUGGEE, retransform_debuggee, CLASSES, 2, CAN(RETRANSFORM), IN_CONTROLLER,     \
+    X(RETRANSFORM_DEBUGGEE, retransform_debuggee, CLASSES, 2, CAN(RETRANSFORM),                    \
+      IN_CONTROLLER | OUTLASTS_PLAN,                                                               \
       "RetransformClasses on the class of the breakpoint, which that clears",                      \
       .needs = DOES(DEBUGGEE), .causes = SENDS(CLASS_FILE_LOAD),                                   \
       .rivals = {OP_SET_BREAKPOINT, OP_CLEAR_BREAKPOINT})                                          \

@@ -31,6 +31,17 @@ static void add_to_corpus(explorer *self, const plan *subject) {
     }
 }
 
+// The context of a finding would lack its cause.
+static bool may_harm_later_plans(const plan *subject) {
+    bool may_harm = false;
+    for (unsigned i = 0; i < OP_COUNT; i++) {
+        const operation_row *row = &operation_rows[i];
+        may_harm |= (row->traits & OUTLASTS_PLAN) && plan_uses(subject, i) &&
+                    (plan_uses(subject, row->rivals[0]) || plan_uses(subject, row->rivals[1]));
+    }
+    return may_harm;
+}
+
 // A short plan is repeated, so that each gets about the same time.
 static void try_plan(explorer *self, plan *subject, int64_t time, bool watches) {
     workbench_take_plan(self->bench, subject);
@@ -132,6 +143,12 @@ static void try_next_plan(explorer *self) {
         aims_add_pauses(&self->bench->aims, &variant, self->random);
         try_plan(self, &variant, 0, false);
     }
+    if (may_harm_later_plans(&chosen)) {
+        if (life_goes_on(self->life)) {
+            try_plan(self, &chosen, TIME_FOR_AIMS, false);
+        }
+        self->life->ended = true;
+    }
 }
 
 // A regression shows for certain only where no known bug can explain it, so some JVMs stay there.
@@ -168,6 +185,7 @@ void explore(jvm_life *life) {
         plan unchanged = self->theme;
         try_plan(self, &unchanged, MIN(self->life->span / 2, self->theme.warmup_ms * MILLISECOND),
                  false);
+        self->life->ended |= may_harm_later_plans(&unchanged);
     }
     while (life_goes_on(self->life)) {
         try_next_plan(self);
