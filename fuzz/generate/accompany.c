@@ -171,6 +171,11 @@ void accompany_step(composer *self, plan_step step, uint8_t self_worker) {
         accompany_event(self, dice_member(self->random, shown_by), thread);
     }
     switch (step.operation) {
+    case OP_INTERRUPT:
+        // Only for a virtual thread does the VM run Java code, in which the caller can be met.
+        self->plan->workers[thread % MAX_WORKERS].is_virtual |=
+            thread != self_worker && random_one_in(self->random, 2);
+        break;
     case OP_STEP_GATE:
         have_another_step(self, thread);
         keep_out_of_library(self, &self->plan->workers[thread % MAX_WORKERS]);
