@@ -1,6 +1,6 @@
 package jvmtifuzz;
 
-/** Makes methods that have never run, for the agent to make hot. */
+/** Makes classes in modules of their own, whose method has never run and can be made hot. */
 public final class Compiled {
     /** Only a Loader defines it. */
     public static final class Fresh {

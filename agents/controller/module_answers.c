@@ -1,4 +1,5 @@
-// The module functions. They open one package of java.base to the scenario, which uses none of it.
+// The module functions. They open one package of java.base to the module of a new class loader,
+// so that each call has something to change.
 #include "agents/controller/answers.h"
 #include "agents/controller/java.h"
 #include "agents/controller/operations.h"
@@ -23,7 +24,10 @@ void op_describe_modules(actor *self, plan_step step) {
     record call = begin_with_locals(self, step);
     jclass runnable = JNI(jni, FindClass, "java/lang/Runnable");
     jobject base = module_of(self, runnable);
-    jobject own = module_of(self, java.worker);
+    jclass fresh = java_call_static(jni, JNI(jni, FindClass, "jvmtifuzz/Compiled"), "defineFresh",
+                                    "()Ljava/lang/Class;")
+                       .l;
+    jobject own = module_of(self, fresh);
     jint count = 0;
     jobject *modules = NULL;
     ASK(self, take_count(self, modules, count, base), 1, GetAllModules, &count, &modules);
@@ -37,8 +41,8 @@ void op_describe_modules(actor *self, plan_step step) {
         INTERNAL_PACKAGE, own);
     ASK(self, gives_package(self, base, "isOpen", own), true, AddModuleOpens, base,
         INTERNAL_PACKAGE, own);
-    ASK(self, java_call(jni, base, "canUse", "(Ljava/lang/Class;)Z", runnable).z, true,
-        AddModuleUses, base, runnable);
+    ASK(self, java_call(jni, base, "canUse", "(Ljava/lang/Class;)Z", fresh).z, true, AddModuleUses,
+        base, fresh);
     // Each call would add one more provider.
     static atomic_bool is_provided;
     if (!atomic_exchange(&is_provided, true)) {

@@ -201,7 +201,7 @@ enum {
     X(DESCRIBE_CLASS, describe_class, INQUIRY, 2, 0, IN_CONTROLLER | MAY_BLOCK,                    \
       "every query about a class, its fields and its methods", .class_name = "Specimen")           \
     X(DESCRIBE_MODULES, describe_modules, INQUIRY, 1, 0, IN_CONTROLLER | MAY_BLOCK,                \
-      "the module functions, from JDK 9")                                                          \
+      "the module functions, from JDK 9", .class_name = "Compiled")                                \
     X(DESCRIBE_VM, describe_vm, INQUIRY, 1, 0, IN_CONTROLLER | MAY_BLOCK,                          \
       "the functions of timers, properties, capabilities and the like")                            \
     X(AGENT_THREAD, agent_thread, INQUIRY, 1, 0, IN_CONTROLLER | MAY_BLOCK,                        \
