@@ -91,8 +91,9 @@ static void ask_for_refusals(actor *self) {
         NO_SUCH_FLAG = 1000
     };
     ASK_RESULT(self, JVMTI_ERROR_INVALID_MONITOR, DestroyRawMonitor, NULL);
-    ASK_RESULT(self, JVMTI_ERROR_ILLEGAL_ARGUMENT, SetVerboseFlag, (jvmtiVerboseFlag)NO_SUCH_FLAG,
-               JNI_FALSE);
+    // NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): it is to be refused
+    jvmtiVerboseFlag flag = (jvmtiVerboseFlag)NO_SUCH_FLAG;
+    ASK_RESULT(self, JVMTI_ERROR_ILLEGAL_ARGUMENT, SetVerboseFlag, flag, JNI_FALSE);
     jthread current = NULL;
     JVMTI(GetCurrentThread, &current);
     ASK_RESULT(self, JVMTI_ERROR_ILLEGAL_ARGUMENT, SetEventNotificationMode, JVMTI_DISABLE,

@@ -45,13 +45,14 @@ static void a_program_runs_as_before(void **version) {
     symbols_free(jvm.symbols);
 }
 
-// The parts of an hs_err file that name functions or admit to damage.
+// The parts of an hs_err file that name functions or admit to damage. HotSpot follows stray values
+// of registers and the stack, and may fault on one without any trap.
 static const char *crash_report(const char *version, uint32_t watch) {
     armed_jvm jvm = prepare(version, "crash", watch);
     symbols_free(jvm.symbols);
     return run_program("sh -c \"ulimit -c 0; %s -XX:ErrorFile=log Workload >/dev/null; "
                        "grep -E '^V |error occurred|had an error|^Environment Var' log | "
-                       "sed 's,0x[0-9a-f]*,,g'\"",
+                       "sed -E '/(register info|top of stack).*SIGSEGV/d; s,0x[0-9a-f]*,,g'\"",
                        jvm.java)
         .out;
 }

@@ -145,7 +145,7 @@ void check_deliveries(const checked_trial *trial) {
         }
         if (is_about_worker(at.now)) {
             follow_action(&at, &actions[at.now->subject]);
-        } else if (is_own_event(at.now, at.now->code)) {
+        } else if (at.now->kind == RECORD_EVENT) {
             last[at.now->code] = at.index;
         }
     }

@@ -69,12 +69,21 @@ static allowed_results results_in_row(const record *call) {
                : (allowed_results){{listed[0], listed[1], listed[2], listed[3]}};
 }
 
-// What depends on the release or on the kind of thread is not in the row.
-static allowed_results results_of(const model *at, const record *call) {
+// Whether a call on a suspended thread must succeed.
+static bool is_promised(const model *at, const record *call) {
     enum {
         AT_BREAKPOINT = MARK_AT_BREAKPOINT | MARK_TOP_FRAME,
-        PROMISED = MARK_AT_EVENT | MARK_YES // neither the top frame nor its caller is native
+        CALLED_FROM_JAVA =
+            MARK_AT_EVENT | MARK_YES // neither the top frame nor its caller is native
     };
+    bool pops = call->code == OP_POP_FRAME && runs_on_virtual(at, call->subject) &&
+                (call->marks & CALLED_FROM_JAVA) == CALLED_FROM_JAVA;
+    bool sets = call->code == OP_SET_LOCAL && (call->marks & AT_BREAKPOINT) == AT_BREAKPOINT;
+    return (pops || sets) && !jdk_does(at, RELEASE_VIRTUAL_PREVIEW);
+}
+
+// What depends on the release or on the kind of thread is not in the row.
+static allowed_results results_of(const model *at, const record *call) {
     allowed_results allowed = results_in_row(call);
     bool is_virtual = runs_on_virtual(at, call->subject);
     if (call->code == OP_STOP) {
@@ -82,11 +91,7 @@ static allowed_results results_of(const model *at, const record *call) {
     } else if (call->code == OP_NOTIFY_FRAME_POP && jdk_does(at, RELEASE_DUPLICATE_FRAME_POPS)) {
         allowed.in[SITUATION_SUSPENDED] |= DUPLICATE;
         allowed.in[SITUATION_CURRENT] |= DUPLICATE;
-    } else if (call->code == OP_POP_FRAME && is_virtual && !jdk_does(at, RELEASE_VIRTUAL_PREVIEW) &&
-               (call->marks & PROMISED) == PROMISED) {
-        allowed.in[SITUATION_SUSPENDED] = OK;
-    } else if (call->code == OP_SET_LOCAL && !jdk_does(at, RELEASE_VIRTUAL_PREVIEW) &&
-               (call->marks & AT_BREAKPOINT) == AT_BREAKPOINT) {
+    } else if (is_promised(at, call)) {
         allowed.in[SITUATION_SUSPENDED] = OK;
     } else if ((call->code == OP_SET_BREAKPOINT || call->code == OP_CLEAR_BREAKPOINT) &&
                at->breakpoint.found != SWITCH_UNSURE && at->index < at->trial->trusted) {
