@@ -21,6 +21,8 @@ final class Agent {
 
     static native void poppedLapEnded(int slot, int entries);
 
+    static native void inUpcall(int slot);
+
     static native void finished(int slot);
 
     static native void died(int slot);

@@ -29,6 +29,7 @@ final class Stage {
         Agent.stopped(-1, 0, Thread.interrupted());
         Agent.breathe(-1, 0);
         Agent.poppedLapEnded(-1, 0);
+        Agent.inUpcall(-1);
     }
 
     private Stage() {

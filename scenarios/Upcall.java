@@ -5,7 +5,11 @@ final class Upcall {
     private Upcall() {
     }
 
+    /** With a worker's slot, inverted, that worker looks at its stack from in here. */
     static int fromCallback(int value) {
+        if (value < 0) {
+            Agent.inUpcall(~value);
+        }
         return inner(value) + 1;
     }
 

@@ -74,8 +74,10 @@ final class Worker implements Runnable, Thread.UncaughtExceptionHandler {
         }
     }
 
-    boolean join() throws InterruptedException {
-        thread.join(1);
+    boolean join(boolean waits) throws InterruptedException {
+        if (waits) {
+            thread.join(1);
+        }
         return !thread.isAlive();
     }
 

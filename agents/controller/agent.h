@@ -67,6 +67,7 @@ typedef struct {
     uint32_t floods;
     uint32_t calls;
     uint32_t frame_pops;
+    uint32_t upcalls;
     uint32_t event_counts[EVENT_COUNT];
     jvmtiError answered; // the result of the call whose answer is being recorded
     uint32_t redefinitions_met;
@@ -88,6 +89,7 @@ typedef struct {
     const plan *plan;
     _Atomic capability_set capabilities;
     atomic_bool open;            // callbacks may record
+    uint64_t deadline;           // no round begins after it
     atomic_bool closing;         // callbacks run no more steps
     atomic_bool tainted;         // a call may have damaged the JVM, which is given up
     atomic_uint probes_attached; // in this JVM's life

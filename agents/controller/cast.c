@@ -226,7 +226,9 @@ static void join_worker(actor *conductor, uint8_t index) {
         JOINS_UNTIL_STUCK = 200
     };
     JNIEnv *jni = conductor->jni;
-    for (unsigned joins = 0; !JNI(jni, CallBooleanMethod, agent.threads[index].worker, java.join);
+    patience wait = patience_of(UINT64_MAX);
+    for (unsigned joins = 0; !JNI(jni, CallBooleanMethod, agent.threads[index].worker, java.join,
+                                  (jboolean)(joins <= JOINS_UNTIL_STUCK));
          joins++) {
         java_require(jni, "joining a worker");
         if (agent.tainted) {
@@ -234,6 +236,8 @@ static void join_worker(actor *conductor, uint8_t index) {
         }
         if (joins == JOINS_UNTIL_STUCK) {
             note_stuck_workers(conductor, index);
+        } else if (joins > JOINS_UNTIL_STUCK) {
+            patience_left(&wait); // where the driver knows that it only polls
         }
     }
     java_require(jni, "joining a worker");
@@ -249,7 +253,7 @@ void cast_dismiss(actor *conductor) {
             start_worker(conductor, i);
         }
     }
-    if (behaviours & DOES(LONG_WAIT)) {
+    if (behaviours & (DOES(LONG_WAIT) | DOES(WAIT))) {
         java_call_static(conductor->jni, java.stage, "wakeWaiters", "()V");
     }
     for (uint8_t i = 0; i < agent.plan->worker_count; i++) {

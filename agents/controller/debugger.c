@@ -67,6 +67,12 @@ JNIEXPORT void JNICALL Java_jvmtifuzz_Agent_poppedLapEnded(JNIEnv *jni, jclass t
     }
 }
 
+static bool may_unmount_in_scope(uint8_t worker) {
+    uint32_t traits = worker_traits(&agent.plan->workers[worker]);
+    return is_virtual(worker) && (traits & IS_SCOPE) &&
+           (traits & (USES_SCHEDULER | USES_LIBRARY | USES_MONITOR | USES_LOCK));
+}
+
 void op_pop_frame(actor *self, plan_step step) {
     stack frames;
     record call;
@@ -80,6 +86,9 @@ void op_pop_frame(actor *self, plan_step step) {
         if (result == JVMTI_ERROR_NONE && (stack_traits(&frames, 0) & METHOD_COUNTED) &&
             (stack_traits(&frames, 1) & METHOD_LAPS)) {
             await_reinvocation(self, &agent.threads[step.thread]);
+        } else if (result == JVMTI_ERROR_NONE && may_unmount_in_scope(step.thread)) {
+            // Nothing shows whether the pop was completed, or is left to a carrier's later frames.
+            agent.shared->spent = true;
         }
         end_cutting_short(self, &frames, &call, result);
     }

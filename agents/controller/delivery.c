@@ -3,6 +3,7 @@
 #include "agents/controller/methods.h"
 #include "agents/controller/record.h"
 #include "agents/controller/scripts.h"
+#include "agents/controller/timing.h"
 #include "agents/controller/visits.h"
 
 #include <unistd.h>
@@ -20,12 +21,18 @@ uint16_t verify_position(const actor *self, jthread thread, jmethodID method) {
     return MARK_VERIFIED | (own ? 0 : MARK_FOREIGN) | (top == method ? 0 : MARK_NOT_ON_TOP);
 }
 
+// Slow steps in callbacks, or pauses, could hold a short trial's last round up for long.
+static bool is_overtime(void) {
+    uint64_t deadline = agent.shared->pauses.deadline;
+    return deadline != 0 && clock_now() > deadline;
+}
+
 void steps_in_callback(actor *self, event_id event, uint16_t marks) {
     enum {
         CALLS_PER_WORKER = 1024
     };
     if (self->event != NO_EVENT || self->calls >= CALLS_PER_WORKER ||
-        (agent.closing && event != EVENT_VM_DEATH)) {
+        ((agent.closing || is_overtime()) && event != EVENT_VM_DEATH)) {
         return;
     }
     for (uint32_t i = 0; i < agent.plan->script_count; i++) {

@@ -39,7 +39,7 @@ void java_bind(JNIEnv *jni) {
     java.behaviour_lap = JNI(jni, GetMethodID, java.behaviour, "lap", "(Ljvmtifuzz/Worker;)V");
     java.start = JNI(jni, GetMethodID, java.worker, "start", "()V");
     java.new_worker = JNI(jni, GetMethodID, java.worker, "<init>", "(IZ[Ljvmtifuzz/Behaviour;II)V");
-    java.join = JNI(jni, GetMethodID, java.worker, "join", "()Z");
+    java.join = JNI(jni, GetMethodID, java.worker, "join", "(Z)Z");
     java.from_callback = JNI(jni, GetStaticMethodID, java.upcall, "fromCallback", "(I)I");
     jfieldID stops = JNI(jni, GetStaticFieldID, java.stage, "stops", "[Ljvmtifuzz/Stop;");
     java_require(jni, "binding the scenario");

@@ -4,9 +4,9 @@
 // wake a blocked thread. So if it passes again and again while the kernel has every contender that
 // is not suspended asleep, and none uses any CPU time, then nobody is about to take the monitor.
 // Starvation cannot look like this: a thread that waits for a CPU is not asleep.
+#include "agents/controller/bystander.h"
 #include "agents/controller/contenders.h"
 #include "agents/controller/java.h"
-#include "agents/controller/native_threads.h"
 #include "agents/controller/operations.h"
 #include "agents/controller/record.h"
 #include "agents/controller/timing.h"
@@ -15,45 +15,6 @@ enum {
     BYSTANDER_PASSES = 10,
     BETWEEN_PASSES = 400 * 1000,
 };
-
-static struct {
-    sem_t wanted;
-    atomic_bool busy;
-} bystander;
-
-static void *run_bystander(void *unused) {
-    JNIEnv *jni = native_thread_attach("bystander");
-    for (;;) {
-        semaphore_take(&bystander.wanted);
-        jobject monitor = JNI(jni, GetStaticObjectField, java.stage, java.monitor);
-        JNI(jni, MonitorEnter, monitor);
-        JNI(jni, MonitorExit, monitor);
-        JNI(jni, DeleteLocalRef, monitor);
-        bystander.busy = false;
-    }
-    return unused;
-}
-
-static void start_bystander(void) {
-    sem_init(&bystander.wanted, 0, 0);
-    native_thread_start(run_bystander, NULL);
-}
-
-// False where a suspended thread owns the monitor, or the bystander is slow.
-static bool bystander_passes(void) {
-    static pthread_once_t started = PTHREAD_ONCE_INIT;
-    pthread_once(&started, start_bystander);
-    if (atomic_exchange(&bystander.busy, true)) {
-        return false;
-    }
-    sem_post(&bystander.wanted);
-    for (patience wait = patience_of(BETWEEN_PASSES); bystander.busy;) {
-        if (!patience_left(&wait)) {
-            return false;
-        }
-    }
-    return true;
-}
 
 // A worker with no library code and no lock can be blocked on no other monitor.
 static bool is_blocked_on_shared_monitor(const actor *self, uint8_t worker) {
@@ -81,7 +42,7 @@ static void watch_blocked_worker(actor *self, uint8_t worker, uint32_t begin) {
     uint64_t used = 0;
     unsigned quiet = 0;
     for (unsigned restless = 0; quiet < passes_needed(); dwell(BETWEEN_PASSES)) {
-        if (!bystander_passes()) {
+        if (!bystander_passes(BETWEEN_PASSES)) {
             return;
         }
         uint64_t before = used;

@@ -51,12 +51,3 @@ void op_start(actor *self, plan_step step) {
     }
     thread_release(self, step.thread);
 }
-
-void op_upcall(actor *self, plan_step step) {
-    record call = call_step(self, step);
-    self->marks |= MARK_IN_UPCALL;
-    JNI(self->jni, CallStaticIntMethod, java.upcall, java.from_callback, 1);
-    self->marks &= (uint16_t)~MARK_IN_UPCALL;
-    self->interrupted_by_exception = JNI(self->jni, ExceptionCheck);
-    call_end(self, &call, JVMTI_ERROR_NONE);
-}

@@ -11,6 +11,7 @@ enum {
     NANOS_PER_SECOND = 1000 * 1000 * 1000,
     LONGEST_SPIN = 15 * 1000,
     LONGEST_POLL = 300 * 1000,
+    LONGEST_NAP = 10 * 1000 * 1000,
 };
 
 uint64_t clock_now(void) {
@@ -19,10 +20,14 @@ uint64_t clock_now(void) {
     return (uint64_t)now.tv_sec * NANOS_PER_SECOND + (uint64_t)now.tv_nsec;
 }
 
+// Until a time, since the driver can read that to tell a thread that polls from one that is
+// starved.
 static void sleep_for(uint64_t time) {
-    nanosleep(&(struct timespec){.tv_sec = (time_t)(time / NANOS_PER_SECOND),
-                                 .tv_nsec = (long)(time % NANOS_PER_SECOND)},
-              NULL);
+    uint64_t end = clock_now() + time;
+    clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME,
+                    &(struct timespec){.tv_sec = (time_t)(end / NANOS_PER_SECOND),
+                                       .tv_nsec = (long)(end % NANOS_PER_SECOND)},
+                    NULL);
 }
 
 void dwell(uint64_t time) {
@@ -71,7 +76,7 @@ bool patience_left(const patience *wait) {
         return false;
     }
     if (waited > LONGEST_SPIN && (waited > LONGEST_POLL || !timing_give_way())) {
-        sleep_for(waited / 4);
+        sleep_for(waited / 4 < LONGEST_NAP ? waited / 4 : LONGEST_NAP);
     }
     return true;
 }

@@ -1,6 +1,7 @@
 #include "agents/controller/trial.h"
 
 #include "agents/controller/attach.h"
+#include "agents/controller/bystander.h"
 #include "agents/controller/cast.h"
 #include "agents/controller/cleanup.h"
 #include "agents/controller/cores.h"
@@ -17,6 +18,12 @@
 
 #include <unistd.h>
 
+enum {
+    LONGEST_TRIAL = 10 * 1000 * 1000,
+    OVERTIME = 2 * 1000 * 1000, // for the last round of a trial that has a time limit
+    NO_SCRIPT = MAX_SCRIPTS,    // the thread is to end
+};
+
 // The controllers' threads last as long as the JVM, and sleep between trials.
 typedef struct {
     actor *self;
@@ -26,16 +33,12 @@ typedef struct {
 } controller_thread;
 
 // Rounds end early rather than let one slow plan take the run, or overflow the trace.
-static bool may_go_on(uint64_t start) {
-    enum {
-        LONGEST_TRIAL = 10 * 1000 * 1000
-    };
-    return clock_now() - start < LONGEST_TRIAL && agent.shared->trace.cursor < TRACE_CAPACITY / 4;
+static bool may_go_on(void) {
+    return clock_now() < agent.deadline && agent.shared->trace.cursor < TRACE_CAPACITY / 4;
 }
 
 static void run_rounds(actor *self, uint32_t script, uint32_t rounds) {
-    uint64_t start = clock_now();
-    for (self->round = 0; self->round < rounds && (self->round == 0 || may_go_on(start));
+    for (self->round = 0; self->round < rounds && (self->round == 0 || may_go_on());
          self->round++) {
         script_run(self, script);
     }
@@ -49,6 +52,9 @@ static void *run_controller(void *argument) {
     do {
         sem_post(thread->done);
         semaphore_take(&thread->go);
+        if (thread->script == NO_SCRIPT) {
+            break;
+        }
         thread->self->jni = jni;
         agent.shared->actors[thread->self->index].tid = gettid();
         if (thread->self->index == FIRST_CONTROLLER) {
@@ -82,6 +88,12 @@ static void run_controllers(void) {
         thread->script = i;
         count++;
     }
+    while (agent.plan->exits && count < MAX_CONTROLLERS && threads[count].self != NULL) {
+        threads[count++].script = NO_SCRIPT;
+    }
+    agent.deadline =
+        clock_now() + (agent.shared->time_limit != 0 ? agent.shared->time_limit : LONGEST_TRIAL);
+    agent.shared->pauses.deadline = agent.shared->time_limit != 0 ? agent.deadline + OVERTIME : 0;
     for (unsigned i = 0; i < count; i++) {
         sem_post(&threads[i].go);
     }
@@ -196,6 +208,7 @@ bool trial_run(void) {
     suspension_drain(conductor);
     bool exits = agent.plan->exits && !agent.tainted;
     if (exits) {
+        bystander_dismiss();
         methods_describe_new(conductor->jni);
         record_note(
             conductor,

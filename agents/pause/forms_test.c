@@ -162,7 +162,7 @@ static void check_entries(const uint8_t *code, size_t size, const GArray *offset
         if (g_hash_table_add(forms, form_of(instruction))) {
             bool is_branch = cs_insn_group(capstone, instruction, CS_GRP_BRANCH_RELATIVE);
             pause_site decoded = {0};
-            decoder_describe(describer, code + offset, size - offset, &decoded);
+            decoder_describe(describer, code + offset, size - offset, true, &decoded);
             compare(instruction, is_branch, decoded);
             compare(instruction, is_branch, (pause_site){0}); // as a reproducer does it
         }

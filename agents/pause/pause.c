@@ -173,7 +173,7 @@ static void pause_on_hit(trap *hit, uintptr_t first_argument) {
     if (candidate != 0 && !pause_is_to_watch(table, candidate - 1)) {
         hit->candidate = 0;
     }
-    if (table->rules_ended) {
+    if (table->rules_ended || (table->deadline != 0 && (uint64_t)pause_now() > table->deadline)) {
         hit->rules = 0;
     }
     pause_follow_rules(hit);
@@ -217,6 +217,7 @@ static void pause_set_watches(bool on) {
 const char *pause_arm(void) {
     pause_table *table = pause_state.table;
     table->rules_ended = false;
+    table->deadline = 0;
     if (table->rule_site_count == 0 && table->watch == WATCH_OFF) {
         return NULL;
     }

@@ -39,7 +39,7 @@ static pause_site site_of(const void *function, unsigned owner) {
     pause_site site = {.offset = (uint32_t)((uintptr_t)function - _r_debug.r_map->l_addr),
                        .owner = (uint16_t)owner};
     decoder *describer = decoder_new();
-    decoder_describe(describer, function, 15, &site);
+    decoder_describe(describer, function, 15, true, &site);
     decoder_free(describer);
     return site;
 }

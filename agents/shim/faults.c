@@ -7,6 +7,7 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 // These three fit any slot, since they look at no argument.
@@ -23,6 +24,19 @@ static jvmtiError hang(void) {
     while (pause() != 0) {
     }
     return JVMTI_ERROR_NONE;
+}
+
+// The first call polls for a second, and then goes on by itself.
+static jvmtiError stall(jvmtiEnv *env, jthread thread, jint *count) {
+    static int polls;
+    for (struct timespec until; polls < 100; polls++) {
+        clock_gettime(CLOCK_MONOTONIC, &until);
+        until.tv_nsec += 10 * 1000 * 1000;
+        until = (struct timespec){until.tv_sec + until.tv_nsec / 1000000000,
+                                  until.tv_nsec % 1000000000};
+        clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &until, NULL);
+    }
+    return real->GetFrameCount(env, thread, count);
 }
 
 #define PRETEND ((void *)pretend)
@@ -298,6 +312,7 @@ static void *deliver_at_unload(void *library, const char *name) {
 const fault faults[] = {
     {"crash", .calls.GetFrameCount = crash},
     {"hang", .calls.GetFrameCount = HANG},
+    {"stall", .calls.GetFrameCount = stall},
     {"refuse-count", .calls.GetFrameCount = REFUSE},
     {"cut-stack", .calls.GetStackTrace = cut_stack},
     {"shift-stack", .calls.GetStackTrace = shift_stack},

@@ -49,10 +49,10 @@ size_t afl_custom_fuzz(void *data, uint8_t *input, size_t size, uint8_t **output
     plan other;
     if (!parse_bytes(input, size, &subject) || random_one_in(&self->random, NEW_JVM_ONE_IN)) {
         jvm_settings settings = generate_settings(self->target, &self->random);
-        generate_plan(&subject, self->target, &settings, &self->random);
+        generate_plan(&subject, self->target, &settings, PLAN_LARGE, &self->random);
     } else if (random_one_in(&self->random, NEW_PLAN_ONE_IN)) {
         jvm_settings settings = subject.jvm;
-        generate_plan(&subject, self->target, &settings, &self->random);
+        generate_plan(&subject, self->target, &settings, PLAN_LARGE, &self->random);
     } else if (random_one_in(&self->random, PAUSES_ONE_IN)) {
         take_aimed_pauses(&subject);
     } else {

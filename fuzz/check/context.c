@@ -65,7 +65,11 @@ static void apply_switch(model *self, const record *call) {
     if (enables && for_all && self->enabled_for_one) {
         self->context.circumstances |= UNDER(ALL_AFTER_ONE);
     }
+    if (enables && !for_all && self->enabled_for_all) {
+        self->context.circumstances |= UNDER(ONE_AFTER_ALL);
+    }
     self->enabled_for_one |= enables && !for_all;
+    self->enabled_for_all |= enables && for_all;
     for (uint8_t i = 0; i < THREAD_COUNT; i++) {
         model_thread *thread = &self->threads[i];
         thread->context.circumstances |=
@@ -187,13 +191,14 @@ static uint64_t how_top_frame_stands(const model *self, const record *call) {
     uint16_t traits = method_at(self, call)->traits;
     int opcode = opcode_at(self, call);
     // A frame is on top at a call also when its callee has just thrown.
-    bool calls_unknown = !(traits & (METHOD_SCENARIO | METHOD_LAPS)) &&
-                         opcode >= JVM_OPC_invokevirtual && opcode <= JVM_OPC_invokedynamic;
+    bool calls = opcode >= JVM_OPC_invokevirtual && opcode <= JVM_OPC_invokedynamic;
+    bool calls_unknown = calls && !(traits & (METHOD_SCENARIO | METHOD_LAPS));
     if (opcode >= JVM_OPC_ireturn && opcode <= JVM_OPC_return) {
         return UNDER(RETURNING);
     }
-    return (traits & METHOD_THROWS) || opcode == JVM_OPC_athrow || calls_unknown ? UNDER(THROWING)
-                                                                                 : 0;
+    return (calls ? UNDER(CALLING) : 0) |
+           ((traits & METHOD_THROWS) || opcode == JVM_OPC_athrow || calls_unknown ? UNDER(THROWING)
+                                                                                  : 0);
 }
 
 uint64_t context_of_position(const model *self, const record *call) {

@@ -96,6 +96,22 @@ TEST(rivals_meet_only_where_their_calls_overlap) {
     }
 }
 
+TEST(a_request_for_a_frame_at_a_call_says_so) {
+    sketch.methods.entries[PLAIN_METHOD].code_length = 1;
+    miss_a_frame_pop();
+    assert_false(holds(ENDING_COMPLETED, UNDER(CALLING)));
+    sketch.methods.bytecodes[sketch.methods.entries[PLAIN_METHOD].code_start] =
+        JVM_OPC_invokestatic;
+    assert_true(holds(ENDING_COMPLETED, UNDER(CALLING)));
+}
+
+TEST(the_order_of_enabling_for_all_and_for_one_is_in_the_context) {
+    CALL(ENABLE, .subject = THREAD_ALL, .value = EVENT_EXCEPTION);
+    assert_false(holds(ENDING_CRASHED, UNDER(ONE_AFTER_ALL)));
+    CALL(ENABLE, .subject = VIRTUAL_WORKER, .value = EVENT_EXCEPTION);
+    assert_true(holds(ENDING_CRASHED, UNDER(ONE_AFTER_ALL)));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup(what_a_plan_expects_changes_no_verdict, restart),
@@ -106,6 +122,8 @@ int main(void) {
         cmocka_unit_test_setup(a_stop_is_pending_until_it_is_caught, restart),
         cmocka_unit_test_setup(every_judgement_has_its_ground, restart),
         cmocka_unit_test(rivals_meet_only_where_their_calls_overlap),
+        cmocka_unit_test(a_request_for_a_frame_at_a_call_says_so),
+        cmocka_unit_test(the_order_of_enabling_for_all_and_for_one_is_in_the_context),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

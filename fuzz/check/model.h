@@ -90,7 +90,8 @@ typedef struct {
     model_switch breakpoint;
     model_switch watches; // of the act behaviour's fields
     const record *open_calls[ACTOR_COUNT];
-    context_set context;  // what holds for every thread
+    context_set context; // what holds for every thread
+    bool enabled_for_all;
     bool enabled_for_one; // some event has been, for a single thread
 } model;
 

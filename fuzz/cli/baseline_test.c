@@ -84,7 +84,9 @@ static void assert_regressed(const char *jdk, const char *baseline, const char *
                              corpus, jdk, baseline);
     assert_status(run, 1);
     assert_string_equal(text_at(run.json, "findings/0/change"), "regressed");
-    assert_string_equal(text_at(run.json, "findings/0/invariant"), "frame-pop-delivered");
+    // A request that is lost also lets a second one for its frame be accepted.
+    assert_true(g_regex_match_simple("^(frame-pop-delivered|legal-result/notify_frame_pop)/",
+                                     text_at(run.json, "findings/0/signature"), 0, 0));
 }
 
 TEST(a_new_bug_cannot_hide_under_an_old_ones_signature) {

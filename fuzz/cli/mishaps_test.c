@@ -174,6 +174,14 @@ TEST(minimize_does_not_outstay_its_time_to_confirm_a_hang) {
     assert_status(shrunk, 3);
 }
 
+TEST(a_call_that_polls_for_a_while_as_all_else_sleeps_is_no_deadlock) {
+    const char *plan = new_file("a.plan", "plan 2\nworker w0 platform does=tiny begins=parked\n"
+                                          "controller\nget_frame_count w0\n");
+    assert_status(jvmti_fuzz("replay %s --duration 1ms --jdk %s %s", plan, jdk_home("25"),
+                             fault_option("stall")),
+                  0);
+}
+
 TEST(shards_count_from_zero) {
     assert_refused(jvmti_fuzz("run frame_pop --shard 4/4"), "--shard is '4/4'");
 }
@@ -202,6 +210,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_seed_is_read_as_it_is_pasted),
         cmocka_unit_test(a_log_is_read_in_utf_16_or_after_zeros),
         cmocka_unit_test(minimize_does_not_outstay_its_time_to_confirm_a_hang),
+        cmocka_unit_test(a_call_that_polls_for_a_while_as_all_else_sleeps_is_no_deadlock),
         cmocka_unit_test(shards_count_from_zero),
         cmocka_unit_test(the_command_has_a_version),
     };

@@ -35,6 +35,7 @@ typedef struct {
     char *known;
     char *corpus;
     char *feedback;
+    char **without;
     char *baseline;
     report_options report;
     gboolean fail_fast;
@@ -65,6 +66,8 @@ static bool parse_options(char **argv, run_options *given, GError **error) {
          "Plans to start from, instead of the shipped ones", "DIR|none"},
         {"feedback", 0, 0, G_OPTION_ARG_STRING, (void *)&given->feedback,
          "Whether coverage guides the search (on)", "on|off"},
+        {"without", 0, 0, G_OPTION_ARG_STRING_ARRAY, (void *)&given->without,
+         "Switch a heuristic of the search off, to measure it", "NAME"},
         REPORT_OPTION_ENTRIES(given->report),
         G_OPTION_ENTRY_NULL,
     };
@@ -154,6 +157,7 @@ static bool prepare(run_options *given, campaign_options *options, GError **erro
         !choose_seed(given, options, error) ||
         !option_number("--jobs", given->jobs, 1, MAX_JOBS, &jobs, error) ||
         !option_switch("--feedback", given->feedback, &options->feedback, error) ||
+        !heuristics_parse(given->without, &options->without, error) ||
         !open_known_lists(given, options, error) ||
         (options->corpus = corpus_open(given->corpus, options->target->name, skipped, error)) ==
             NULL ||

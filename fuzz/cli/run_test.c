@@ -15,6 +15,7 @@ TEST(bad_input_is_named) {
     assert_refused(jvmti_fuzz("run frame_pop --seed x"), "--seed is 'x'");
     assert_refused(jvmti_fuzz("run frame_pop --shard 5/4"), "--shard is '5/4'");
     assert_refused(jvmti_fuzz("run frame_pop --pauses maybe"), "--pauses is 'maybe'");
+    assert_refused(jvmti_fuzz("run frame_pop --without luck"), "--without names 'luck'");
     assert_refused(jvmti_fuzz("run frame_pop --until JDK-1"), "JDK-1");
     assert_refused(jvmti_fuzz("run frame_pop --corpus nowhere"), "nowhere");
     assert_refused(jvmti_fuzz("run frame_pop --jdk %s --out /proc/none", jdk), "/proc/none");

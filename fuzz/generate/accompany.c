@@ -24,10 +24,10 @@ void accompany_with_behaviour(composer *self, uint8_t thread, wide_set choices) 
         &self->plan->workers[thread < FIRST_CARRIER ? thread : composer_any_worker(self)];
     if (choices != 0 && !(worker->behaviours & choices)) {
         // On its own it fills the laps, and so is met far more often. Steps may depend on the hook.
-        worker->behaviours =
-            (random_one_in(self->random, 2) ? worker->behaviours & (DOES(HOOK) | ALL_SCOPES)
-                                            : worker->behaviours) |
-            MEMBER(dice_member(self->random, choices));
+        worker->behaviours = (self->size == PLAN_LARGE && random_one_in(self->random, 2)
+                                  ? worker->behaviours & (DOES(HOOK) | ALL_SCOPES)
+                                  : worker->behaviours) |
+                             MEMBER(dice_member(self->random, choices));
     }
 }
 
@@ -43,8 +43,15 @@ void accompany_without_event(composer *self, plan_step step, event_id event) {
     prepare_sites(self, event);
 }
 
+// Only an action says which events it owes, so that one that is missing shows.
+static void cause_event(composer *self, event_id event, uint8_t thread) {
+    bool is_owed = (event_rows[event].traits & EVENT_FLOODS) && random_one_in(self->random, 3);
+    accompany_with_behaviour(self, thread, is_owed ? DOES(ACT) : event_rows[event].causes);
+    prepare_sites(self, event);
+}
+
 void accompany_event(composer *self, event_id event, uint8_t thread) {
-    accompany_with_behaviour(self, thread, event_rows[event].causes);
+    cause_event(self, event, thread);
     bool for_all = thread >= THREAD_COUNT || !(event_rows[event].traits & EVENT_PER_THREAD) ||
                    random_one_in(self->random, 4);
     plan_step enabling = {OP_ENABLE, for_all ? THREAD_ALL : thread, (uint8_t)event, 0};
@@ -53,7 +60,6 @@ void accompany_event(composer *self, event_id event, uint8_t thread) {
         enabling.event = (uint8_t)event_rows[event].partner;
         add_to_setup(self, enabling);
     }
-    prepare_sites(self, event);
 }
 
 // A worker that is there only for one part, on a platform thread. NULL if the plan is crowded.
@@ -143,6 +149,59 @@ void accompany_in_library(composer *self, uint8_t thread) {
     have_one_restless(self);
 }
 
+// Those that block, wait or unmount pass through most of the VM.
+static wide_set draw_behaviour(const composer *self) {
+    uint32_t weights[BEHAVIOUR_COUNT];
+    for (unsigned i = 0; i < BEHAVIOUR_COUNT; i++) {
+        bool blocks = behaviour_rows[i].traits & (USES_MONITOR | USES_SCHEDULER | AWAITS_WORKER);
+        weights[i] = self->behaviours & MEMBER(i) ? (blocks ? 3 : 1) : 0;
+    }
+    return MEMBER(dice_weighted(self->random, weights, BEHAVIOUR_COUNT));
+}
+
+// What gives a lone worker someone to wait for, or to work on; 0 if it needs nobody.
+static wide_set counterpart_of(const composer *self, const plan_worker *worker) {
+    if (worker->behaviours & (DOES(LONG_WAIT) | DOES(WAIT))) {
+        return DOES(NOTIFY) | (random_one_in(self->random, 2) ? DOES(PARK) : 0);
+    }
+    if (worker->behaviours & DOES(NOTIFY)) {
+        return DOES(LONG_WAIT);
+    }
+    bool is_social =
+        (worker_traits(worker) & (USES_MONITOR | USES_LOCK)) ||
+        (worker->behaviours & (DOES(LOCK) | DOES(INSPECT) | DOES(STACK_TRACE) | DOES(INTERRUPT) |
+                               DOES(UNPARK) | DOES(JOIN) | DOES(LOAD)));
+    return is_social ? worker->behaviours : 0;
+}
+
+void accompany_small_cast(composer *self) {
+    plan *subject = self->plan;
+    for (plan_worker *worker = subject->workers; worker < subject->workers + subject->worker_count;
+         worker++) {
+        if (worker->behaviours != 0 && worker > subject->workers) {
+            continue;
+        }
+        if (worker->behaviours == 0 || random_one_in(self->random, 4)) {
+            worker->behaviours |= draw_behaviour(self);
+        }
+        // Whatever a virtual thread does, the VM must carry it across an unmount.
+        if (worker->is_virtual && !(worker_traits(worker) & (USES_SCHEDULER | USES_MONITOR)) &&
+            random_one_in(self->random, 4)) {
+            worker->behaviours |= random_one_in(self->random, 3) ? DOES(PARK) : DOES(YIELD);
+        }
+        if (self->scopes != 0 && random_one_in(self->random, 6)) {
+            worker->behaviours |= MEMBER(dice_member(self->random, self->scopes));
+        }
+    }
+    have_one_restless(self);
+    wide_set counterpart = counterpart_of(self, subject->workers);
+    if (counterpart != 0 && subject->worker_count <= 2) {
+        do {
+            compose_worker(self, counterpart);
+        } while (subject->worker_count < 3 && random_one_in(self->random, 3));
+    }
+}
+
 void accompany_workers(composer *self) {
     have_one_restless(self);
     // Its end is the one event that every thread owes an agent that is younger than it.
@@ -185,7 +244,8 @@ void accompany_step(composer *self, plan_step step, uint8_t self_worker) {
         gather_at_monitor(self, self_worker);
         break;
     case OP_ENABLE:
-        accompany_with_behaviour(self, thread, event_rows[step.event].causes);
+    case OP_DISABLE:
+        cause_event(self, step.event, thread);
         break;
     default:
         break;

@@ -20,3 +20,7 @@ void accompany_in_library(composer *self, uint8_t thread);
 
 // For a step that switches the event itself: all that it needs but the enabling.
 void accompany_without_event(composer *self, plan_step step, event_id event);
+
+// Gives behaviours to the workers of a small plan that its steps have left without, and adds the
+// workers that those need.
+void accompany_small_cast(composer *self);

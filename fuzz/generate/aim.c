@@ -12,9 +12,8 @@ static bool is_fit(const vm_function *function) {
     return function->safety == FUNCTION_PAUSABLE && strlen(function->name) < MAX_SYMBOL;
 }
 
-static uint32_t weight_of(const char *name, unsigned seen, uint32_t reached, uint32_t trials) {
+static uint32_t weight_of(const char *name, unsigned seen) {
     enum {
-        MOST_RARITY = 4,
         OF_JVMTI = 3,
         LOCKED = 8, // others then queue for the mutex, where they count as stopped but are not
         IN_WORKER = 16,
@@ -25,33 +24,40 @@ static uint32_t weight_of(const char *name, unsigned seen, uint32_t reached, uin
                          : seen & SEEN_CONTROLLER            ? IN_CALL
                          : seen & (SEEN_DURING | SEEN_AFTER) ? NEAR_OPERATION
                                                              : 0;
-    return by_thread * (seen & SEEN_LOCKED ? LOCKED : 1) * MIN(trials / reached, MOST_RARITY) *
+    return by_thread * (seen & SEEN_LOCKED ? LOCKED : 1) *
            (g_str_has_prefix(name, "Jvmti") ? OF_JVMTI : 1);
 }
 
-void aims_from_trial(aim_list *result, const vm_symbols *symbols, const pause_table *table,
-                     reach_counts *counts) {
+void aims_from_trial(aim_list *result, const vm_symbols *symbols, const pause_table *table) {
     static const unsigned role_bits[] = {SEEN_TARGET | SEEN_WORKER, SEEN_CONTROLLER};
     static const pause_role roles[] = {ROLE_TARGET, ROLE_CONTROLLER};
     result->count = 0;
-    counts->trials++;
+    uint32_t locked_weight = 0;
     for (unsigned i = 0; i < symbols_candidate_count(symbols); i++) {
         for (unsigned role = 0; role < 2 && table->seen[i] != 0; role++) {
             unsigned seen = table->seen[i] & role_bits[role];
             seen |= seen == 0 ? 0 : table->seen[i] & SEEN_LOCKED;
             const vm_function *function = symbols_candidate(symbols, i);
-            counts->reached[i][role] += seen != 0;
-            uint32_t weight = seen == 0 ? 0
-                                        : weight_of(function->name, seen, counts->reached[i][role],
-                                                    counts->trials);
-            if (weight != 0 && is_fit(function) && result->count < MAX_AIMS) {
+            uint32_t weight = weight_of(function->name, seen);
+            locked_weight += (seen & SEEN_WORKER) && (seen & SEEN_LOCKED) ? weight : 0;
+            if (weight != 0 && is_fit(function) && result->count < MAX_AIMS - 1) {
                 result->weights[result->count] = weight;
                 result->aims[result->count++] =
                     (pause_aim){function->name, seen & SEEN_WORKER ? ROLE_WORKER : roles[role],
-                                table->watch_hits[i] >= AIM_WATCH};
+                                table->watch_hits[i] >= AIM_WATCH, (uint16_t)i};
             }
         }
     }
+    const vm_function *unlock = symbols_unlock_function(symbols);
+    if (locked_weight != 0 && unlock != NULL) {
+        result->weights[result->count] = locked_weight / 2;
+        result->aims[result->count++] =
+            (pause_aim){unlock->name, ROLE_WORKER, false, PAUSE_MAX_CANDIDATES};
+    }
+}
+
+void aims_drop_unlock(aim_list *self) {
+    self->count -= self->count > 0 && self->aims[self->count - 1].candidate == PAUSE_MAX_CANDIDATES;
 }
 
 // The controllers' steps that could wait for a pause. One that opens a suspension weighs more, and
@@ -100,18 +106,19 @@ static void cue_a_step(plan *subject, uint64_t *random) {
                        (plan_step){OP_AWAIT_PAUSE, THREAD_NONE, 0, 500 * MICROSECOND});
 }
 
-void aims_add_pauses(const aim_list *self, plan *subject, uint64_t *random) {
+static void add_pauses(const aim_list *self, unsigned first, plan *subject, uint64_t *random) {
     bool holds_target = false;
     enum {
         MOST_PAUSES = 4
     };
     for (unsigned added = 0;
-         self->count > 0 && added < MOST_PAUSES && (added == 0 || random_one_in(random, 2));
+         self->count > 0 && added < MOST_PAUSES && (added == 0 || random_one_in(random, 3));
          added++) {
         while (subject->pause_count >= MOST_PAUSES) {
             plan_remove_pause(subject, 0);
         }
-        const pause_aim *aim = &self->aims[dice_weighted(random, self->weights, self->count)];
+        const pause_aim *aim =
+            &self->aims[added == 0 ? first : dice_weighted(random, self->weights, self->count)];
         plan_pause *pause = &subject->pauses[subject->pause_count++];
         *pause = (plan_pause){.role = (uint8_t)aim->role};
         g_strlcpy(pause->symbol, aim->symbol, sizeof pause->symbol);
@@ -122,7 +129,7 @@ void aims_add_pauses(const aim_list *self, plan *subject, uint64_t *random) {
         pause->after = follows ? (uint8_t)(subject->pause_count - 1) : 0;
         if (subject->rounds <= BRIEF_ROUNDS && !aim->is_hot && !random_one_in(random, 8)) {
             pause->one_in = 1;
-            pause->time = dice_scale(random, 200 * MICROSECOND, MILLISECOND);
+            pause->time = dice_scale(random, 100 * MICROSECOND, 500 * MICROSECOND);
         } else if (aim->is_hot && !follows && random_one_in(random, 2)) {
             pause->one_in = dice_scale(random, 5, 100);
         } else if (random_one_in(random, 8)) {
@@ -131,9 +138,57 @@ void aims_add_pauses(const aim_list *self, plan *subject, uint64_t *random) {
         }
         holds_target |= pause->role != ROLE_CONTROLLER;
     }
-    if (holds_target && !random_one_in(random, 4)) {
+    if (holds_target && !random_one_in(random, 8)) {
         cue_a_step(subject, random);
     }
+}
+
+void aims_add_pauses(const aim_list *self, plan *subject, uint64_t *random) {
+    add_pauses(self, dice_weighted(random, self->weights, self->count), subject, random);
+}
+
+static uint16_t *counts_of(aim_tries *tries, const pause_aim *aim, const plan *subject) {
+    return tries
+        ->counts[aim->candidate][aim->role == ROLE_CONTROLLER][subject->rounds <= BRIEF_ROUNDS];
+}
+
+static wide_set racing_operations(const plan *subject) {
+    wide_set operations = 0;
+    for (const plan_script *script = subject->scripts;
+         script < subject->scripts + subject->script_count; script++) {
+        for (uint32_t i = 0; script->kind != SCRIPT_SETUP && i < script->step_count; i++) {
+            uint8_t operation = script->steps[i].operation;
+            operations |= operation_rows[operation].family != FAMILY_TIMING ? MEMBER(operation) : 0;
+        }
+    }
+    return operations;
+}
+
+bool aims_add_untried_pauses(const aim_list *self, aim_tries *tries, plan *subject,
+                             uint64_t *random) {
+    enum {
+        MEMORY = 256
+    };
+    wide_set operations = racing_operations(subject);
+    unsigned best = 0;
+    double best_merit = 0;
+    for (unsigned i = 0, start = random_below(random, self->count); i < self->count; i++) {
+        unsigned index = (start + i) % self->count;
+        unsigned least = UINT16_MAX;
+        for (wide_set rest = operations; rest != 0; rest &= rest - 1) {
+            least = MIN(least, counts_of(tries, &self->aims[index], subject)[first_member(rest)]);
+        }
+        double merit = self->weights[index] / (1.0 + least);
+        best = merit > best_merit ? index : best;
+        best_merit = MAX(best_merit, merit);
+    }
+    for (wide_set rest = operations; rest != 0; rest &= rest - 1) {
+        uint16_t *count = &counts_of(tries, &self->aims[best], subject)[first_member(rest)];
+        *count += *count < UINT16_MAX;
+    }
+    add_pauses(self, best, subject, random);
+    tries->usual_merit += (best_merit - tries->usual_merit) / MEMORY;
+    return 2 * best_merit >= tries->usual_merit;
 }
 
 // How many of the name's runs of five letters the other has too.
@@ -171,7 +226,7 @@ void aims_at_random(aim_list *result, const vm_symbols *symbols, uint64_t *rando
         const vm_function *function = symbols_candidate(symbols, random_below(random, candidates));
         if (is_fit(function)) {
             result->weights[result->count] = 1;
-            result->aims[result->count++] = (pause_aim){function->name, ROLE_ANY, false};
+            result->aims[result->count++] = (pause_aim){function->name, ROLE_ANY, false, 0};
         }
     }
 }

@@ -36,15 +36,17 @@ static void weigh_operations(composer *self, const fuzz_target *target) {
         const operation_row *row = &operation_rows[i];
         uint32_t weight = RESOLUTION * target->family_weights[row->family] * row->weight /
                           family_totals[row->family];
-        // The heavier an operation, the less likely it is to be switched off.
-        bool kept =
-            random_below(self->random, RESOLUTION * 24) < weight || random_one_in(self->random, 2);
-        self->weights[i] = is_possible(self, i) && (kept || i == OP_DELAY) ? weight : 0;
+        // In a large plan, the heavier an operation, the less likely it is to be switched off.
+        bool kept = self->size == PLAN_SMALL
+                        ? row->family != FAMILY_TIMING
+                        : i == OP_DELAY || random_below(self->random, RESOLUTION * 24) < weight ||
+                              random_one_in(self->random, 2);
+        self->weights[i] = kept && is_possible(self, i) ? weight : 0;
     }
 }
 
-composer composer_for(plan *subject, const fuzz_target *target, uint64_t *random) {
-    composer self = {.plan = subject, .random = random, .newcomer = THREAD_NONE};
+composer composer_for(plan *subject, const fuzz_target *target, plan_size size, uint64_t *random) {
+    composer self = {.plan = subject, .random = random, .size = size, .newcomer = THREAD_NONE};
     weigh_operations(&self, target);
     event_set possible_events = 0;
     for (unsigned i = 0; i < EVENT_COUNT; i++) {
@@ -63,6 +65,12 @@ composer composer_for(plan *subject, const fuzz_target *target, uint64_t *random
     }
     self.scopes = random_one_in(random, 4) ? dice_subset(random, target->scopes, 3) : 0;
     self.virtual_eighths = 4 * random_below(random, 3);
+    if (size == PLAN_SMALL) {
+        self.behaviours =
+            random_one_in(random, 16) ? DOES(SCENARIO) - 1 : target->behaviours & ~ALL_SCOPES;
+        self.scopes = target->scopes;
+        self.virtual_eighths = 5;
+    }
     return self;
 }
 
@@ -71,12 +79,13 @@ plan_worker *compose_worker(composer *self, wide_set behaviours) {
         return NULL;
     }
     plan_worker *worker = &self->plan->workers[self->plan->worker_count++];
-    *worker = (plan_worker){
-        .is_virtual = random_below(self->random, 8) < self->virtual_eighths,
-        .behaviours = behaviours == 0 ? dice_subset(self->random, self->scopes, 6) : behaviours,
-        .seed = random_below(self->random, 100)};
-    for (unsigned count = behaviours == 0 ? 1 + random_below(self->random, 3) : 0; count > 0;
-         count--) {
+    // In a small plan the steps choose first, and accompany_small_cast does the rest.
+    bool draws = behaviours == 0 && self->size == PLAN_LARGE;
+    *worker =
+        (plan_worker){.is_virtual = random_below(self->random, 8) < self->virtual_eighths,
+                      .behaviours = draws ? dice_subset(self->random, self->scopes, 6) : behaviours,
+                      .seed = random_below(self->random, 100)};
+    for (unsigned count = draws ? 1 + random_below(self->random, 3) : 0; count > 0; count--) {
         worker->behaviours |= MEMBER(dice_member(self->random, self->behaviours));
     }
     return worker;
@@ -120,10 +129,11 @@ uint32_t compose_value(uint64_t *random, operation_id operation) {
     if (traits & TAKES_TIME) {
         return dice_scale(random, 100, random_one_in(random, 4) ? MILLISECOND : 50 * MICROSECOND);
     }
-    if (!(traits & TAKES_NUMBER) || !random_one_in(random, 2)) {
+    if (!(traits & TAKES_NUMBER) || random_below(random, 8) < 3) {
         return 0;
     }
-    return 1 + random_below(random, random_one_in(random, 4) ? 12 : 2);
+    // A thread that waits has several frames of the library above its own.
+    return 1 + random_below(random, random_one_in(random, 2) ? 10 : 2);
 }
 
 static uint8_t choose_thread(const composer *self, uint32_t traits, uint8_t focus) {
@@ -155,21 +165,22 @@ static uint8_t choose_event(const composer *self, uint8_t thread) {
         self->random, floods != 0 && !random_one_in(self->random, 4) ? floods : self->events);
 }
 
-// A thread that starts gives one chance, so what needs a suspension then gets a second draw.
-static operation_id choose_operation(const composer *self) {
+// What needs a thread that is still gets a second draw where there is one, or where a thread that
+// starts gives one chance.
+static operation_id choose_operation(const composer *self, uint8_t focus) {
     operation_id operation = dice_weighted(self->random, self->weights, OP_COUNT);
-    bool draws_again = operation != OP_COUNT && self->newcomer != THREAD_NONE &&
+    bool draws_again = operation != OP_COUNT &&
+                       (self->newcomer != THREAD_NONE || focus != THREAD_NONE) &&
                        !(operation_rows[operation].traits & LIKES_SUSPENDED);
     return draws_again ? dice_weighted(self->random, self->weights, OP_COUNT) : operation;
 }
 
-// `focus` is the thread that is suspended or current.
-static plan_step choose_step(const composer *self, script_kind kind, uint8_t focus) {
+plan_step compose_choose_step(const composer *self, script_kind kind, uint8_t focus) {
     enum {
         ATTEMPTS = 20
     };
     for (unsigned attempt = 0; attempt < ATTEMPTS; attempt++) {
-        operation_id operation = choose_operation(self);
+        operation_id operation = choose_operation(self, focus);
         uint32_t traits = operation == OP_COUNT ? 0 : operation_rows[operation].traits;
         if (operation == OP_COUNT || ((traits & TAKES_EVENT) && self->events == 0) ||
             ((traits & MAY_BLOCK) && focus < THREAD_COUNT)) {
@@ -201,11 +212,11 @@ static void watch_frame_go(composer *self, plan_script *script, uint8_t thread,
     accompany_event(self, EVENT_FRAME_POP, thread == THREAD_SELF ? self_worker : thread);
     plan_step inside = random_one_in(self->random, 2)
                            ? (plan_step){.operation = OP_FORCE_GC, .thread = THREAD_NONE}
-                           : choose_step(self, SCRIPT_CALLBACK, THREAD_SELF);
+                           : compose_choose_step(self, SCRIPT_CALLBACK, THREAD_SELF);
     compose_append(compose_script(self, SCRIPT_CALLBACK, EVENT_FRAME_POP), inside);
 }
 
-static void add_step(composer *self, plan_script *script, plan_step step, uint8_t self_worker) {
+void compose_step(composer *self, plan_script *script, plan_step step, uint8_t self_worker) {
     if (script != NULL && script->kind == SCRIPT_CONTROLLER && random_one_in(self->random, 2)) {
         combine_with_rival(self, step);
     }
@@ -217,6 +228,11 @@ static void add_step(composer *self, plan_script *script, plan_step step, uint8_
         watch_frame_go(self, script, step.thread, self_worker);
     }
     compose_append(script, step);
+    // The second call meets what the first has left.
+    if (!(operation_rows[step.operation].traits & (MAY_BLOCK | TAKES_TIME)) &&
+        step.operation != OP_SUSPEND && random_one_in(self->random, 12)) {
+        compose_append(script, step);
+    }
     if (step.operation == OP_SUSPEND && step.thread == THREAD_SELF) {
         compose_rescue(self, self_worker);
     }
@@ -237,7 +253,7 @@ static plan_step closing_step(plan_step opening) {
     return (plan_step){(uint8_t)inverse, opening.thread, opening.event, 0};
 }
 
-static plan_step step_of(const composer *self, operation_id operation, uint8_t thread) {
+plan_step compose_step_of(const composer *self, operation_id operation, uint8_t thread) {
     return (plan_step){(uint8_t)operation, thread, 0, compose_value(self->random, operation)};
 }
 
@@ -248,13 +264,16 @@ static void open_window(composer *self, plan_script *script, plan_step opening, 
                           ? random_one_in(self->random, 2)
                           : self->weights[OP_HOLD_MONITOR] != 0 && random_one_in(self->random, 8));
     if (is_queued) {
-        compose_append(script, step_of(self, OP_ENTER_MONITOR, THREAD_NONE));
+        compose_append(script, compose_step_of(self, OP_ENTER_MONITOR, THREAD_NONE));
         compose_append(
             script, (plan_step){OP_DELAY, THREAD_NONE, 0, compose_value(self->random, OP_AWAIT)});
     }
     compose_append(script, opening);
+    if (opening.thread < THREAD_COUNT && random_one_in(self->random, 10)) {
+        compose_append(script, compose_step_of(self, OP_SUSPEND, opening.thread));
+    }
     if (is_queued) {
-        compose_append(script, step_of(self, OP_EXIT_MONITOR, THREAD_NONE));
+        compose_append(script, compose_step_of(self, OP_EXIT_MONITOR, THREAD_NONE));
     }
 }
 
@@ -267,18 +286,20 @@ static void compose_window(composer *self, plan_script *script, plan_step openin
     plan_step late_closings[MAX_STEPS];
     unsigned late_count = 0;
     open_window(self, script, opening, reason);
-    unsigned count = random_one_in(self->random, 2) ? 1 : 1 + random_below(self->random, 4);
+    self->plan->workers[focus % MAX_WORKERS].is_virtual |= opening.operation == OP_SUSPEND_VIRTUAL;
+    unsigned most = self->size == PLAN_SMALL ? 2 : 4;
+    unsigned count = random_one_in(self->random, 2) ? 1 : 1 + random_below(self->random, most);
     count = reason.operation == OP_COUNT && random_one_in(self->random, 3) ? 0 : count;
     for (unsigned reason_at = random_below(self->random, count); count > 0; count--) {
         plan_step step = reason.operation != OP_COUNT && count - 1 == reason_at
                              ? reason
-                             : choose_step(self, SCRIPT_CONTROLLER, focus);
+                             : compose_choose_step(self, SCRIPT_CONTROLLER, focus);
         // What is asked of a thread that has had no time to meet the others proves little.
         if (step.operation == OP_CHECK_MONITOR || random_one_in(self->random, 16)) {
             compose_append(script, (plan_step){OP_DELAY, THREAD_NONE, 0,
                                                compose_value(self->random, OP_AWAIT) / 4});
         }
-        add_step(self, script, step, focus);
+        compose_step(self, script, step, focus);
         // The frame then ends while nobody listens.
         if (step.operation == OP_NOTIFY_FRAME_POP && random_one_in(self->random, 16)) {
             step = (plan_step){OP_DISABLE, step.thread, EVENT_FRAME_POP, 0};
@@ -291,7 +312,7 @@ static void compose_window(composer *self, plan_script *script, plan_step openin
     compose_append(script, closing_step(opening));
     // A controller that suspends again at once would find the thread where it left it.
     if (focus < FIRST_CARRIER && !random_one_in(self->random, 8)) {
-        compose_append(script, step_of(self, OP_AWAIT, focus));
+        compose_append(script, compose_step_of(self, OP_AWAIT, focus));
     }
     while (late_count > 0) {
         compose_append(script, late_closings[--late_count]);
@@ -301,27 +322,29 @@ static void compose_window(composer *self, plan_script *script, plan_step openin
 static void compose_rescue(composer *self, uint8_t worker) {
     plan_script *script = compose_script(self, SCRIPT_CONTROLLER, 0);
     if (script != NULL) {
-        plan_step reason = random_one_in(self->random, 3) ? step_of(self, OP_GET_STATE, worker)
-                                                          : (plan_step){.operation = OP_COUNT};
-        compose_window(self, script, step_of(self, OP_ADOPT, worker), reason);
+        plan_step reason = random_one_in(self->random, 3)
+                               ? compose_step_of(self, OP_GET_STATE, worker)
+                               : (plan_step){.operation = OP_COUNT};
+        compose_window(self, script, compose_step_of(self, OP_ADOPT, worker), reason);
     }
 }
 
 static plan_step choose_opening(const composer *self, uint8_t thread) {
     operation_id form = random_one_in(self->random, 2) ? OP_SUSPEND_LIST : OP_SUSPEND_VIRTUAL;
     if (self->weights[form] != 0 && thread != THREAD_NONE && random_one_in(self->random, 4)) {
-        return step_of(self, form, THREAD_NONE);
+        return compose_step_of(self, form, THREAD_NONE);
     }
-    return step_of(self, OP_SUSPEND, thread < THREAD_COUNT ? thread : composer_any_worker(self));
+    return compose_step_of(self, OP_SUSPEND,
+                           thread < THREAD_COUNT ? thread : composer_any_worker(self));
 }
 
 // The worker suspends itself in this event, and the controller takes over from there.
 static void compose_self_suspension(composer *self, plan_script *controller, event_id event,
                                     plan_step reason) {
     compose_append(compose_script(self, SCRIPT_CALLBACK, event),
-                   step_of(self, OP_SUSPEND, THREAD_SELF));
+                   compose_step_of(self, OP_SUSPEND, THREAD_SELF));
     accompany_event(self, event, reason.thread);
-    compose_window(self, controller, step_of(self, OP_ADOPT, reason.thread), reason);
+    compose_window(self, controller, compose_step_of(self, OP_ADOPT, reason.thread), reason);
 }
 
 static plan_step lull(const composer *self) {
@@ -337,16 +360,56 @@ void compose_library_window(composer *self, plan_script *controller) {
     accompany_in_library(self, worker);
     compose_append(controller, opening);
     if (random_one_in(self->random, 2)) {
-        add_step(self, controller, choose_step(self, SCRIPT_CONTROLLER, worker), worker);
+        compose_step(self, controller, compose_choose_step(self, SCRIPT_CONTROLLER, worker),
+                     worker);
     }
     compose_append(controller, lull(self));
     compose_append(controller, closing_step(opening));
     compose_append(controller, lull(self));
 }
 
+void compose_suspension(composer *self, plan_script *controller, uint8_t worker) {
+    if (controller != NULL && composer_can(self, CAN(SUSPEND))) {
+        compose_window(self, controller, choose_opening(self, worker),
+                       (plan_step){.operation = OP_COUNT});
+    }
+}
+
+void compose_upheaval(composer *self, plan_script *script) {
+    uint32_t wanted =
+        STIRS_VM | (script != NULL && script->kind == SCRIPT_CALLBACK ? IN_CALLBACK : 0);
+    wide_set operations = 0;
+    for (unsigned i = 0; i < OP_COUNT; i++) {
+        operations |=
+            (operation_rows[i].traits & wanted) == wanted && is_possible(self, i) ? MEMBER(i) : 0;
+    }
+    if (operations != 0) {
+        operation_id operation = dice_member(self->random, operations);
+        compose_append(script, compose_step_of(self, operation,
+                                               choose_thread(self, operation_rows[operation].traits,
+                                                             THREAD_NONE)));
+    }
+}
+
+// Queries about a thread are quick and change nothing, so several can share a plan.
+static void add_more_queries(composer *self, plan_script *script, uint8_t thread) {
+    wide_set queries = 0;
+    for (unsigned i = 0; i < OP_COUNT; i++) {
+        const operation_row *row = &operation_rows[i];
+        queries |= row->family == FAMILY_QUERY && (row->traits & ON_THREAD) == ON_THREAD &&
+                           self->weights[i] != 0
+                       ? MEMBER(i)
+                       : 0;
+    }
+    for (unsigned count = random_below(self->random, 4);
+         queries != 0 && thread < THREAD_COUNT && count > 0; count--) {
+        compose_append(script, compose_step_of(self, dice_member(self->random, queries), thread));
+    }
+}
+
 void compose_phrase(composer *self, plan_script *script) {
-    plan_step step = choose_step(self, script->kind,
-                                 script->kind == SCRIPT_CALLBACK ? THREAD_SELF : THREAD_NONE);
+    plan_step step = compose_choose_step(
+        self, script->kind, script->kind == SCRIPT_CALLBACK ? THREAD_SELF : THREAD_NONE);
     const operation_row *row = &operation_rows[step.operation];
     bool wants_window = row->traits & LIKES_SUSPENDED
                             ? !random_one_in(self->random, row->family == FAMILY_STOP ? 3 : 12)
@@ -365,62 +428,14 @@ void compose_phrase(composer *self, plan_script *script) {
                composer_can(self, CAN(SUSPEND))) {
         compose_window(self, script, choose_opening(self, step.thread), step);
     } else {
-        add_step(self, script, step, 0);
+        compose_step(self, script, step, 0);
+        if (row->family == FAMILY_QUERY && self->size == PLAN_SMALL) {
+            add_more_queries(self, script, step.thread);
+        }
         if (row->traits & TAKES_EVENT) {
-            compose_append(script, step_of(self, OP_DELAY, THREAD_NONE));
+            compose_append(script, compose_step_of(self, OP_DELAY, THREAD_NONE));
             compose_append(script, closing_step(step));
         }
-    }
-}
-
-void compose_callback(composer *self) {
-    event_set events = 0;
-    for (unsigned i = 0; i < EVENT_COUNT; i++) {
-        events |= (self->events & bit(i)) && (event_rows[i].traits & EVENT_RUNS_STEPS) &&
-                          i != EVENT_VM_DEATH
-                      ? bit(i)
-                      : 0;
-    }
-    // Steps in one callback can cause the event of another.
-    if (plan_uses(self->plan, OP_NOTIFY_FRAME_POP) && composer_can(self, CAN(FRAME_POP)) &&
-        random_one_in(self->random, 3)) {
-        events = bit(EVENT_FRAME_POP);
-    }
-    // Only there is a worker an ordinary caller, which any step suits.
-    bool is_hook = events == 0 || ((events & bit(EVENT_HOOK)) && random_one_in(self->random, 3));
-    event_id event = is_hook ? EVENT_HOOK : dice_member(self->random, events);
-    plan_script *script = compose_script(self, SCRIPT_CALLBACK, event);
-    if (script == NULL) {
-        return;
-    }
-    uint8_t worker = composer_any_worker(self);
-    accompany_event(self, event, worker);
-    script->every =
-        (uint16_t)dice_scale(self->random, 1, event_rows[event].traits & EVENT_FLOODS ? 20 : 2);
-    for (unsigned count = 1 + random_below(self->random, 3); count > 0; count--) {
-        plan_step step = choose_step(self, SCRIPT_CALLBACK, THREAD_SELF);
-        // What only a callback can do, or what runs Java code in it, is drawn more often than its
-        // weight among all steps says.
-        if (random_one_in(self->random, 3)) {
-            operation_id special[] = {OP_SUSPEND, OP_UPCALL, OP_FORCE_GC, OP_INTERRUPT};
-            operation_id operation = special[random_below(self->random, G_N_ELEMENTS(special))];
-            step = self->weights[operation] == 0
-                       ? step
-                       : step_of(self, operation,
-                                 operation == OP_SUSPEND     ? THREAD_SELF
-                                 : operation == OP_INTERRUPT ? composer_any_worker(self)
-                                                             : THREAD_NONE);
-        }
-        add_step(self, script, step, worker);
-    }
-    // The caller is a target too.
-    plan_script *controller =
-        is_hook && composer_can(self, CAN(SUSPEND)) && random_one_in(self->random, 2)
-            ? compose_script(self, SCRIPT_CONTROLLER, 0)
-            : NULL;
-    if (controller != NULL) {
-        compose_window(self, controller, step_of(self, OP_SUSPEND, worker),
-                       (plan_step){.operation = OP_COUNT});
     }
 }
 

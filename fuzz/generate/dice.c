@@ -46,3 +46,11 @@ uint32_t dice_scale(uint64_t *random, uint32_t least, uint32_t most) {
 bool dice_odds(uint64_t *random, uint32_t odds) {
     return odds != 0 && random_one_in(random, odds);
 }
+
+int64_t dice_fair_time(uint64_t *random, int64_t shortest, unsigned doublings) {
+    unsigned doubled = 0;
+    while (random_one_in(random, 2)) {
+        doubled = (doubled + 1) % (doublings + 1);
+    }
+    return shortest << doubled;
+}

@@ -20,3 +20,7 @@ uint32_t dice_scale(uint64_t *random, uint32_t least, uint32_t most);
 
 // random_one_in, for which odds of 0 are never.
 bool dice_odds(uint64_t *random, uint32_t odds);
+
+// The shortest time, doubled up to so many times. Each length gets the same share of all time,
+// which wastes little whichever of them a bug needs.
+int64_t dice_fair_time(uint64_t *random, int64_t shortest, unsigned doublings);

@@ -2,6 +2,7 @@
 
 #include "fuzz/base/duration.h"
 #include "fuzz/generate/accompany.h"
+#include "fuzz/generate/callback.h"
 #include "fuzz/generate/dice.h"
 #include "fuzz/plan/tables.h"
 
@@ -98,6 +99,11 @@ static bool has_old_threads(const jvm_settings *settings) {
     return settings->reserve > 0 || settings->load == LOAD_LATE;
 }
 
+static bool begins_fresh(const composer *self, const fuzz_target *target) {
+    return has_old_threads(&self->plan->jvm) ? !random_one_in(self->random, 4)
+                                             : dice_odds(self->random, target->fresh_odds);
+}
+
 // One round in hundreds stops a thread inside a lock of the library, so this plan does no more.
 static void compose_library_plan(composer *self) {
     do {
@@ -118,8 +124,7 @@ static void compose_varied_plan(composer *self, const fuzz_target *target) {
     static const uint32_t controller_weights[MAX_CONTROLLERS] = {12, 4, 1};
     const jvm_settings *settings = &self->plan->jvm;
     uint64_t *random = self->random;
-    bool fresh = has_old_threads(settings) ? !random_one_in(random, 4)
-                                           : dice_odds(random, target->fresh_odds);
+    bool fresh = begins_fresh(self, target);
     for (unsigned count = dice_weighted(random, worker_weights, MAX_WORKERS) + 1 +
                           (fresh && !random_one_in(random, 4));
          count > 0; count--) {
@@ -149,19 +154,87 @@ static void compose_varied_plan(composer *self, const fuzz_target *target) {
     }
 }
 
+// Something else that goes on meanwhile.
+static void compose_twist(composer *self, plan_script *controller) {
+    enum {
+        PHRASE,
+        CALLBACK,
+        EVENT,
+        RIVAL,
+        SUSPENDER,
+        UPHEAVAL,
+        CHOICES
+    };
+    static const uint32_t weights[CHOICES] = {2, 5, 2, 1, 1, 1};
+    unsigned choice = dice_weighted(self->random, weights, CHOICES);
+    plan_script *script = choice >= RIVAL ? compose_script(self, SCRIPT_CONTROLLER, 0) : controller;
+    if (choice == CALLBACK) {
+        compose_callback(self);
+    } else if (choice == EVENT) {
+        compose_initial_event(self);
+    } else if (script != NULL && choice == UPHEAVAL) {
+        compose_upheaval(self, script);
+    } else if (choice == SUSPENDER) {
+        compose_suspension(self, script, composer_any_worker(self));
+    } else if (script != NULL) {
+        compose_phrase(self, script);
+    }
+}
+
+// Most bugs need two or three ingredients, and each further one makes the rounds fewer.
+static void compose_small_plan(composer *self, const fuzz_target *target) {
+    static const uint32_t twist_weights[] = {4, 5, 1};
+    uint64_t *random = self->random;
+    bool fresh = begins_fresh(self, target);
+    compose_worker(self, 0);
+    // Threads that start together meet at the VM's locks.
+    if (fresh ? !random_one_in(random, 4) : random_one_in(random, 8)) {
+        compose_worker(self, 0);
+    }
+    compose_script(self, SCRIPT_SETUP, 0);
+    accompany_workers(self);
+    plan_script *controller = compose_script(self, SCRIPT_CONTROLLER, 0);
+    self->plan->rounds = MAX_ROUNDS;
+    if (fresh) {
+        make_fresh(self, controller);
+    }
+    if (random_one_in(random, 24) && target->family_weights[FAMILY_CHURN] >= 4) {
+        compose_upheaval(self, controller);
+    } else if (fresh || !random_one_in(random, 5)) {
+        compose_phrase(self, controller);
+    } else {
+        compose_callback(self);
+        compose_append(controller, (plan_step){OP_AWAIT, 0, 0, compose_value(random, OP_AWAIT)});
+    }
+    // Or else the trial would end before the thread has done anything.
+    if (self->newcomer != THREAD_NONE && random_one_in(random, 2)) {
+        compose_append(controller, (plan_step){OP_AWAIT, self->newcomer, 0, 500 * MICROSECOND});
+    }
+    self->newcomer = THREAD_NONE;
+    for (unsigned count = dice_weighted(random, twist_weights, G_N_ELEMENTS(twist_weights));
+         count > 0; count--) {
+        compose_twist(self, controller);
+    }
+    accompany_small_cast(self);
+}
+
 void generate_plan(plan *result, const fuzz_target *target, const jvm_settings *settings,
-                   uint64_t *random) {
+                   plan_size size, uint64_t *random) {
     memset(result, 0, sizeof *result);
     result->jvm = *settings;
     result->rounds = dice_scale(random, 20, 500);
     result->wild = dice_odds(random, target->wild_odds);
-    composer self = composer_for(result, target, random);
     // Compiled code is seldom stopped inside a lock's few bytecodes.
     bool may_stop_in_lock = settings->mode == MODE_INTERPRETER || random_one_in(random, 4);
-    if (!has_old_threads(settings) && may_stop_in_lock && dice_odds(random, target->library_odds)) {
+    bool is_in_library =
+        !has_old_threads(settings) && may_stop_in_lock && dice_odds(random, target->library_odds);
+    composer self = composer_for(result, target, is_in_library ? PLAN_LARGE : size, random);
+    if (is_in_library) {
         compose_library_plan(&self);
+    } else if (size == PLAN_SMALL) {
+        compose_small_plan(&self, target);
     } else if (target->family_weights[FAMILY_INQUIRY] != 0 && compiles_in_turn(settings) &&
-               random_one_in(random, 32)) {
+               random_one_in(random, 8)) {
         compose_compilation(&self);
     } else {
         compose_varied_plan(&self, target);
@@ -169,7 +242,7 @@ void generate_plan(plan *result, const fuzz_target *target, const jvm_settings *
 }
 
 void generate_exit(plan *subject, const fuzz_target *target, uint64_t *random) {
-    composer self = composer_for(subject, target, random);
+    composer self = composer_for(subject, target, PLAN_LARGE, random);
     subject->exits = true;
     compose_initial_event(&self);
     if (subject->jvm.capabilities & CAN(METHOD_ENTRY)) {
@@ -178,7 +251,9 @@ void generate_exit(plan *subject, const fuzz_target *target, uint64_t *random) {
     }
     plan_script *at_death = compose_script(&self, SCRIPT_CALLBACK, EVENT_VM_DEATH);
     compose_append(at_death, (plan_step){.operation = OP_UPCALL, .thread = THREAD_NONE});
-    if (at_death != NULL) {
+    if (random_one_in(random, 2)) {
+        compose_upheaval(&self, at_death);
+    } else if (at_death != NULL) {
         compose_phrase(&self, at_death);
     }
 }

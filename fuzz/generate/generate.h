@@ -1,16 +1,12 @@
 // New plans, and changes to old ones. Every result is valid.
 #pragma once
 
-#include "fuzz/generate/targets.h"
-
-enum {
-    BRIEF_ROUNDS = 2, // the most of a plan around threads that start and end
-};
+#include "fuzz/generate/compose.h"
 
 jvm_settings generate_settings(const fuzz_target *target, uint64_t *random);
 
 void generate_plan(plan *result, const fuzz_target *target, const jvm_settings *settings,
-                   uint64_t *random);
+                   plan_size size, uint64_t *random);
 
 // Makes the plan one that ends its JVM, with events on and steps in the VMDeath callback.
 void generate_exit(plan *subject, const fuzz_target *target, uint64_t *random);

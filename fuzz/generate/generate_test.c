@@ -1,6 +1,7 @@
 #include "fuzz/generate/generate.h"
 
 #include "fuzz/generate/aim.h"
+#include "fuzz/generate/dice.h"
 #include "fuzz/plan/random.h"
 #include "fuzz/plan/seed.h"
 #include "fuzz/plan/tables.h"
@@ -13,15 +14,16 @@ enum {
 };
 
 static plan generated(const fuzz_target *target, uint64_t *random) {
-    target = target_for_jvm(target, random);
+    fuzz_target followed = target_for_jvm(target, random);
+    target = &followed;
     jvm_settings settings = generate_settings(target, random);
     plan result;
-    generate_plan(&result, target, &settings, random);
+    generate_plan(&result, target, &settings, random_below(random, 2), random);
     static const aim_list aims = {3,
                                   {1, 1, 1},
-                                  {{"A::b", ROLE_WORKER, true},
-                                   {"A::c", ROLE_TARGET, false},
-                                   {"A::d", ROLE_CONTROLLER, false}}};
+                                  {{"A::b", ROLE_WORKER, true, 0},
+                                   {"A::c", ROLE_TARGET, false, 1},
+                                   {"A::d", ROLE_CONTROLLER, false, 2}}};
     while (random_one_in(random, 3)) {
         aims_add_pauses(&aims, &result, random);
     }
@@ -102,11 +104,65 @@ TEST(mixed_makes_every_operation) {
     }
 }
 
+TEST(small_plans_are_small_and_each_worker_has_something_to_do) {
+    uint64_t random = 3;
+    unsigned steps = 0;
+    for (unsigned i = 0; i < TARGET_COUNT * PLANS_PER_TARGET; i++) {
+        const fuzz_target *target = &fuzz_targets[i % TARGET_COUNT];
+        jvm_settings settings = generate_settings(target, &random);
+        plan subject;
+        generate_plan(&subject, target, &settings, PLAN_SMALL, &random);
+        for (uint32_t j = 0; j < subject.worker_count; j++) {
+            assert_true(subject.workers[j].behaviours != 0);
+        }
+        for (uint32_t j = 0; j < subject.script_count; j++) {
+            steps += subject.scripts[j].step_count;
+        }
+    }
+    assert_int_in_range(steps / (TARGET_COUNT * PLANS_PER_TARGET), 3, 10);
+}
+
+TEST(each_fair_time_gets_the_same_share) {
+    uint64_t random = 4;
+    int64_t sums[8 + 1] = {0};
+    for (unsigned i = 0; i < 100 * 1000; i++) {
+        int64_t time = dice_fair_time(&random, 1, 3);
+        assert_int_in_range(time, 1, 8);
+        sums[time] += time;
+    }
+    for (unsigned time = 2; time <= 8; time *= 2) {
+        assert_int_in_range(100 * sums[time] / sums[1], 95, 105);
+    }
+}
+
+TEST(pauses_go_where_they_have_been_tried_least_for_their_weight) {
+    static const aim_list aims = {
+        2, {1, 3}, {{"A::b", ROLE_WORKER, false, 0}, {"A::c", ROLE_WORKER, false, 1}}};
+    static aim_tries tries;
+    uint64_t random = 5;
+    plan racing;
+    assert_true(plan_parse("plan 2\nworker w0 platform does=tiny\ncontroller\nget_state w0\n",
+                           &racing, NULL));
+    unsigned heavy = 0;
+    for (unsigned i = 0; i < 40; i++) {
+        plan variant = racing;
+        aims_add_untried_pauses(&aims, &tries, &variant, &random);
+        heavy += g_str_equal(variant.pauses[0].symbol, "A::c");
+    }
+    assert_int_in_range(heavy, 29, 31);
+    racing.scripts[0].steps[0].operation = OP_GET_STACK;
+    assert_true(aims_add_untried_pauses(&aims, &tries, &racing, &random));
+    assert_int_equal(tries.counts[1][0][racing.rounds <= BRIEF_ROUNDS][OP_GET_STACK], 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(generated_and_mutated_plans_are_valid_and_survive_their_text),
         cmocka_unit_test(one_state_gives_one_plan_and_so_does_its_seed),
         cmocka_unit_test(mixed_makes_every_operation),
+        cmocka_unit_test(small_plans_are_small_and_each_worker_has_something_to_do),
+        cmocka_unit_test(each_fair_time_gets_the_same_share),
+        cmocka_unit_test(pauses_go_where_they_have_been_tried_least_for_their_weight),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,4 +1,5 @@
 #include "fuzz/base/duration.h"
+#include "fuzz/generate/callback.h"
 #include "fuzz/generate/compose.h"
 #include "fuzz/generate/dice.h"
 #include "fuzz/generate/generate.h"
@@ -124,7 +125,7 @@ static void mutate_once(composer *self, const plan *other) {
 
 void mutate_plan(plan *subject, const plan *other, const fuzz_target *target, uint64_t *random) {
     plan changed = *subject;
-    composer self = composer_for(&changed, target, random);
+    composer self = composer_for(&changed, target, PLAN_LARGE, random);
     do {
         mutate_once(&self, other);
         if (plan_validate(&changed, NULL)) {

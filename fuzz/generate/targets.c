@@ -1,6 +1,6 @@
 #include "fuzz/generate/targets.h"
 
-#include "fuzz/plan/random.h"
+#include "fuzz/generate/dice.h"
 
 _Static_assert((int)INVARIANT_COUNT <= (int)WIDE_SET_SIZE, "a target holds a set of invariants");
 
@@ -74,7 +74,7 @@ const fuzz_target fuzz_targets[TARGET_COUNT] = {
         .groups = AIMS_AT(ALWAYS) | AIMS_AT(SUSPENSION) | AIMS_AT(EXECUTION),
         .essentials = SUSPEND_ESSENTIALS,
         .reserve_odds = 2,
-        .library_odds = 3,
+        .library_odds = 6,
         .wild_odds = 16,
         .fresh_odds = 4,
     },
@@ -120,7 +120,7 @@ const fuzz_target fuzz_targets[TARGET_COUNT] = {
         .groups = AIMS_AT(ALWAYS) | AIMS_AT(AGENTS),
         .essentials = ATTACH_ESSENTIALS,
         .late_odds = 2,
-        .exit_odds = 2,
+        .exit_odds = 1,
         .fresh_odds = 3,
     },
     {
@@ -135,7 +135,7 @@ const fuzz_target fuzz_targets[TARGET_COUNT] = {
         .mode_weights = {1, 1, 10, 2},
         .capabilities = BASICS | CAN(TAGS) | CAN(OBJECT_FREE),
         .behaviours = DOES(SCALAR) | DOES(ELIDE) | DOES(ALLOCATE) | DOES(YIELD) | DOES(PARK) |
-                      DOES(DEEP) | DOES(MONITOR),
+                      DOES(DEEP) | DOES(MONITOR) | DOES(SPAWN),
         .scopes = DOES(IN_SYNCHRONIZED) | DOES(IN_NATIVE),
         .events = SENDS(OBJECT_FREE) | SENDS(HOOK),
         .flags = 1U << FLAG_BATCH | 1U << FLAG_EAGER_COMPILE,
@@ -240,7 +240,7 @@ const fuzz_target fuzz_targets[TARGET_COUNT] = {
                       ATTACH_ESSENTIALS | HEAP_ESSENTIALS,
         .late_odds = 16,
         .reserve_odds = 10,
-        .exit_odds = 5,
+        .exit_odds = 2,
         .wild_odds = 24,
         .fresh_odds = 5,
     },
@@ -269,9 +269,12 @@ const fuzz_target *target_find(const char *name, GError **error) {
     return NULL;
 }
 
-const fuzz_target *target_for_jvm(const fuzz_target *self, uint64_t *random) {
+fuzz_target target_for_jvm(const fuzz_target *self, uint64_t *random) {
     bool is_mixed = self == &fuzz_targets[TARGET_COUNT - 1];
-    return is_mixed && random_one_in(random, 2)
-               ? &fuzz_targets[random_below(random, TARGET_COUNT - 1)]
-               : self;
+    fuzz_target chosen = is_mixed && random_one_in(random, 2)
+                             ? fuzz_targets[random_below(random, TARGET_COUNT - 1)]
+                             : *self;
+    // Their first use in a JVM takes as long as tens of trials.
+    chosen.scopes &= ~LINKING | dice_subset(random, LINKING, chosen.scopes == LINKING ? 4 : 1);
+    return chosen;
 }

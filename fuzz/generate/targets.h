@@ -34,8 +34,9 @@ extern const fuzz_target fuzz_targets[TARGET_COUNT];
 
 const fuzz_target *target_find(const char *name, GError **error);
 
-// The target whose weights one JVM follows: `mixed` often borrows those of another.
-const fuzz_target *target_for_jvm(const fuzz_target *self, uint64_t *random);
+// The target whose weights one JVM follows: `mixed` often borrows those of another. Most JVMs leave
+// the scopes out that link classes.
+fuzz_target target_for_jvm(const fuzz_target *self, uint64_t *random);
 
 #define AIMS_AT(GROUP) (1U << GROUP_##GROUP)
 

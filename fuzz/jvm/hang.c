@@ -100,24 +100,58 @@ static void name_hang_by_stack(runner *self, violation *hang, const native_stack
     }
 }
 
-violation *hang_judge(runner *self, GString *place, pid_t *stuck) {
+// These loops wake on a timer, but have no bound: only another thread can end them. They are the
+// harness's own, an idle VM thread's, a monitor's contender's, and those around the mounting of
+// virtual threads.
+static bool waits_for_another(const native_stack *stack) {
+    for (guint i = 0; i < stack->functions->len; i++) {
+        const char *function = stack->functions->pdata[i];
+        if (g_str_equal(function, "patience_left")) {
+            return true;
+        }
+        if (strstr(function, "::") != NULL && !hang_only_waits(function)) {
+            return g_regex_match_simple(
+                "^(VMThread::wait_for_operation|ObjectMonitor::(EnterI|enter_internal)|("
+                "JvmtiVTMSTransition|MountUnmount)Disabler::)",
+                function, 0, 0);
+        }
+    }
+    return false;
+}
+
+static bool all_wait_for_another(const GArray *pollers, const GPtrArray *stacks) {
+    guint waiting = 0;
+    for (guint i = 0; i < stacks->len; i++) {
+        const native_stack *stack = stacks->pdata[i];
+        for (guint j = 0; j < pollers->len; j++) {
+            waiting += g_array_index(pollers, pid_t, j) == stack->tid && waits_for_another(stack);
+        }
+    }
+    return waiting == pollers->len;
+}
+
+void hang_sighting_clear(hang_sighting *self) {
+    g_free(self->place);
+}
+
+hang_sighting hang_judge(runner *self, const GArray *pollers) {
     ending_forget(self);
     ending_judge(self, ENDING_HUNG);
     violation *hang = violation_by_silence(&self->verdict);
     if (hang == NULL) {
-        return NULL;
+        return (hang_sighting){0};
     }
-    g_string_assign(place, hang->signature);
+    GString *place = g_string_new(hang->signature);
     g_autoptr(GPtrArray) stacks = stacks_of_process(self->jvm->pid, self->jvm->shared->snapshots);
     const native_stack *stack = stack_of_hang(self, hang, stacks);
     if (stack != NULL) {
         name_hang_by_stack(self, hang, stack, place);
-        *stuck = stack->tid;
     }
     GString *text = g_string_new("Native stacks:\n\n");
     stacks_append(text, stacks);
     self->death.all_stacks = g_string_free(text, false);
-    return hang;
+    return (hang_sighting){g_string_free(place, false), stack == NULL ? 0 : stack->tid,
+                           all_wait_for_another(pollers, stacks)};
 }
 
 void hang_add_java_stacks(runner *self) {

@@ -74,6 +74,10 @@ GStrv launch_command(const jdk *target, const jvm_settings *settings, const laun
     GPtrArray *words = g_ptr_array_new_with_free_func(g_free);
     add(words, "%s", target->java);
     add(words, extras->scenario_jar == NULL ? "-Xmx192m" : "-Xmx512m");
+    // ZGC commits its initial heap page by page, which would take most of a JVM's life.
+    if (settings->collector == COLLECTOR_Z && !user_chose_collector(extras)) {
+        add(words, "-Xms16m");
+    }
     add(words, "-XX:-UsePerfData");
     // The output is kept in memory, which no full disk can cut short.
     if (!target->reports_to_file) {
@@ -114,9 +118,7 @@ static bool attaches(const plan *subject) {
     for (const plan_script *script = subject->scripts;
          script < subject->scripts + subject->script_count; script++) {
         for (uint32_t i = 0; i < script->step_count; i++) {
-            uint8_t operation = script->steps[i].operation;
-            has_step |= operation == OP_ATTACH || operation == OP_ATTACH_FAILING ||
-                        operation == OP_ATTACH_STATIC;
+            has_step |= (operation_rows[script->steps[i].operation].traits & ATTACHES) != 0;
         }
     }
     return subject->jvm.load == LOAD_LATE ||

@@ -1,6 +1,7 @@
 #include "fuzz/jvm/process.h"
 
 #include "fuzz/jvm/janitor.h"
+#include "fuzz/jvm/threads.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -154,10 +155,7 @@ void process_signal(const jvm_process *self, int signal_number) {
 }
 
 bool process_is_stopped(const jvm_process *self) {
-    g_autofree char *path = g_strdup_printf("/proc/%d/stat", self->pid);
-    g_autofree char *text = NULL;
-    const char *name_end = g_file_get_contents(path, &text, NULL, NULL) ? strrchr(text, ')') : NULL;
-    return name_end != NULL && g_ascii_tolower(name_end[2]) == 't';
+    return g_ascii_tolower(threads_state(self->pid, self->pid)) == 't';
 }
 
 off_t process_output_size(const jvm_process *self) {

@@ -123,6 +123,7 @@ static bool run_trial(runner *self, const plan *wanted, uint32_t watch, GError *
     }
     channel *shared = self->jvm->shared;
     shared->plan = self->plan;
+    shared->time_limit = self->time_limit;
     trace_restart(&shared->trace);
     fill_pause_table(self, watch);
     self->output_before_trial = process_output_size(self->jvm);

@@ -32,6 +32,7 @@ typedef struct {
     runner_options options;
     uint64_t random;
     uint64_t jvms_started;
+    uint32_t time_limit;                      // of the next trials, as in the channel
     void (*before_long_wait)(void *listener); // for a hang to be confirmed; may be NULL
     void *listener;
 

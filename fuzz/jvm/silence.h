@@ -22,7 +22,7 @@ typedef enum {
     SILENCE_BROKEN,    // there has been progress during a confirmation
     SILENCE_SUSPECT,   // it is long enough to be looked into
     SILENCE_CONFIRMED, // and has lasted ten times as long again
-    SILENCE_DEADLOCK,  // no thread can run again
+    SILENCE_DEADLOCK,  // every thread is asleep, or only polls
 } silence_verdict;
 
 typedef struct {

@@ -1,6 +1,7 @@
 // What the kernel says of a process's threads.
 #pragma once
 
+#include <glib.h>
 #include <stdint.h>
 #include <sys/types.h>
 
@@ -13,6 +14,12 @@ typedef struct {
 
 thread_times threads_times(pid_t pid, pid_t tid);
 
-// 0 unless every thread sleeps with no time-out, but for HotSpot's periodic ones. Otherwise a
-// number that changes whenever one of them runs.
-uint64_t threads_all_asleep(pid_t pid);
+// The letter that `ps` shows, or 0 if the thread is gone.
+char threads_state(pid_t pid, pid_t tid);
+
+// 0 unless every thread is asleep, but for HotSpot's periodic ones. Otherwise a number that changes
+// whenever one of them runs.
+//
+// A time-out that is due within seconds gives 0 too. With `pollers`, the id of such a thread is put
+// there instead, and the number changes only when it next sleeps in another place.
+uint64_t threads_all_asleep(pid_t pid, GArray *pollers);

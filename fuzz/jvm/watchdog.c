@@ -37,20 +37,41 @@ static void end_pauses(pause_table *table) {
     table->watch = MIN(table->watch, WATCH_ONCE);
 }
 
-static observation observe(const jvm_process *jvm, pid_t stuck, bool looks_at_threads) {
-    return (observation){.time = monotonic_now(),
-                         .progress = channel_progress(jvm->shared),
-                         .is_stopped = process_is_stopped(jvm),
-                         .all_asleep = looks_at_threads ? threads_all_asleep(jvm->pid) : 0,
-                         .stuck = stuck != 0 ? threads_times(jvm->pid, stuck) : (thread_times){0}};
+// The watch over one trial.
+typedef struct {
+    runner *runner;
+    bool admits_pollers; // to the proof of a deadlock, until one of them turns out to do more
+    GArray *pollers;     // of pid_t, at the last look
+    pid_t stuck;
+} watchdog;
+
+static observation observe(watchdog *self, bool looks_at_threads) {
+    const jvm_process *jvm = self->runner->jvm;
+    if (looks_at_threads) {
+        g_array_set_size(self->pollers, 0);
+    }
+    return (observation){
+        .time = monotonic_now(),
+        .progress = channel_progress(jvm->shared),
+        .is_stopped = process_is_stopped(jvm),
+        .all_asleep = looks_at_threads ? threads_all_asleep(
+                                             jvm->pid, self->admits_pollers ? self->pollers : NULL)
+                                       : 0,
+        .stuck = self->stuck != 0 ? threads_times(jvm->pid, self->stuck) : (thread_times){0}};
 }
 
-static wait_outcome await_news(runner *self, silence watch, pid_t stuck) {
+static void announce_wait(const runner *in) {
+    if (in->before_long_wait != NULL) {
+        in->before_long_wait(in->listener);
+    }
+}
+
+static wait_outcome await_news(watchdog *self, silence watch) {
     static const wait_outcome outcomes[] = {[SILENCE_BROKEN] = WAIT_PROGRESS,
                                             [SILENCE_SUSPECT] = WAIT_SILENCE,
                                             [SILENCE_CONFIRMED] = WAIT_SILENCE,
                                             [SILENCE_DEADLOCK] = WAIT_DEADLOCK};
-    jvm_process *jvm = self->jvm;
+    jvm_process *jvm = self->runner->jvm;
     for (unsigned beats = 0;; beats++) {
         jvm_news news = process_listen(jvm);
         if (news == HEARD_END || process_is_crashing(jvm)) {
@@ -59,62 +80,79 @@ static wait_outcome await_news(runner *self, silence watch, pid_t stuck) {
         if (news == HEARD_TURN) {
             return WAIT_TURN;
         }
-        if (self->options.interrupted() && beats > BEATS_OF_PAUSES) {
+        if (self->runner->options.interrupted() && beats > BEATS_OF_PAUSES) {
             return WAIT_INTERRUPTED;
         }
         if (beats >= BEATS_OF_PAUSES) {
             end_pauses(&jvm->shared->pauses);
         }
-        silence_verdict meaning =
-            silence_observe(&watch, observe(jvm, stuck, silence_wants_threads(&watch)));
+        observation now = observe(self, silence_wants_threads(&watch));
+        // A JVM that sleeps leaves its cores to another.
+        if (now.all_asleep != 0 && watch.beats > 0) {
+            announce_wait(self->runner);
+        }
+        silence_verdict meaning = silence_observe(&watch, now);
         if (meaning != SILENCE_UNDECIDED) {
             return outcomes[meaning];
         }
     }
 }
 
-// WAIT_SILENCE if the JVM hangs, and its verdict is then made. WAIT_PROGRESS if the silence passed.
-static wait_outcome see_silence_through(runner *self, bool is_proved) {
+static wait_outcome confirm_silence(watchdog *self, const hang_sighting *first) {
+    runner *in = self->runner;
+    announce_wait(in);
+    self->stuck = first->stuck;
+    self->admits_pollers = false;
+    wait_outcome outcome =
+        await_news(self, silence_begin(slowness_of(in->jdk), true, observe(self, false)));
+    outcome = outcome == WAIT_DEADLOCK ? WAIT_SILENCE : outcome;
+    g_auto(hang_sighting) last =
+        outcome == WAIT_SILENCE ? hang_judge(in, self->pollers) : (hang_sighting){0};
+    stalls_end_wait(in->jdk->stalls, first->place, last.place);
+    self->stuck = 0;
+    if (last.place != NULL) {
+        hang_add_java_stacks(in);
+    }
+    return outcome;
+}
+
+// WAIT_SILENCE if the JVM hangs, and its verdict is then made. WAIT_PROGRESS if the watch goes on.
+static wait_outcome see_silence_through(watchdog *self, bool all_sleep) {
     enum {
         AGAIN_ONE_IN = 8
     };
-    g_autoptr(GString) place = g_string_new(NULL);
-    pid_t stuck = 0;
-    if (hang_judge(self, place, &stuck) == NULL) {
+    runner *in = self->runner;
+    g_auto(hang_sighting) seen = hang_judge(in, self->pollers);
+    if (all_sleep && self->pollers->len > 0 && !seen.pollers_wait) {
+        self->admits_pollers = false;
+        return WAIT_PROGRESS;
+    }
+    if (seen.place == NULL) {
         return WAIT_SILENCE;
     }
-    stall_advice advice = is_proved ? STALL_IS_HANG
-                                    : stalls_advise(self->jdk->stalls, place->str,
-                                                    random_one_in(&self->random, AGAIN_ONE_IN));
-    if (advice == STALL_GIVE_UP) {
-        return WAIT_INTERRUPTED;
+    stall_advice advice = all_sleep ? STALL_IS_HANG
+                                    : stalls_advise(in->jdk->stalls, seen.place,
+                                                    random_one_in(&in->random, AGAIN_ONE_IN));
+    if (advice == STALL_IS_HANG) {
+        hang_add_java_stacks(in);
+        return WAIT_SILENCE;
     }
-    if (advice == STALL_WAIT) {
-        if (self->before_long_wait != NULL) {
-            self->before_long_wait(self->listener);
-        }
-        wait_outcome outcome = await_news(
-            self, silence_begin(slowness_of(self->jdk), true, observe(self->jvm, stuck, false)),
-            stuck);
-        outcome = outcome == WAIT_DEADLOCK ? WAIT_SILENCE : outcome;
-        g_autoptr(GString) last_place = g_string_new(NULL);
-        bool lasts = outcome == WAIT_SILENCE && hang_judge(self, last_place, &stuck) != NULL;
-        stalls_end_wait(self->jdk->stalls, place->str, lasts ? last_place->str : NULL);
-        if (!lasts) {
-            return outcome;
-        }
-    }
-    hang_add_java_stacks(self);
-    return WAIT_SILENCE;
+    return advice == STALL_WAIT ? confirm_silence(self, &seen) : WAIT_INTERRUPTED;
 }
 
 bool watchdog_see_through(runner *self, GError **error) {
+    g_autoptr(GArray) pollers = g_array_new(false, false, sizeof(pid_t));
+    // Older releases have stalls that only a periodic safepoint ends.
+    watchdog dog = {.runner = self,
+                    .pollers = pollers,
+                    .admits_pollers =
+                        release_has(self->jdk->version.feature, RELEASE_HANDSHAKE_SUSPENSION)};
     wait_outcome outcome = WAIT_PROGRESS;
     while (outcome == WAIT_PROGRESS) {
         observation first = {.progress = channel_progress(self->jvm->shared)};
-        outcome = await_news(self, silence_begin(slowness_of(self->jdk), false, first), 0);
+        outcome = await_news(&dog, silence_begin(slowness_of(self->jdk), false, first));
         if (outcome == WAIT_SILENCE || outcome == WAIT_DEADLOCK) {
-            outcome = see_silence_through(self, outcome == WAIT_DEADLOCK);
+            outcome = see_silence_through(&dog, outcome == WAIT_DEADLOCK);
         }
     }
     if (outcome == WAIT_SILENCE) {

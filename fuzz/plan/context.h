@@ -31,6 +31,7 @@
     X(SWITCHED, "switched", "An event has been switched while the thread ran with one enabled")    \
     X(ALL_AFTER_ONE, "all-after-one",                                                              \
       "An event has been enabled for all threads after one was enabled for a single thread")       \
+    X(ONE_AFTER_ALL, "one-after-all", "The reverse: for a single thread, after one for all")       \
     X(SWITCHED_AT_START, "switched-at-start", "An event was switched while the thread started")    \
     X(RIVALS_MET, "rivals-met", "Two calls that change or use the same thing have overlapped")     \
     X(SELF_SUSPENDED, "self-suspended", "The thread has suspended itself")                         \
@@ -42,6 +43,7 @@
     X(TAINTED, "tainted", "A stop, PopFrame or forced return may have hit library code")           \
     X(VM_EXIT, "vm-exit", "The JVM has begun to exit")                                             \
     X(LOOPING, "looping", "The call was for a frame whose method may loop")                        \
+    X(CALLING, "calling", "The call was for the top frame, which stood at a call")                 \
     X(RETURNING, "returning", "The call was for the top frame, which stood at a return")           \
     X(THROWING, "throwing", "The call was for the top frame, which an exception may be leaving")
 

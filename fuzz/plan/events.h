@@ -32,9 +32,9 @@ enum {
     X(FIELD_MODIFICATION, FieldModification, CAN(FIELD_WRITES), EVENT_AT_CODE | EVENT_FLOODS,      \
       .causes = DOES(ACT) | DOES(ALLOCATE) | DOES(JNI_FIELDS), .site = OP_SET_WATCH)               \
     X(MONITOR_ENTER, MonitorContendedEnter, CAN(MONITOR_EVENTS), EVENT_OF_THREAD,                  \
-      .causes = DOES(MONITOR), .partner = EVENT_MONITOR_ENTERED)                                   \
+      .causes = DOES(MONITOR) | DOES(LONG_WAIT), .partner = EVENT_MONITOR_ENTERED)                 \
     X(MONITOR_ENTERED, MonitorContendedEntered, CAN(MONITOR_EVENTS), EVENT_OF_THREAD,              \
-      .causes = DOES(MONITOR), .partner = EVENT_MONITOR_ENTER)                                     \
+      .causes = DOES(MONITOR) | DOES(LONG_WAIT), .partner = EVENT_MONITOR_ENTER)                   \
     X(MONITOR_WAIT, MonitorWait, CAN(MONITOR_EVENTS), EVENT_OF_THREAD, .causes = DOES(WAIT),       \
       .partner = EVENT_MONITOR_WAITED)                                                             \
     X(MONITOR_WAITED, MonitorWaited, CAN(MONITOR_EVENTS), EVENT_OF_THREAD, .causes = DOES(WAIT),   \

@@ -38,7 +38,13 @@ enum {
     LIKES_SUSPENDED = 1 << 10, // mostly refused unless its thread is suspended or the caller
     ATTACHES = 1 << 11,        // uses the attach socket
     OUTLASTS_PLAN = 1 << 12,   // what goes wrong against a rival may show only in a later plan
+    STIRS_VM = 1 << 13, // changes its threads, heap, code or environments, whatever a plan does
 };
+
+#define AT_CODE                                                                                    \
+    (SENDS(FRAME_POP) | SENDS(SINGLE_STEP) | SENDS(BREAKPOINT) | SENDS(METHOD_ENTRY) |             \
+     SENDS(METHOD_EXIT) | SENDS(EXCEPTION) | SENDS(EXCEPTION_CATCH) | SENDS(FIELD_ACCESS) |        \
+     SENDS(FIELD_MODIFICATION))
 
 #define ON_THREAD (ON_WORKER | ON_CARRIER | ON_SELF)
 #define ANYWHERE (IN_CONTROLLER | IN_CALLBACK)
@@ -55,7 +61,8 @@ enum {
     X(START, start, TIMING, 0, 0, ON_WORKER | IN_CONTROLLER | MAY_BLOCK,                           \
       "starts an unstarted worker, or unparks a parked one", .results = IN_ANY_STATE(OK))          \
     X(SUSPEND, suspend, WINDOW, 8, CAN(SUSPEND), ON_THREAD | ANYWHERE, "SuspendThread",            \
-      .results = {OK, IS_SUSPENDED, OK, NOT_ALIVE}, .inverse = OP_RESUME)                          \
+      .results = {OK, IS_SUSPENDED, OK, NOT_ALIVE}, .inverse = OP_RESUME,                          \
+      .works_in = AT_CODE | SENDS(HOOK))                                                           \
     X(RESUME, resume, WINDOW, 0, CAN(SUSPEND), ON_WORKER | ON_CARRIER | IN_CONTROLLER,             \
       "ResumeThread", .results = {NOT_SUSPENDED, OK | TYPESTATE, 0, NOT_ALIVE | NOT_SUSPENDED})    \
     X(SUSPEND_LIST, suspend_list, WINDOW, 1, CAN(SUSPEND), IN_CONTROLLER,                          \
@@ -116,11 +123,12 @@ enum {
       "GetThreadGroupChildren on every thread group")                                              \
     X(STOP, stop, STOP, 4, CAN(SIGNAL), ON_FRAME, "StopThread with a new exception")               \
     X(INTERRUPT, interrupt, INTERRUPT, 1, CAN(SIGNAL), ON_WORKER | ANYWHERE,                       \
-      "InterruptThread; of the callbacks, only Hook makes the call")                               \
+      "InterruptThread; of the callbacks, only Hook makes the call", .works_in = SENDS(HOOK))      \
     X(POP_FRAME, pop_frame, DEBUG, 3, CAN(POP_FRAME), ON_FRAME, "PopFrame",                        \
-      .results = ON_A_FRAME(0))                                                                    \
+      .results = ON_A_FRAME(0), .works_in = AT_CODE)                                               \
     X(EARLY_RETURN, early_return, DEBUG, 3, CAN(EARLY_RETURN), ON_FRAME,                           \
-      "the ForceEarlyReturn function that fits the top frame", .results = ON_A_FRAME(BAD_SLOT))    \
+      "the ForceEarlyReturn function that fits the top frame", .results = ON_A_FRAME(BAD_SLOT),    \
+      .works_in = AT_CODE)                                                                         \
     X(GET_LOCAL, get_local, DEBUG, 2, CAN(LOCALS), ON_FRAME | TAKES_NUMBER,                        \
       "GetLocalInt or GetLocalObject on slot 0 at this depth", .results = OF_A_LOCAL)              \
     X(GET_RECEIVER, get_receiver, DEBUG, 1, CAN(LOCALS), ON_FRAME | TAKES_NUMBER,                  \
@@ -139,21 +147,21 @@ enum {
       "loads one whose Agent_OnAttach fails")                                                      \
     X(ATTACH_STATIC, attach_static, ATTACH, 2, 0, IN_CONTROLLER | MAY_BLOCK | ATTACHES,            \
       "starts one that is linked into the process")                                                \
-    X(CYCLE_ENV, cycle_env, ATTACH, 3, 0, TAKES_TIME | IN_CONTROLLER,                              \
+    X(CYCLE_ENV, cycle_env, ATTACH, 3, 0, TAKES_TIME | IN_CONTROLLER | STIRS_VM,                   \
       "creates an environment, takes events in it for this long, and disposes of it",              \
       .results = IN_ANY_STATE(OK | UNAVAILABLE))                                                   \
-    X(PROFILE, profile, ATTACH, 1, 0, TAKES_TIME | IN_CONTROLLER,                                  \
+    X(PROFILE, profile, ATTACH, 1, 0, TAKES_TIME | IN_CONTROLLER | STIRS_VM,                       \
       "takes a profiler's events for this long: compiled code, collections and classes",           \
       .results = IN_ANY_STATE(OK | UNAVAILABLE))                                                   \
-    X(ATTACH_THREAD, attach_thread, ATTACH, 1, 0, IN_CONTROLLER | MAY_BLOCK,                       \
+    X(ATTACH_THREAD, attach_thread, ATTACH, 1, 0, IN_CONTROLLER | STIRS_VM | MAY_BLOCK,            \
       "attaches a native thread, runs Java code on it, and detaches it")                           \
     X(RAW_MONITOR, raw_monitor, ATTACH, 1, 0, TAKES_TIME | ANYWHERE | MAY_BLOCK,                   \
       "enters a shared raw monitor twice, holds it this long, and exits it three times")           \
     X(RAW_WAIT, raw_wait, CHURN, 1, 0, ANYWHERE | MAY_BLOCK,                                       \
       "notifies the waiters of the shared raw monitor, and waits on it for 1 ms",                  \
       .results = IN_ANY_STATE(OK | INTERRUPTED))                                                   \
-    X(FOLLOW_REFERENCES, follow_references, HEAP, 4, CAN(TAGS), ANYWHERE, "FollowReferences",      \
-      .needs = DOES(SCALAR))                                                                       \
+    X(FOLLOW_REFERENCES, follow_references, HEAP, 4, CAN(TAGS), ANYWHERE | STIRS_VM,               \
+      "FollowReferences", .needs = DOES(SCALAR))                                                   \
     X(ITERATE_HEAP, iterate_heap, HEAP, 2, CAN(TAGS), ANYWHERE, "IterateThroughHeap",              \
       .needs = DOES(SCALAR))                                                                       \
     X(ITERATE_REACHABLE, iterate_reachable, HEAP, 1, CAN(TAGS), ANYWHERE,                          \
@@ -162,16 +170,17 @@ enum {
       "tags and holds a new object, and lets the oldest one go", .shown_by = SENDS(OBJECT_FREE))   \
     X(GET_TAGGED, get_tagged, HEAP, 2, CAN(TAGS), IN_CONTROLLER,                                   \
       "GetObjectsWithTags on the held objects")                                                    \
-    X(FORCE_GC, force_gc, CHURN, 1, 0, ANYWHERE, "ForceGarbageCollection",                         \
+    X(FORCE_GC, force_gc, CHURN, 1, 0, ANYWHERE | STIRS_VM, "ForceGarbageCollection",              \
       .causes = SENDS(GC_START) | SENDS(GC_FINISH))                                                \
-    X(RETRANSFORM, retransform, CHURN, 1, CAN(RETRANSFORM), ON_WORKER | IN_CONTROLLER,             \
+    X(RETRANSFORM, retransform, CHURN, 1, CAN(RETRANSFORM), ON_WORKER | IN_CONTROLLER | STIRS_VM,  \
       "RetransformClasses, with no change, on the worker's behaviours",                            \
       .causes = SENDS(CLASS_FILE_LOAD))                                                            \
-    X(UPCALL, upcall, CHURN, 3, 0, IN_CALLBACK, "calls a Java method that returns normally")       \
+    X(UPCALL, upcall, CHURN, 3, 0, IN_CALLBACK,                                                    \
+      "calls a Java method that returns normally, and at times reads the stack from there")        \
     X(COMPARE_STACKS, compare_stacks, QUERY, 1, 0, ON_FRAME,                                       \
       "asks for the frames of a thread that is still in four ways, which must agree")              \
     X(SWAP_LOCALS, swap_locals, DEBUG, 1, CAN(LOCALS), ON_SELF | IN_CALLBACK | LIKES_SUSPENDED,    \
-      "in Hook, gets, sets and gets again a local of each type")                                   \
+      "in Hook, gets, sets and gets again a local of each type", .works_in = SENDS(HOOK))          \
     X(COUNT_TAGGED, count_tagged, HEAP, 1, CAN(TAGS), IN_CONTROLLER,                               \
       "looks for the held objects with GetTag and the heap iterations")                            \
     X(SET_WATCH, set_watch, WATCH, 3, CAN(FIELD_READS) | CAN(FIELD_WRITES), ANYWHERE,              \
@@ -216,7 +225,8 @@ enum {
       "waits, at most this long, until the worker has left its last lap")                          \
     X(COUNT_MONITORS, count_monitors, MONITORS, 1, CAN(OWNED_MONITORS) | CAN(MONITOR_USAGE),       \
       ON_SELF | IN_CALLBACK, "in Hook, asks about the monitors that the worker's scopes hold",     \
-      .needs = DOES(IN_LOCK) | DOES(IN_SYNCHRONIZED) | DOES(IN_MONITOR))                           \
+      .needs = DOES(IN_LOCK) | DOES(IN_SYNCHRONIZED) | DOES(IN_MONITOR) | DOES(IN_JNI_MONITOR),    \
+      .works_in = SENDS(HOOK))                                                                     \
     X(ENTER_MONITOR, enter_monitor, MONITORS, 0, 0, IN_CONTROLLER | MAY_BLOCK,                     \
       "enters the shared monitor, until exit_monitor or the last round")                           \
     X(EXIT_MONITOR, exit_monitor, MONITORS, 0, 0, IN_CONTROLLER, "exits it")                       \

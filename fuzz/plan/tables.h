@@ -20,6 +20,7 @@ typedef struct {
     wide_set needs;         // the behaviours that give it something to work on
     event_set shown_by;     // a plan enables one of these, to see its effect
     event_set causes;       // a plan switches one of these around it
+    event_set works_in;     // the callbacks in which it is not skipped or refused; none is all
 } operation_row;
 
 typedef struct {

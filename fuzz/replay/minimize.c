@@ -125,10 +125,9 @@ static void tune(shrinking *self, int64_t until) {
     runner *in = self->outer->runner;
     self->outer->phase = "tuning";
     g_autofree aim_list *aims = g_new0(aim_list, 1);
-    g_autofree reach_counts *counts = g_new0(reach_counts, 1);
     if (is_worth_tuning(self) && may_go_on(self, until) &&
         runner_trial(in, &self->outer->best, AIM_WATCH, &self->failure) && in->watched) {
-        aims_from_trial(aims, in->symbols, &in->jvm->shared->pauses, counts);
+        aims_from_trial(aims, in->symbols, &in->jvm->shared->pauses);
     }
     for (unsigned i = 0; i < MOST_CANDIDATES && is_worth_tuning(self) && may_go_on(self, until);
          i++) {

@@ -57,20 +57,15 @@ static int64_t life_of(const plan *wanted, unsigned serial) {
            quarters[serial % G_N_ELEMENTS(quarters)] / 4;
 }
 
-typedef struct {
-    reach_counts counts;
-    aim_list aims;
-} shaker;
-
 // A pause that does nothing here is aimed afresh. Without one, pauses are added.
-static void vary_pauses(const shaker *self, plan *variant, uint64_t idle, uint64_t *random) {
+static void vary_pauses(const aim_list *aims, plan *variant, uint64_t idle, uint64_t *random) {
     for (uint32_t i = 0; i < variant->pause_count; i++) {
         if (idle >> i & 1) {
-            aims_replace_pause(&self->aims, &variant->pauses[i], random);
+            aims_replace_pause(aims, &variant->pauses[i], random);
         }
     }
     if (idle == 0) {
-        aims_add_pauses(&self->aims, variant, random);
+        aims_add_pauses(aims, variant, random);
     }
 }
 
@@ -84,7 +79,7 @@ bool reproduce(runner *in, const plan *wanted, attempt_options options, attempt 
     *result = (attempt){0};
     plan_course *course = &result->course;
     int64_t start = monotonic_now();
-    g_autofree shaker *shake = options.shakes && in->options.pauses ? g_new0(shaker, 1) : NULL;
+    g_autofree aim_list *aims = options.shakes && in->options.pauses ? g_new0(aim_list, 1) : NULL;
     plan variant = *wanted;
     unsigned jvms = 0;
     runner_retire(in);
@@ -96,20 +91,19 @@ bool reproduce(runner *in, const plan *wanted, attempt_options options, attempt 
             jvms++;
         }
         bool shaking =
-            shake != NULL && (jvms % SHAKEN_JVM_ONE_IN == 0 || course->unplaced_pauses != 0);
-        bool watching =
-            shaking && (shake->aims.count == 0 || course->trials % TRIALS_PER_WATCH == 0);
+            aims != NULL && (jvms % SHAKEN_JVM_ONE_IN == 0 || course->unplaced_pauses != 0);
+        bool watching = shaking && (aims->count == 0 || course->trials % TRIALS_PER_WATCH == 0);
         if (!shaking || watching || course->trials % TRIALS_PER_SHAKE == 0) {
             variant = *wanted;
         }
         if (shaking && !watching && course->trials % TRIALS_PER_SHAKE == 0) {
-            vary_pauses(shake, &variant, course_idle_pauses(course, wanted), &in->random);
+            vary_pauses(aims, &variant, course_idle_pauses(course, wanted), &in->random);
         }
         if (!runner_trial(in, &variant, watching ? AIM_WATCH : WATCH_OFF, error)) {
             return false;
         }
         if (watching && in->watched) {
-            aims_from_trial(&shake->aims, in->symbols, &in->jvm->shared->pauses, &shake->counts);
+            aims_from_trial(aims, in->symbols, &in->jvm->shared->pauses);
         }
         if (!shaking || watching) {
             course->unplaced_pauses |= in->unplaced;

@@ -7,6 +7,7 @@
 #include "fuzz/generate/targets.h"
 #include "fuzz/known/known.h"
 #include "fuzz/search/coverage.h"
+#include "fuzz/search/heuristics.h"
 #include "fuzz/search/lookalikes.h"
 #include "fuzz/search/steering.h"
 #include "fuzz/search/unexcused.h"
@@ -32,6 +33,7 @@ typedef struct {
     int64_t duration;
     unsigned jobs;
     bool feedback;
+    uint32_t without; // bits of heuristic
     bool fail_fast;
     const char *until;           // a bug of `catalogue`, or NULL
     const known_list *catalogue; // as `known`, but the shipped list under --known none
@@ -57,7 +59,7 @@ typedef struct {
     GHashTable *bugs_tried; // what came of each
     GHashTable *answers;    // with a baseline: trials by call, state and result
     uint8_t coverage[COVERAGE_SLOTS];
-    reach_counts reach;
+    aim_tries tries;
     steering *steering;
     unexcused *unexcused;
     lookalikes *lookalikes;

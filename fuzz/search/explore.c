@@ -7,15 +7,23 @@
 #include "fuzz/plan/text.h"
 #include "fuzz/search/corpus.h"
 
+enum {
+    LONGEST_SLICE = 10 * MILLISECOND
+};
+
 typedef struct {
     jvm_life *life;
     workbench *bench;
     uint64_t *random;
-    const fuzz_target *target;
+    fuzz_target target;
     jvm_settings settings;
     bool has_theme; // a plan of the corpus, whose settings the JVM has
     plan theme;
 } explorer;
+
+static bool uses(const explorer *self, heuristic which) {
+    return !(self->bench->run->options.without & bit(which));
+}
 
 static void add_to_corpus(explorer *self, const plan *subject) {
     campaign *run = self->bench->run;
@@ -42,18 +50,16 @@ static bool may_harm_later_plans(const plan *subject) {
     return may_harm;
 }
 
-// A short plan is repeated, so that each gets about the same time.
-static void try_plan(explorer *self, plan *subject, int64_t time, bool watches) {
+// Rounds end, or the plan is repeated, so that it gets about this much time.
+static void try_plan(explorer *self, plan *subject, int64_t time) {
+    self->bench->runner->time_limit =
+        time <= LONGEST_SLICE && uses(self, HEURISTIC_SHORT_TRIALS) ? (uint32_t)time : 0;
     workbench_take_plan(self->bench, subject);
     unsigned novelty = self->bench->novelty;
-    int64_t end = monotonic_now() + (watches ? 0 : time);
+    int64_t end = monotonic_now() + time / 2;
     do {
         life_run_trial(self->life, subject, WATCH_ONCE);
     } while (monotonic_now() < end && life_goes_on(self->life));
-    // By now its classes are loaded, which would otherwise be most of what is seen.
-    if (watches && life_goes_on(self->life)) {
-        life_run_trial(self->life, subject, AIM_WATCH);
-    }
     if (self->bench->novelty > novelty && self->bench->run->options.feedback && !subject->exits) {
         add_to_corpus(self, subject);
     }
@@ -72,24 +78,35 @@ static bool draw_from_corpus(explorer *self, plan *drawn) {
     return range > 0;
 }
 
+static plan_size choose_size(const explorer *self) {
+    enum {
+        LARGE_ONE_IN = 12
+    };
+    return !uses(self, HEURISTIC_SMALL_PLANS) ||
+                   (uses(self, HEURISTIC_LARGE_PLANS) && random_one_in(self->random, LARGE_ONE_IN))
+               ? PLAN_LARGE
+               : PLAN_SMALL;
+}
+
 static void propose_plan(explorer *self, plan *proposed) {
     plan other;
     // A plan for another kind of JVM would lose its reserved threads, or waste the reserve.
-    if (random_one_in(self->random, 2) || !draw_from_corpus(self, &other) ||
+    if (!random_one_in(self->random, 6) || !draw_from_corpus(self, &other) ||
         (other.jvm.reserve == 0) != (self->settings.reserve == 0) ||
         other.jvm.load != self->settings.load) {
-        generate_plan(proposed, self->target, &self->settings, self->random);
+        generate_plan(proposed, &self->target, &self->settings, choose_size(self), self->random);
         return;
     }
     *proposed = self->has_theme && random_one_in(self->random, 2) ? self->theme : other;
     proposed->jvm = self->settings;
     proposed->exits = false;
-    mutate_plan(proposed, &other, self->target, self->random);
+    mutate_plan(proposed, &other, &self->target, self->random);
 }
 
 static bool is_avoided(explorer *self, const plan *candidate) {
     g_mutex_lock(&self->bench->run->lock);
     bool avoided =
+        uses(self, HEURISTIC_STEERING) &&
         steering_avoids(self->bench->where->steering, candidate, self->bench->where->spent);
     g_mutex_unlock(&self->bench->run->lock);
     return avoided;
@@ -118,34 +135,67 @@ static void aim_blindly(explorer *self) {
     aims_at_random(&self->bench->aims, symbols, self->random);
 }
 
-static void try_next_plan(explorer *self) {
+// False once other plans have more to offer.
+static bool add_pauses(explorer *self, plan *variant) {
+    workbench *bench = self->bench;
+    if (!uses(self, HEURISTIC_UNTRIED_PAUSES) || !bench->run->options.feedback) {
+        aims_add_pauses(&bench->aims, variant, self->random);
+        return true;
+    }
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&bench->run->lock);
+    return aims_add_untried_pauses(&bench->aims, &bench->where->tries, variant, self->random);
+}
+
+static void try_with_pauses(explorer *self, const plan *chosen) {
     enum {
-        AIMED_ONE_IN = 6,
-        BRIEF_AIMED_ONE_IN = 2,
-        TIME_PER_PLAN = 6 * MILLISECOND,
-        TIME_FOR_AIMS = 60 * MILLISECOND,
+        TIME_FOR_AIMS = 30 * MILLISECOND,
+        MOST_STALE = 4,
     };
-    const campaign_options *options = &self->bench->run->options;
-    plan chosen;
-    choose_plan(self, &chosen);
-    // A plan of few rounds has few chances of its own, so it gains most from pauses.
-    bool aims = random_one_in(self->random,
-                              chosen.rounds <= BRIEF_ROUNDS ? BRIEF_AIMED_ONE_IN : AIMED_ONE_IN);
     self->bench->aims.count = 0;
-    try_plan(self, &chosen, TIME_PER_PLAN, aims);
-    if (aims && options->runner.pauses && !options->feedback && life_goes_on(self->life)) {
+    if (self->bench->run->options.feedback) {
+        // By now its classes are loaded, which would otherwise be most of what is seen.
+        self->bench->runner->time_limit = MILLISECOND;
+        life_run_trial(self->life, chosen, AIM_WATCH);
+        if (!uses(self, HEURISTIC_MUTEX_PAUSES)) {
+            aims_drop_unlock(&self->bench->aims);
+        }
+    } else {
         aim_blindly(self);
     }
+    unsigned stale = 0;
     for (int64_t end = monotonic_now() + TIME_FOR_AIMS;
-         monotonic_now() < end && self->bench->aims.count > 0 && options->runner.pauses &&
+         self->bench->aims.count > 0 && stale < MOST_STALE && monotonic_now() < end &&
          life_goes_on(self->life);) {
-        plan variant = chosen;
-        aims_add_pauses(&self->bench->aims, &variant, self->random);
-        try_plan(self, &variant, 0, false);
+        plan variant = *chosen;
+        stale += !add_pauses(self, &variant);
+        try_plan(self, &variant, MILLISECOND);
+    }
+}
+
+// A plan of few rounds has few chances of its own, so it gains most from pauses.
+static bool deserves_pauses(explorer *self, const plan *chosen) {
+    enum {
+        AIMED_ONE_IN = 10,
+        BRIEF_AIMED_ONE_IN = 4,
+    };
+    return self->bench->run->options.runner.pauses &&
+           random_one_in(self->random,
+                         chosen->rounds <= BRIEF_ROUNDS ? BRIEF_AIMED_ONE_IN : AIMED_ONE_IN);
+}
+
+static void try_next_plan(explorer *self) {
+    enum {
+        TIME_FOR_HARM = 60 * MILLISECOND,
+    };
+    plan chosen;
+    choose_plan(self, &chosen);
+    try_plan(self, &chosen, dice_fair_time(self->random, MILLISECOND, 3));
+    if (life_goes_on(self->life) && deserves_pauses(self, &chosen)) {
+        try_with_pauses(self, &chosen);
     }
     if (may_harm_later_plans(&chosen)) {
         if (life_goes_on(self->life)) {
-            try_plan(self, &chosen, TIME_FOR_AIMS, false);
+            try_plan(self, &chosen, TIME_FOR_HARM);
         }
         self->life->ended = true;
     }
@@ -166,35 +216,41 @@ static bool draw_theme(explorer *self) {
     return drawn || (random_one_in(self->random, 4) && draw_from_corpus(self, &self->theme));
 }
 
+// A late attach happens once in a JVM, and only compilers gain from age.
+static int64_t choose_span(const explorer *self) {
+    bool compiles = self->settings.mode != MODE_INTERPRETER;
+    return self->settings.load == LOAD_LATE ? 20 * MILLISECOND
+           : !uses(self, HEURISTIC_SHORT_LIVES)
+               ? SECOND
+               : dice_fair_time(self->random, 250 * MILLISECOND, compiles ? 3 : 1);
+}
+
 void explore(jvm_life *life) {
     g_autofree explorer *self = g_new0(explorer, 1);
     self->life = life;
     self->bench = &life->bench;
     self->random = &life->owner->random;
     self->target = target_for_jvm(self->bench->run->options.target, self->random);
+    self->target.library_odds *= uses(self, HEURISTIC_LIBRARY_PLANS);
     self->has_theme = draw_theme(self);
     self->settings =
-        self->has_theme ? self->theme.jvm : generate_settings(self->target, self->random);
+        self->has_theme ? self->theme.jvm : generate_settings(&self->target, self->random);
     jdk_adapt_settings(self->bench->where->jdk, &self->settings);
-    // A late attach happens once in a JVM, and only compilers gain from age.
-    uint32_t longest = self->settings.mode == MODE_INTERPRETER ? 500 : 2000;
-    self->life->span =
-        (self->settings.load == LOAD_LATE ? 20 : dice_scale(self->random, 200, longest)) *
-        MILLISECOND;
+    self->life->span = choose_span(self);
     if (self->has_theme && !is_avoided(self, &self->theme)) {
         plan unchanged = self->theme;
-        try_plan(self, &unchanged, MIN(self->life->span / 2, self->theme.warmup_ms * MILLISECOND),
-                 false);
+        try_plan(self, &unchanged,
+                 MIN(self->life->span / 2, MAX(self->theme.warmup_ms, 30) * MILLISECOND));
         self->life->ended |= may_harm_later_plans(&unchanged);
     }
     while (life_goes_on(self->life)) {
         try_next_plan(self);
     }
     if (!self->life->ended && !campaign_is_over(self->bench->run) &&
-        dice_odds(self->random, self->target->exit_odds)) {
+        dice_odds(self->random, self->target.exit_odds)) {
         plan last;
         choose_plan(self, &last);
-        generate_exit(&last, self->target, self->random);
-        try_plan(self, &last, 0, false);
+        generate_exit(&last, &self->target, self->random);
+        try_plan(self, &last, 0);
     }
 }

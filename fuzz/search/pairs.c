@@ -13,6 +13,7 @@ void pairs_mirror(jvm_life *life) {
     const GArray *history = life->bench.history;
     for (guint i = 0; i < history->len && life_goes_on(mirror); i++) {
         past_plan each = g_array_index(history, past_plan, i);
+        mirror->bench.runner->time_limit = each.time_limit;
         workbench_take_plan(&mirror->bench, &each.plan);
         for (unsigned trial = 0; trial < each.trials && life_goes_on(mirror); trial++) {
             life_run_trial(mirror, &each.plan, WATCH_ONCE);

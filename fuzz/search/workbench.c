@@ -38,7 +38,16 @@ void workbench_take_plan(workbench *self, plan *subject) {
     if (self->history->len == LONGEST_HISTORY) {
         g_array_remove_range(self->history, 0, LONGEST_HISTORY / 2);
     }
-    g_array_append_vals(self->history, &(past_plan){.plan = *subject}, 1);
+    g_array_append_vals(self->history,
+                        &(past_plan){.plan = *subject, .time_limit = self->runner->time_limit}, 1);
+}
+
+// Two bugs may share a signature, and what their plans have in common is then most of a target.
+static const char *cause_of(const workbench *self, const violation *found) {
+    const char *bug = found == NULL ? ""
+                                    : known_label(self->run->options.catalogue, found->signature,
+                                                  found->context, self->where->jdk->version);
+    return bug != NULL ? bug : found->signature;
 }
 
 void workbench_count_trial(workbench *self) {
@@ -62,8 +71,8 @@ void workbench_count_trial(workbench *self) {
         self->novelty += added;
     } else if (source->verdict.violation_count > 0 || source->verdict.inconclusive) {
         const violation *first = runner_violation(source, &(expectation){0});
-        steering_blame(where->steering, first == NULL ? "" : first->signature, &source->plan,
-                       source->cost + 2 * where->jdk->fastest_start);
+        steering_blame(where->steering, cause_of(self, first), &source->plan,
+                       share + 2 * where->jdk->fastest_start);
     }
     g_mutex_unlock(&self->run->lock);
 }
@@ -75,9 +84,7 @@ bool workbench_trial(workbench *self, const plan *subject, uint32_t watch, GErro
     }
     workbench_count_trial(self);
     if (source->watched && watch == AIM_WATCH) {
-        g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->run->lock);
-        aims_from_trial(&self->aims, source->symbols, &source->jvm->shared->pauses,
-                        &self->where->reach);
+        aims_from_trial(&self->aims, source->symbols, &source->jvm->shared->pauses);
     }
     return true;
 }

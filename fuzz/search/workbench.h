@@ -6,6 +6,7 @@
 typedef struct {
     plan plan;
     unsigned trials;
+    uint32_t time_limit;
 } past_plan;
 
 typedef struct {

@@ -41,7 +41,7 @@ static bool holds_distance(const cs_insn *instruction, unsigned at, int64_t dist
 
 // A fault must happen at the function's own address, for hs_err to name it, and a call must leave
 // a return address there.
-static bool can_run_elsewhere(const decoder *self, uint8_t *relative_at) {
+static bool can_run_elsewhere(const decoder *self, bool may_fault, uint8_t *relative_at) {
     const cs_insn *instruction = self->instruction;
     const cs_x86 *x86 = &instruction->detail->x86;
     if (is_in(self, CS_GRP_CALL) || is_in(self, CS_GRP_INT) || instruction->id == X86_INS_UD2 ||
@@ -60,18 +60,19 @@ static bool can_run_elsewhere(const decoder *self, uint8_t *relative_at) {
             return holds_distance(instruction, *relative_at, operand->mem.disp);
         }
         if (operand->type == X86_OP_MEM) {
-            return instruction->id == X86_INS_LEA || instruction->id == X86_INS_NOP;
+            return !may_fault || instruction->id == X86_INS_LEA || instruction->id == X86_INS_NOP;
         }
     }
     return true;
 }
 
-void decoder_describe(decoder *self, const uint8_t *code, size_t size, pause_site *site) {
+void decoder_describe(decoder *self, const uint8_t *code, size_t size, bool may_fault,
+                      pause_site *site) {
     uint64_t address = 0;
     uint8_t relative_at = 0;
     bool copied = self->instruction != NULL &&
                   cs_disasm_iter(self->capstone, &code, &size, &address, self->instruction) &&
-                  can_run_elsewhere(self, &relative_at);
+                  can_run_elsewhere(self, may_fault, &relative_at);
     site->length = copied ? (uint8_t)self->instruction->size : 0;
     site->relative_at = copied ? relative_at : 0;
 }

@@ -12,4 +12,5 @@ decoder *decoder_new(void);
 void decoder_free(decoder *self);
 
 // Sets the site's `length` and `relative_at` from the `size` bytes at the function's entry.
-void decoder_describe(decoder *self, const uint8_t *code, size_t size, pause_site *site);
+void decoder_describe(decoder *self, const uint8_t *code, size_t size, bool may_fault,
+                      pause_site *site);

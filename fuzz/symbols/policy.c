@@ -133,11 +133,16 @@ bool policy_is_candidate(const char *name) {
            policy_safety(name) != FUNCTION_UNTOUCHABLE;
 }
 
+bool policy_unlocks(const char *name) {
+    return g_str_equal(name, "Mutex::unlock") || g_str_equal(name, "Monitor::unlock");
+}
+
 function_safety policy_safety(const char *name) {
     static word_finder untouchable_finder = {.words = untouchable};
     static word_finder misleading_finder = {.words = misleading};
     if (finds_in_name(&untouchable_finder, name)) {
         return FUNCTION_UNTOUCHABLE;
     }
-    return finds_in_name(&misleading_finder, name) ? FUNCTION_WATCHABLE : FUNCTION_PAUSABLE;
+    return !policy_unlocks(name) && finds_in_name(&misleading_finder, name) ? FUNCTION_WATCHABLE
+                                                                            : FUNCTION_PAUSABLE;
 }

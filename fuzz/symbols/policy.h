@@ -10,3 +10,7 @@ bool policy_may_be_candidate(const char *symbol);
 bool policy_is_candidate(const char *name);
 
 function_safety policy_safety(const char *name);
+
+// Whether it releases one of the VM's mutexes. A pause there stands for one at every function that
+// runs under a mutex, inlined or not.
+bool policy_unlocks(const char *name);

@@ -52,8 +52,9 @@ static void add_site(vm_symbols *symbols, vm_function *function, uint32_t offset
     const image *library = &symbols->library;
     size_t into_code = offset - library->code_offset;
     pause_site site = {.offset = offset};
+    // A mutex that has been locked is there, and stepping so hot a function would be slow.
     decoder_describe(symbols->decoder, library->code + into_code, library->code_size - into_code,
-                     &site);
+                     !policy_unlocks(function->name), &site);
     g_array_append_val(function->sites, site);
 }
 
@@ -136,6 +137,10 @@ vm_symbols *symbols_open(const char *libjvm_path) {
     }
     image_release_code(&symbols->library);
     return symbols;
+}
+
+const vm_function *symbols_unlock_function(const vm_symbols *symbols) {
+    return symbols->mutex_functions[G_N_ELEMENTS(mutex_functions) - 1];
 }
 
 void symbols_free(vm_symbols *symbols) {

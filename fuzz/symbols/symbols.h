@@ -32,6 +32,9 @@ const char *symbols_why_no_pauses(const vm_symbols *symbols);
 // The functions worth watching, sorted by name. None is untouchable. An index here is an index
 // into a pause table's `seen`.
 unsigned symbols_candidate_count(const vm_symbols *symbols);
+
+// What releases the VM's mutexes; NULL if it has no symbol.
+const vm_function *symbols_unlock_function(const vm_symbols *symbols);
 const vm_function *symbols_candidate(const vm_symbols *symbols, unsigned index);
 
 // Any function, candidate or not; NULL if this build lacks it.

@@ -26,6 +26,7 @@ typedef struct {
 
 typedef struct {
     plan plan;
+    uint32_t time_limit; // nanoseconds after which no round begins; 0 is the most
 
     char libjvm[PATH_MAX];
     _Atomic capability_set capabilities_lacking; // asked for and not available

@@ -81,6 +81,7 @@ typedef struct {
 
     // Either side sets it to end a trial's pauses. Their traps then go at their next hit.
     _Atomic bool rules_ended;
+    _Atomic uint64_t deadline; // in monotonic nanoseconds; they end then too, unless it is 0
 
     // Results, which outlive a crash. The last two are valid only if the trial watched.
     pause_count counts[PAUSE_MAX_RULES];

@@ -9,7 +9,7 @@ static bool is_of_the_vm(const char *function) {
     return pattern_matches(&vm_names, function);
 }
 
-static bool only_waits(const char *function) {
+bool hang_only_waits(const char *function) {
     PATTERN(waits,
             "^(?:os::|Platform(?:Event|Monitor|Mutex|Parker)::|Park(?:er|Event)::|"
             "(?:Monitor|Mutex)(?:Locker\\w*)?::|\\w*Semaphore::|\\w*WaitBarrier\\w*::|"
@@ -24,7 +24,7 @@ char *hang_signature(const char *const *functions, size_t count) {
     g_autofree char *innermost = NULL;
     for (size_t i = 0; i < count; i++) {
         g_autofree char *function = signature_function(functions[i] != NULL ? functions[i] : "");
-        if (!is_of_the_vm(function) || only_waits(function) || signature_is_helper(function) ||
+        if (!is_of_the_vm(function) || hang_only_waits(function) || signature_is_helper(function) ||
             signature_is_walker(function) || g_strcmp0(function, innermost) == 0) {
             continue;
         }

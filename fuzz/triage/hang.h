@@ -11,3 +11,6 @@ char *hang_signature(const char *const *functions, size_t count);
 
 // Whether the thread is in a native method and has not called back into the VM. No name is NULL.
 bool hang_is_in_native_method(const char *const *functions, size_t count);
+
+// Whether the function is one of the VM's means of waiting, which does not say what for.
+bool hang_only_waits(const char *function);

@@ -36,7 +36,7 @@ static const uint8_t *move_instructions(uint8_t **at, const uint8_t *entry) {
     const uint8_t *next = entry;
     while (next != NULL && next < entry + JUMP_SIZE) {
         pause_site instruction = {0};
-        decoder_describe(reader, next, LONGEST_INSTRUCTION, &instruction);
+        decoder_describe(reader, next, LONGEST_INSTRUCTION, true, &instruction);
         uint8_t *copy = *at;
         emit(at, next, instruction.length);
         if (instruction.relative_at != 0) {
