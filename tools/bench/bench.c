@@ -15,14 +15,21 @@ static const struct {
 } parts[] = {
     {"first", bench_first_finding}, {"throughput", bench_throughput}, {"commands", bench_commands},
     {"bugs", bench_bugs},           {"cold", bench_cold_bugs},        {"search", bench_search},
-    {"fixed", bench_fixed},         {"sweep", bench_sweep},
+    {"fixed", bench_fixed},         {"sweep", bench_sweep},           {"survey", bench_survey},
 };
 
+// The text that a function's last named parameter and those after it give.
+#define FORMATTED(format)                                                                          \
+    __extension__({                                                                                \
+        va_list arguments;                                                                         \
+        va_start(arguments, format);                                                               \
+        char *text = g_strdup_vprintf(format, arguments);                                          \
+        va_end(arguments);                                                                         \
+        text;                                                                                      \
+    })
+
 void bench_give_up(const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    g_printerr("bench: %s\n", g_strdup_vprintf(format, arguments));
-    va_end(arguments);
+    g_printerr("bench: %s\n", FORMATTED(format));
     exit(2);
 }
 
@@ -41,6 +48,29 @@ double judged_in(const json_t *summary, const char *only) {
     return judged;
 }
 
+bool bench_includes(const bench *self, const char *name) {
+    return g_regex_match_simple(self->only, name, 0, 0);
+}
+
+json_t *bug_states_in(const json_t *summary) {
+    return json_object_get(
+        json_object_iter_value(json_object_iter(json_object_get(summary, "jdks"))), "bugs");
+}
+
+bool bug_is_met(const json_t *state) {
+    return g_strcmp0(json_string_value(state), "still there") == 0;
+}
+
+unsigned bugs_met_in(const json_t *summary) {
+    unsigned met = 0;
+    const char *bug = NULL;
+    json_t *state = NULL;
+    json_object_foreach(bug_states_in(summary), bug, state) {
+        met += bug_is_met(state);
+    }
+    return met;
+}
+
 static void empty_work_folder(const bench *self) {
     g_autofree char *work = g_build_filename(self->out, "work", NULL);
     remove_tree(work);
@@ -50,7 +80,8 @@ static void empty_work_folder(const bench *self) {
 }
 
 // The runs are a soak too, so their checks are counted, and a new finding keeps its folder.
-static void account_for_run(const bench *self, const json_t *summary, const char *work) {
+static void account_for_run(const bench *self, const json_t *summary) {
+    g_autofree char *work = g_build_filename(self->out, "work", NULL);
     json_object_set_new(self->results, "checks",
                         json_real(number_of(self->results, "checks") + judged_in(summary, NULL)));
     const json_t *findings = json_object_get(summary, "findings");
@@ -102,27 +133,35 @@ static ran run_line(const bench *self, const char *line, char **complaint) {
 }
 
 ran bench_try(const bench *self, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *line = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+    g_autofree char *line = FORMATTED(format);
     g_autofree char *complaint = NULL;
     return run_line(self, line, &complaint);
 }
 
 ran bench_run(const bench *self, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *line = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+    g_autofree char *line = FORMATTED(format);
     g_autofree char *complaint = NULL;
     ran result = run_line(self, line, &complaint);
     // A replay that proves nothing has a result all the same, though its status is 3.
     if (result.status >= 2 && json_object_get(result.json, "reproduced") == NULL) {
         bench_give_up("%s failed:\n%s", line, complaint);
     }
-    g_autofree char *work = g_build_filename(self->out, "work", NULL);
-    account_for_run(self, result.json, work);
+    account_for_run(self, result.json);
+    return result;
+}
+
+// The signal cuts short the wait for a hang, which would come too late to count.
+ran bench_run_for(const bench *self, double seconds, const char *format, ...) {
+    g_autofree char *line = FORMATTED(format);
+    g_autofree char *timed = g_strdup_printf(
+        "timeout --foreground --preserve-status --signal INT %.3f %s --duration %.0fms",
+        seconds + 0.5, line, 1e3 * seconds);
+    g_autofree char *complaint = NULL;
+    ran result = run_line(self, timed, &complaint);
+    if (result.json == NULL) {
+        bench_give_up("%s failed:\n%s", line, complaint);
+    }
+    account_for_run(self, result.json);
     return result;
 }
 
@@ -134,16 +173,22 @@ char *bench_jdk(const bench *self, const char *version) {
     return g_shell_quote(home);
 }
 
+known_list *bench_known_list(void) {
+    known_list *known = known_open("none", NULL);
+    g_autoptr(GError) error = NULL;
+    if (!known_add_file(known, "corpus/known-bugs.txt", &error)) {
+        bench_give_up("%s", error->message);
+    }
+    return known;
+}
+
 static char *results_path(const bench *self) {
     return g_build_filename(self->out, "results.json", NULL);
 }
 
 const json_t *bench_result(bench *self, measuring *measure, const void *subject,
                            const char *key_format, ...) {
-    va_list arguments;
-    va_start(arguments, key_format);
-    g_autofree char *key = g_strdup_vprintf(key_format, arguments);
-    va_end(arguments);
+    g_autofree char *key = FORMATTED(key_format);
     if (json_object_get(self->results, key) == NULL && g_get_monotonic_time() < self->deadline) {
         g_printerr("measuring %s\n", key);
         empty_work_folder(self);
@@ -178,15 +223,19 @@ int main(int argc, char **argv) {
     int seeds = 5;
     char *out = "fuzz-out/bench";
     char *only = "";
+    char *earlier = NULL;
     const GOptionEntry entries[] = {
-        {"only", 0, 0, G_OPTION_ARG_STRING, (void *)&only, "The functions to sweep (all)", "REGEX"},
+        {"only", 0, 0, G_OPTION_ARG_STRING, (void *)&only,
+         "The functions to sweep, or the rows to measure (all)", "REGEX"},
+        {"against", 0, 0, G_OPTION_ARG_FILENAME, (void *)&earlier,
+         "Another build's jvmti-fuzz, for the part cold", "FILE"},
         {"out", 0, 0, G_OPTION_ARG_FILENAME, (void *)&out,
          "Where results are kept (fuzz-out/bench)", "DIR"},
         {"seeds", 0, 0, G_OPTION_ARG_INT, &seeds, "Runs behind each median (5)", "N"},
         G_OPTION_ENTRY_NULL,
     };
     g_autoptr(GOptionContext) context =
-        g_option_context_new("[first|throughput|commands|bugs|cold|search|fixed|sweep]...");
+        g_option_context_new("[first|throughput|commands|bugs|cold|search|survey|fixed|sweep]...");
     g_option_context_add_main_entries(context, entries, NULL);
     g_autoptr(GError) error = NULL;
     if (!g_option_context_parse(context, &argc, &argv, &error) || seeds < 1 || seeds > MAX_SEEDS ||
@@ -198,6 +247,9 @@ int main(int argc, char **argv) {
     }
     g_autofree char *command = g_canonicalize_filename(g_getenv("JVMTI_FUZZ"), NULL);
     bench self = {.command = g_shell_quote(command),
+                  .earlier = earlier == NULL ? NULL
+                                             : g_shell_quote(g_canonicalize_filename(
+                                                   earlier, g_getenv("BUILD_WORKING_DIRECTORY"))),
                   .root = g_get_current_dir(),
                   .jdks = g_strdup(g_getenv("JVMTI_FUZZ_TEST_JDKS")),
                   .out = g_canonicalize_filename(out, g_getenv("BUILD_WORKING_DIRECTORY")),

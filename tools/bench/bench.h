@@ -1,6 +1,8 @@
 // What the parts of the benchmark share.
 #pragma once
 
+#include "fuzz/known/known.h"
+
 #include <glib.h>
 #include <jansson.h>
 #include <stdbool.h>
@@ -11,10 +13,11 @@ enum {
 
 typedef struct {
     char *command; // jvmti-fuzz
+    char *earlier; // another build of it, to compare with; or NULL
     char *root;    // holds the benchmark's own files, as the repository lays them out
     char *jdks;    // a folder with a JDK in each sub-folder
     char *out;
-    char *only; // the functions to sweep
+    char *only; // the functions to sweep, or the rows of the cold, search and throughput tables
     unsigned seeds;
     gint64 deadline;
     bool unfinished; // a measurement was left for a later start
@@ -37,10 +40,16 @@ ran bench_run(const bench *self, const char *format, ...) G_GNUC_PRINTF(2, 3);
 // The same for a command that is expected to fail. Its findings are not kept.
 ran bench_try(const bench *self, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+// The same for a `run` with --json, which gets this --duration, and may be too short to prove
+// anything.
+ran bench_run_for(const bench *self, double seconds, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
 void bench_give_up(const char *format, ...) G_GNUC_PRINTF(1, 2) G_GNUC_NORETURN;
 
 // The quoted home of the JDK whose folder is named by this version.
 char *bench_jdk(const bench *self, const char *version);
+
+known_list *bench_known_list(void);
 
 typedef json_t *measuring(const bench *self, const void *subject);
 
@@ -53,6 +62,14 @@ double number_of(const json_t *object, const char *field);
 // The checks in a run's summary, of one invariant or with NULL of all.
 double judged_in(const json_t *summary, const char *only);
 
+// Whether --only lets this be measured.
+bool bench_includes(const bench *self, const char *name);
+
+// What a run on one JDK says of each listed bug.
+json_t *bug_states_in(const json_t *summary);
+bool bug_is_met(const json_t *state);
+unsigned bugs_met_in(const json_t *summary);
+
 // Sorts the values.
 double median_of(double *values, unsigned count);
 
@@ -60,6 +77,7 @@ void bench_bugs(bench *self);
 void bench_fixed(bench *self);
 void bench_cold_bugs(bench *self);
 void bench_search(bench *self);
+void bench_survey(bench *self);
 void bench_first_finding(bench *self);
 void bench_throughput(bench *self);
 void bench_commands(bench *self);

@@ -1,4 +1,4 @@
-// The time to each catalogued bug, and which way of searching gets there first.
+// The time to each catalogued bug.
 #include "tools/bench/bench.h"
 
 #include <math.h>
@@ -8,113 +8,110 @@ typedef struct {
     const char *target;
     const char *affected;
     const char *fixed; // NULL where no release is
+    bool is_tuned;     // the search has been tuned on it
 } catalogued_bug;
 
 static const catalogued_bug catalogue[] = {
-    {"JDK-8340698", "frame_pop", "21.0.10", "24.0.2"},
-    {"frame-pop-unwind", "frame_pop", "25.0.2", NULL},
-    {"JDK-8187289", "frame_pop", "8.0.472", "11.0.30"},
-    {"JDK-8365937", "frame_pop", "25.0.2", "26"},
-    {"JDK-8365192", "mixed", "25.0.2", "26"},
-    {"JDK-8316397", "suspend", "22.0.1", "25.0.2"},
-    {"JDK-8316397", "suspend", "23.0.2", "25.0.2"},
-    {"JDK-8316397", "suspend", "24.0.2", "25.0.2"},
-    {"JDK-8366659", "suspend", "25.0.2", "27"},
-    {"JDK-8311218", "suspend", "21.0.10", "22.0.1"},
-    {"JDK-8316682", "suspend", "24.0.2", "25.0.2"},
-    {"JDK-8311177", "suspend", "22.0.1", "23.0.2"},
-    {"JDK-8252657", "attach", "11.0.30", "17.0.18"},
-    {"JDK-8312174", "attach", "21.0.0", "21.0.2"},
-    {"JDK-8355631", "attach", "25.0.2", "26"},
-    {"JDK-8230956", "heap", "11.0.30", "17.0.18"},
-    {"JDK-8264699", "heap", "25.0.2", NULL},
+    {"JDK-8340698", "frame_pop", "21.0.10", "24.0.2", false},
+    {"frame-pop-unwind", "frame_pop", "25.0.2", NULL, false},
+    {"JDK-8187289", "frame_pop", "8.0.472", "11.0.30", false},
+    {"JDK-8365937", "frame_pop", "25.0.2", "26", false},
+    {"JDK-8365192", "mixed", "25.0.2", "26", true},
+    {"JDK-8316397", "suspend", "22.0.1", "25.0.2", true},
+    {"JDK-8316397", "suspend", "23.0.2", "25.0.2", true},
+    {"JDK-8316397", "suspend", "24.0.2", "25.0.2", true},
+    {"JDK-8366659", "suspend", "25.0.2", "27", false},
+    {"JDK-8311218", "suspend", "21.0.10", "22.0.1", true},
+    {"JDK-8316682", "suspend", "24.0.2", "25.0.2", true},
+    {"JDK-8311177", "suspend", "22.0.1", "23.0.2", false},
+    {"JDK-8252657", "attach", "11.0.30", "17.0.18", false},
+    {"JDK-8312174", "attach", "21.0.0", "21.0.2", false},
+    {"JDK-8355631", "attach", "25.0.2", "26", false},
+    {"JDK-8230956", "heap", "11.0.30", "17.0.18", true},
+    {"JDK-8264699", "heap", "25.0.2", NULL, false},
 };
 
 typedef struct {
-    const char *target;
+    const char *command;
+    const catalogued_bug *row;
     const char *jdk;
-    const char *until; // or NULL
     const char *options;
     unsigned seed;
-    unsigned limit; // seconds
+    double limit; // seconds
 } hunt;
 
-// {bugs: {id: seconds}, functions}, from a run's summary.
-static json_t *times_of(const json_t *summary) {
-    json_t *bugs = json_object();
-    const json_t *findings = json_object_get(summary, "findings");
-    for (size_t i = json_array_size(findings); i-- > 0;) {
-        const json_t *finding = json_array_get(findings, i);
-        const char *bug = json_string_value(json_object_get(finding, "known"));
-        if (bug != NULL && (json_object_get(bugs, bug) == NULL ||
-                            number_of(finding, "first_s") < number_of(bugs, bug))) {
-            json_object_set(bugs, bug, json_object_get(finding, "first_s"));
+// When the bug was first met. Where it shares its signature, only the run's end tells.
+static json_t *time_of(const json_t *summary, const char *bug) {
+    double first = INFINITY;
+    size_t i = 0;
+    const json_t *finding = NULL;
+    json_array_foreach(json_object_get(summary, "findings"), i, finding) {
+        const json_t *on_jdk =
+            json_object_iter_value(json_object_iter(json_object_get(finding, "jdks")));
+        const json_t *labels = json_object_get(on_jdk, "excused");
+        if (json_object_size(labels) > 1 && json_object_get(labels, bug) != NULL) {
+            first = MIN(first, number_of(summary, "elapsed_s"));
+        } else if (g_strcmp0(json_string_value(json_object_get(finding, "known")), bug) == 0) {
+            first = MIN(first, number_of(finding, "first_s"));
         }
     }
-    const json_t *history = json_object_get(summary, "history");
-    return json_pack("{s:o,s:f,s:f}", "bugs", bugs, "functions",
-                     number_of(json_array_get(history, json_array_size(history) - 1), "functions"),
-                     "elapsed_s", number_of(summary, "elapsed_s"));
+    return isfinite(first) ? json_real(first) : json_null();
 }
 
 static json_t *measure_hunt(const bench *self, const void *subject) {
     const hunt *wanted = subject;
     g_autofree char *home = bench_jdk(self, wanted->jdk);
-    g_auto(ran) run = bench_run(
-        self, "%s run %s --json --jobs 1 --jdk %s --seed %u --duration %us %s %s %s", self->command,
-        wanted->target, home, wanted->seed, wanted->limit, wanted->until == NULL ? "" : "--until",
-        wanted->until == NULL ? "" : wanted->until, wanted->options);
-    return times_of(run.json);
+    g_auto(ran) run =
+        bench_run_for(self, wanted->limit,
+                      "%s run %s --json --jobs 1 --jdk %s --seed %u --until %s %s", wanted->command,
+                      wanted->row->target, home, wanted->seed, wanted->row->bug, wanted->options);
+    return json_pack("{s:o,s:f}", "time", time_of(run.json, wanted->row->bug), "elapsed_s",
+                     number_of(run.json, "elapsed_s"));
 }
 
-// It starts from the least plan, since the other searches have no corpus either.
-static json_t *measure_afl(const bench *self, const void *subject) {
-    const hunt *wanted = subject;
-    g_autofree char *home = bench_jdk(self, wanted->jdk);
-    g_autofree char *root = g_shell_quote(self->root);
-    g_auto(ran) plans =
-        bench_run(self, "install -D %s/tools/bench/least.plan plans/least.plan", root);
-    g_auto(ran) run = bench_run(self,
-                                "env JVMTI_FUZZ_AFL_PLANS=plans %s/tools/afl.sh %s "
-                                "%s/fuzz/afl/libmutator.so %s out %u --jdk %s",
-                                root, self->command, root, wanted->target, wanted->limit, home);
-    g_auto(ran) summary = bench_run(self, "cat out/run/summary.json");
-    return times_of(summary.json);
-}
-
-static double time_to(const json_t *result, const char *bug) {
-    const json_t *time = json_object_get(json_object_get(result, "bugs"), bug);
-    return time == NULL ? INFINITY : json_number_value(time);
-}
-
-static void print_median(double *times, unsigned count, unsigned limit) {
-    unsigned found = 0;
-    for (unsigned i = 0; i < count; i++) {
-        found += isfinite(times[i]);
-    }
-    double median = count == 0 ? 0 : median_of(times, count);
-    if (count == 0) {
-        g_print(" not measured |");
-    } else if (isfinite(median)) {
-        g_print(" %.*f s (%u of %u) |", median < 10 ? 2 : 0, median, found, count);
-    } else {
-        g_print(" time-out at %u s (%u of %u) |", limit, found, count);
-    }
-}
-
-static void print_time_to_bug(bench *self, const catalogued_bug *row, const char *options,
-                              unsigned limit) {
+// The times of one build's seeds so far. A run that did not find the bug counts as its limit.
+typedef struct {
+    const char *name;
+    hunt next;
+    unsigned count;
     double times[MAX_SEEDS];
-    unsigned count = 0;
-    for (unsigned seed = 1; seed <= self->seeds; seed++) {
-        hunt wanted = {row->target, row->affected, row->bug, options, seed, limit};
-        const json_t *result = bench_result(self, measure_hunt, &wanted, "%s on %s %s seed %u",
-                                            row->bug, row->affected, options, seed);
-        if (result != NULL) {
-            times[count++] = time_to(result, row->bug);
-        }
+} series;
+
+static void hunt_once(bench *self, series *runs) {
+    // A run that takes longer than half of all do has no bearing on the median.
+    unsigned half = self->seeds / 2 + 1;
+    median_of(runs->times, MAX(runs->count, 1));
+    hunt wanted = runs->next;
+    wanted.limit = runs->count >= half ? runs->times[half - 1] : wanted.limit;
+    wanted.seed = runs->count + 1;
+    const json_t *result =
+        bench_result(self, measure_hunt, &wanted, "%s on %s %s seed %u%s", wanted.row->bug,
+                     wanted.jdk, wanted.options, wanted.seed, runs->name);
+    if (result != NULL) {
+        const json_t *time = json_object_get(result, "time");
+        runs->times[runs->count++] =
+            json_is_number(time) ? MIN(json_number_value(time), wanted.limit) : wanted.limit;
     }
-    print_median(times, count, limit);
+}
+
+// NAN if the seeds are not all in.
+static double print_median(const bench *self, series *runs) {
+    double median = runs->count == self->seeds ? median_of(runs->times, runs->count) : NAN;
+    if (isnan(median)) {
+        g_print(" not measured |");
+    } else {
+        g_print(" %s%.*f s |", median >= runs->next.limit ? "over " : "", median < 10 ? 2 : 0,
+                median);
+    }
+    return median;
+}
+
+static series series_of(const char *name, const char *command, const catalogued_bug *row,
+                        const char *options) {
+    enum {
+        LIMIT = 45
+    };
+    return (series){.name = name, .next = {command, row, row->affected, options, .limit = LIMIT}};
 }
 
 // On a fixed JDK the list gives no label, so the bug shows as a run that --until ends early.
@@ -126,7 +123,7 @@ static void print_verdict_when_fixed(bench *self, const catalogued_bug *row) {
         g_print(" no release is fixed |");
         return;
     }
-    hunt wanted = {row->target, row->fixed, row->bug, "", 1, LIMIT};
+    hunt wanted = {self->command, row, row->fixed, "", 1, LIMIT};
     const json_t *result =
         bench_result(self, measure_hunt, &wanted, "%s on %s", row->bug, row->fixed);
     g_print(" %s: %s |", row->fixed,
@@ -136,78 +133,49 @@ static void print_verdict_when_fixed(bench *self, const catalogued_bug *row) {
 }
 
 void bench_bugs(bench *self) {
-    enum {
-        LIMIT = 45
-    };
-    g_print("\n| Bug | Target | JDK | Median, shipped corpus (runs that found it) | On a fixed JDK "
-            "|\n|---|---|---|---|---|\n");
+    g_print("\n| Bug | Target | JDK | Shipped corpus | On a fixed JDK |\n|---|---|---|---|---|\n");
     for (const catalogued_bug *row = catalogue; row < catalogue + G_N_ELEMENTS(catalogue); row++) {
+        series runs = series_of("", self->command, row, "");
+        for (unsigned i = 0; i < self->seeds; i++) {
+            hunt_once(self, &runs);
+        }
         g_print("| %s | %s | %s |", row->bug, row->target, row->affected);
-        print_time_to_bug(self, row, "", LIMIT);
+        print_median(self, &runs);
         print_verdict_when_fixed(self, row);
         g_print("\n");
     }
 }
 
+// The builds take turns. Returns how many times sooner this one is, or NAN if the other is quick.
+static double print_cold_row(bench *self, const catalogued_bug *row) {
+    series ours = series_of("", self->command, row, "--corpus none");
+    series theirs = series_of(" against", self->earlier, row, "--corpus none");
+    for (unsigned i = 0; i < self->seeds; i++) {
+        hunt_once(self, &ours);
+        if (self->earlier != NULL) {
+            hunt_once(self, &theirs);
+        }
+    }
+    g_print("| %s | %s | %s | %s |", row->bug, row->target, row->affected,
+            row->is_tuned ? "yes" : "no");
+    double now = print_median(self, &ours);
+    double before = print_median(self, &theirs);
+    g_print(" %.1f |\n", before / now);
+    return before > 1 ? before / now : NAN;
+}
+
 void bench_cold_bugs(bench *self) {
-    enum {
-        LIMIT = 300
-    };
-    g_print(
-        "\n| Bug | Target | JDK | Median, no corpus (runs that found it) |\n|---|---|---|---|\n");
+    g_print("\n| Bug | Target | JDK | Tuned on | No corpus | The other build | Times sooner "
+            "|\n|---|---|---|---|---|---|---|\n");
+    double logarithms[2] = {0};
+    unsigned counts[2] = {0};
     for (const catalogued_bug *row = catalogue; row < catalogue + G_N_ELEMENTS(catalogue); row++) {
-        g_print("| %s | %s | %s |", row->bug, row->target, row->affected);
-        print_time_to_bug(self, row, "--corpus none", LIMIT);
-        g_print("\n");
+        double gain = bench_includes(self, row->bug) ? print_cold_row(self, row) : NAN;
+        logarithms[row->is_tuned] += isnan(gain) ? 0 : log(gain);
+        counts[row->is_tuned] += !isnan(gain);
     }
-}
-
-// JDK 22 has the most bugs of one target.
-static const char *const searched_bugs[] = {"JDK-8366659", "JDK-8311177", "JDK-8316682",
-                                            "JDK-8316397"};
-
-static void print_search(bench *self, const char *name, const char *options) {
-    enum {
-        LIMIT = 60
-    };
-    double times[G_N_ELEMENTS(searched_bugs)][MAX_SEEDS];
-    double functions[MAX_SEEDS] = {0};
-    unsigned count = 0;
-    for (unsigned seed = 1; seed <= self->seeds; seed++) {
-        hunt wanted = {"suspend", "22.0.1", NULL, options, seed, LIMIT};
-        const json_t *result = bench_result(self, options == NULL ? measure_afl : measure_hunt,
-                                            &wanted, "search by %s seed %u", name, seed);
-        for (size_t i = 0; result != NULL && i < G_N_ELEMENTS(searched_bugs); i++) {
-            times[i][count] = time_to(result, searched_bugs[i]);
-            functions[count] = number_of(result, "functions");
-        }
-        count += result != NULL;
-    }
-    g_print("| %s |", name);
-    double waited = 0;
-    unsigned finds = 0;
-    for (size_t i = 0; i < G_N_ELEMENTS(searched_bugs); i++) {
-        print_median(times[i], count, LIMIT);
-        for (unsigned j = 0; j < count; j++) {
-            finds += isfinite(times[i][j]);
-            waited += MIN(times[i][j], LIMIT);
-        }
-    }
-    g_print(" %u | %.0f s | %.0f |\n", finds, waited / finds, median_of(functions, MAX(count, 1)));
-}
-
-void bench_search(bench *self) {
-    g_print("\n| Search |");
-    for (size_t i = 0; i < G_N_ELEMENTS(searched_bugs); i++) {
-        g_print(" %s |", searched_bugs[i]);
-    }
-    g_print(" Finds | Waiting for each | VM functions |\n|---|---|---|---|---|---|---|---|\n");
-    print_search(self, "blind", "--corpus none --feedback off --pauses watch");
-    print_search(self, "feedback", "--corpus none --pauses watch");
-    print_search(self, "pauses", "--corpus none --feedback off");
-    print_search(self, "both", "--corpus none");
-    g_autofree char *afl = g_find_program_in_path("afl-fuzz");
-    if (afl != NULL) {
-        print_search(self, "AFL++", NULL);
-    }
+    g_print("\nThe geometric mean over the %u rows for which the other build takes more than 1 s "
+            "is %.1f: %.1f over %u that were tuned on, and %.1f over the rest.\n",
+            counts[0] + counts[1], exp((logarithms[0] + logarithms[1]) / (counts[0] + counts[1])),
+            exp(logarithms[1] / counts[1]), counts[1], exp(logarithms[0] / counts[0]));
 }

@@ -60,11 +60,10 @@ static void print_row(bench *self, const char *path, const char *bug, const char
 }
 
 void bench_fixed(bench *self) {
-    g_autoptr(known_list) known = known_open("none", NULL);
+    g_autoptr(known_list) known = bench_known_list();
     g_autofree char *pattern = g_build_filename(self->root, "corpus/bugs/*.plan", NULL);
     glob_t paths;
-    if (!known_add_file(known, "corpus/known-bugs.txt", NULL) ||
-        glob(pattern, 0, NULL, &paths) != 0) {
+    if (glob(pattern, 0, NULL, &paths) != 0) {
         g_error("the corpus is missing");
     }
     json_auto_t *bugs = known_describe(known);

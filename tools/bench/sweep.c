@@ -155,7 +155,7 @@ void bench_sweep(bench *self) {
             const char *function = json_string_value(json_array_get(functions, j));
             if (is_invisible(list, function)) {
                 invisible++;
-            } else if (g_regex_match_simple(self->only, function, 0, 0)) {
+            } else if (bench_includes(self, function)) {
                 try_fault(self, (fault){function, rates[i]}, &total);
             }
         }
