@@ -31,7 +31,7 @@ static jvmtiError stall(jvmtiEnv *env, jthread thread, jint *count) {
     static int polls;
     for (struct timespec until; polls < 100; polls++) {
         clock_gettime(CLOCK_MONOTONIC, &until);
-        until.tv_nsec += 10 * 1000 * 1000;
+        until.tv_nsec += 10L * 1000 * 1000;
         until = (struct timespec){until.tv_sec + until.tv_nsec / 1000000000,
                                   until.tv_nsec % 1000000000};
         clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &until, NULL);

@@ -86,7 +86,7 @@ void steering_blame(steering *self, const char *signature, const plan *guilty, i
 
 bool steering_avoids(const steering *self, const plan *candidate, int64_t spent) {
     enum {
-        SHARE_ONE_IN = 50
+        SHARE_ONE_IN = 10
     };
     ingredients set = ingredients_of(candidate);
     GHashTableIter iterator;
