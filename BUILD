@@ -11,7 +11,7 @@ installed_tree(
     ],
     sources = [
         "//corpus",
-        "//fuzz/export:sources",
+        "//fuzz/export:parts",
     ],
     visibility = ["//visibility:public"],
 )

@@ -2,18 +2,12 @@ load("//tools:cc.bzl", "agent_library")
 
 package(default_visibility = ["//:__pkg__"])
 
-filegroup(
-    name = "sources",
+agent_library(
+    name = "libjvmti_fuzz.so",
     srcs = glob([
         "*.c",
         "*.h",
     ]),
-    visibility = ["//fuzz/export:__pkg__"],
-)
-
-agent_library(
-    name = "libjvmti_fuzz.so",
-    srcs = [":sources"],
     copts = ["-fvisibility=hidden"],
     # The handler of the pause points must stay mapped.
     linkopts = ["-Wl,-z,nodelete"],
@@ -24,10 +18,4 @@ agent_library(
         "//fuzz/trace",
         "@jdk//:headers",
     ],
-)
-
-filegroup(
-    name = "headers",
-    srcs = glob(["*.h"]),
-    visibility = ["//agents/standalone:__pkg__"],
 )

@@ -9,7 +9,6 @@ typedef struct {
     void (*callback)(void);
 } event_binding;
 
-// An export keeps only the rows that its plan needs.
 extern const event_binding event_bindings[EVENT_COUNT];
 
 void callbacks_install(void);

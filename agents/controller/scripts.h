@@ -1,4 +1,4 @@
-// Interprets the plan's scripts. An exported reproducer spells them out instead.
+// Interprets the plan's scripts.
 #pragma once
 
 #include "agents/controller/agent.h"

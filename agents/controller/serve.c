@@ -38,6 +38,7 @@ JNIEXPORT void JNICALL Java_jvmtifuzz_Main_conduct(JNIEnv *jni, jclass type) {
     dladdr(in_libjvm, &libjvm);
     (void)snprintf(agent.shared->libjvm, sizeof agent.shared->libjvm, "%s", libjvm.dli_fname);
     pause_init(&agent.shared->pauses, in_libjvm);
+    pause_log_calls(&agent.shared->calls);
     snapshots_offer();
     trial_prepare_jvm(jni);
     for (bool going = true; going;) {

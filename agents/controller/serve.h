@@ -1,5 +1,4 @@
-// The controller's tie to the driver: it takes plans from shared memory. An exported reproducer has
-// a file of its own in this one's place.
+// The controller's tie to the driver: it takes plans from shared memory.
 #pragma once
 
 #include "fuzz/trace/channel.h"

@@ -1,16 +1,16 @@
 load("//tools:cc.bzl", "agent_library", "jvm_test", "unit_test")
 load("//tools:java.bzl", "java_jar")
 
-SOURCES = [
-    "cpu.h",
-    "pause.c",
-    "traps.c",
-    "traps.h",
-]
-
 cc_library(
     name = "pause",
-    srcs = SOURCES,
+    srcs = [
+        "calls.c",
+        "calls.h",
+        "cpu.h",
+        "pause.c",
+        "traps.c",
+        "traps.h",
+    ],
     hdrs = ["pause.h"],
     linkopts = ["-pthread"],
     visibility = ["//agents:__subpackages__"],
@@ -18,12 +18,6 @@ cc_library(
         "//fuzz/plan:data",
         "//fuzz/trace:pause_table",
     ],
-)
-
-filegroup(
-    name = "sources",
-    srcs = SOURCES + ["pause.h"],
-    visibility = ["//visibility:public"],
 )
 
 unit_test(

@@ -56,6 +56,12 @@ static inline uintptr_t cpu_first_argument(const ucontext_t *context) {
     return (uintptr_t)context->uc_mcontext.gregs[REG_RDI];
 }
 
+// At a function's entry, where its return address lies.
+static inline const uintptr_t *cpu_return_slot(const ucontext_t *context) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    return (const uintptr_t *)context->uc_mcontext.gregs[REG_RSP];
+}
+
 static inline bool cpu_is_stepping(const ucontext_t *context) {
     return (context->uc_mcontext.gregs[REG_EFL] & CPU_STEP_FLAG) != 0;
 }
@@ -74,6 +80,7 @@ enum {
 #define cpu_trap_address(info, context) ((void)(context), (uintptr_t)0)
 #define cpu_resume_at(context, address) ((void)(context))
 #define cpu_first_argument(context) ((void)(context), (uintptr_t)0)
+#define cpu_return_slot(context) ((void)(context), (const uintptr_t *)NULL)
 #define cpu_is_stepping(context) false
 #define cpu_toggle_stepping(context) ((void)(context))
 

@@ -164,7 +164,7 @@ static void check_entries(const uint8_t *code, size_t size, const GArray *offset
             pause_site decoded = {0};
             decoder_describe(describer, code + offset, size - offset, true, &decoded);
             compare(instruction, is_branch, decoded);
-            compare(instruction, is_branch, (pause_site){0}); // as a reproducer does it
+            compare(instruction, is_branch, (pause_site){0}); // with no decoder
         }
     }
     decoder_free(describer);

@@ -1,5 +1,6 @@
 #include "agents/pause/pause.h"
 
+#include "agents/pause/calls.h"
 #include "agents/pause/traps.h"
 #include "fuzz/plan/random.h"
 
@@ -24,6 +25,7 @@ typedef struct {
 
 static struct {
     pause_table *table;
+    call_log *calls;
     bool started;
     const char *obstacle;
     atomic_bool watching;
@@ -138,8 +140,12 @@ static uint8_t pause_circumstances(void) {
 }
 
 static bool pause_is_to_watch(const pause_table *table, uint32_t owner) {
-    return owner < PAUSE_MAX_CANDIDATES ? table->watch_hits[owner] < table->watch
-                                        : table->watch > WATCH_ONCE;
+    if (table->watch == WATCH_CALLS_IN_STEPS && table->rules_ended) {
+        return false;
+    }
+    return owner < PAUSE_MAX_CANDIDATES
+               ? table->watch_hits[owner] < table->watch
+               : table->watch > WATCH_ONCE && !watch_logs_calls(table->watch);
 }
 
 static void pause_watch(pause_table *table, uint32_t owner, uintptr_t first_argument) {
@@ -159,7 +165,7 @@ static void pause_watch(pause_table *table, uint32_t owner, uintptr_t first_argu
     table->watch_hits[owner]++;
 }
 
-static void pause_on_hit(trap *hit, uintptr_t first_argument) {
+static void pause_on_hit(trap *hit, uintptr_t first_argument, const uintptr_t *return_slot) {
     pause_table *table = pause_state.table;
     uint32_t trial = pause_state.trials.value;
     if (pause_thread.trial != trial) {
@@ -169,6 +175,12 @@ static void pause_on_hit(trap *hit, uintptr_t first_argument) {
     uint32_t candidate = hit->candidate;
     if (candidate != 0) {
         pause_watch(table, candidate - 1, first_argument);
+    }
+    if (candidate != 0 && watch_logs_calls(table->watch) && pause_state.calls != NULL) {
+        pause_role role = pause_thread.is_controller ? ROLE_CONTROLLER
+                          : pause_thread.is_worker   ? ROLE_WORKER
+                                                     : ROLE_TARGET;
+        calls_append(pause_state.calls, candidate - 1, role, return_slot, (uint64_t)pause_now());
     }
     if (candidate != 0 && !pause_is_to_watch(table, candidate - 1)) {
         hit->candidate = 0;
@@ -187,6 +199,10 @@ void pause_init(pause_table *table, const void *in_libjvm) {
     sigemptyset(&signals);
     sigaddset(&signals, SIGTRAP);
     pthread_sigmask(SIG_UNBLOCK, &signals, NULL);
+}
+
+void pause_log_calls(call_log *log) {
+    pause_state.calls = log;
 }
 
 static void pause_start(const pause_table *table) {

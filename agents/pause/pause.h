@@ -1,7 +1,8 @@
 // Pause points inside a JVM: holds threads at the entries of libjvm.so's functions, and records
-// which functions ran. One thread at a time calls the first four; any thread calls the rest.
+// which functions ran. One thread at a time calls the first five; any thread calls the rest.
 #pragma once
 
+#include "fuzz/trace/call_log.h"
 #include "fuzz/trace/pause_table.h"
 
 #include <stdbool.h>
@@ -10,6 +11,9 @@
 // The JVM stays untouched until a table asks for something. No thread that runs VM code may block
 // SIGTRAP, and the library that holds this code must never be unloaded.
 void pause_init(pause_table *table, const void *in_libjvm);
+
+// Where the calls go of a trial that logs them.
+void pause_log_calls(call_log *log);
 
 // Sets the traps that the table asks for. Returns NULL, or why there will be no pauses.
 const char *pause_arm(void);

@@ -93,7 +93,7 @@ static void traps_take_hit(trap *hit, ucontext_t *context) {
     if (hit->means_crash) {
         traps_remove_for_good();
     }
-    traps_state.on_hit(hit, cpu_first_argument(context));
+    traps_state.on_hit(hit, cpu_first_argument(context), cpu_return_slot(context));
     if (traps_wanted_byte(hit) != CPU_TRAP) {
         traps_update(hit);
     } else if (hit->copy != NULL) {
@@ -160,6 +160,10 @@ void traps_locate(const void *address) {
     traps_state.copies = copies == MAP_FAILED ? NULL : copies;
 }
 
+bool traps_cover(uintptr_t address) {
+    return address - traps_state.code_start < traps_state.code_size;
+}
+
 // Up to JDK 15, HotSpot's handlers run with SIGTRAP blocked, and the kernel answers a blocked trap
 // by killing the process. This gives them the mask that they have in later releases.
 static void traps_allow_in_handlers(void) {
@@ -203,8 +207,7 @@ trap *traps_at(const pause_site *site) {
     }
     uint8_t *code = (uint8_t *)address;
     uint32_t index = traps_state.count;
-    if (address - traps_state.code_start >= traps_state.code_size || index == TRAPS_MAX ||
-        *code == CPU_TRAP) { // a debugger's
+    if (!traps_cover(address) || index == TRAPS_MAX || *code == CPU_TRAP) { // a debugger's
         return NULL;
     }
     trap *added = &traps_state.all[index];

@@ -18,10 +18,13 @@ typedef struct {
 } trap;
 
 // Runs in the signal handler of the thread that hit the trap, and may clear the trap's fields.
-typedef void trap_function(trap *hit, uintptr_t first_argument);
+typedef void trap_function(trap *hit, uintptr_t first_argument, const uintptr_t *return_slot);
 
 // Finds the code of the library that holds `address`. It changes nothing there.
 void traps_locate(const void *address);
+
+// Whether the address lies in that code.
+bool traps_cover(uintptr_t address);
 
 // Makes that code writable and takes SIGTRAP. Returns NULL, or why it could not.
 const char *traps_start(uint64_t code_size, trap_function *on_hit);

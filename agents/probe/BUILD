@@ -33,15 +33,6 @@ filegroup(
     srcs = LIBRARIES,
 )
 
-filegroup(
-    name = "sources",
-    srcs = [
-        "probe.c",
-        "probe.h",
-    ],
-    visibility = ["//fuzz/export:__pkg__"],
-)
-
 jvm_test(
     name = "probe_test",
     data = [":libjvmti_fuzz_failing_probe.so"],

@@ -1,23 +1,17 @@
 load("//tools:cc.bzl", "unit_test")
 
-SOURCES = glob(
-    ["*.c"],
-    exclude = ["*_test.c"],
-)
-
-HEADERS = glob(
-    ["*.h"],
-    exclude = ["*_test.h"],
-)
-
-# It needs only libc, so that an exported reproducer can take a check along.
 cc_library(
     name = "check",
-    srcs = SOURCES,
-    hdrs = HEADERS,
+    srcs = glob(
+        ["*.c"],
+        exclude = ["*_test.c"],
+    ),
+    hdrs = glob(
+        ["*.h"],
+        exclude = ["*_test.h"],
+    ),
     visibility = [
         "//agents/shim:__pkg__",  # its tests
-        "//agents/standalone:__pkg__",
         "//fuzz:__subpackages__",
         "//tools:__subpackages__",
     ],
@@ -26,12 +20,6 @@ cc_library(
         "//fuzz/trace",
         "@jdk//:headers",
     ],
-)
-
-filegroup(
-    name = "sources",
-    srcs = SOURCES + HEADERS,
-    visibility = ["//fuzz/export:__pkg__"],
 )
 
 cc_library(

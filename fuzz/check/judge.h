@@ -2,6 +2,7 @@
 #pragma once
 
 #include "fuzz/check/model.h"
+#include "fuzz/check/results.h"
 
 #include <stddef.h>
 
@@ -40,9 +41,6 @@ bool is_universal_error(int result);
 const char *function_name(unsigned function);
 
 const char *aspect_name(unsigned aspect);
-
-// "OPAQUE_FRAME" and the like.
-const char *result_name(int result);
 
 // For "%.*s": a name in shared memory may have lost its end.
 #define METHOD_NAME(info) MAX_METHOD_NAME, (info)->name

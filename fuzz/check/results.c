@@ -210,6 +210,19 @@ static void note_answer(const model *at, situation where) {
     codes[codes[0] != 0 && codes[0] != call->result + 1] = (uint8_t)(call->result + 1);
 }
 
+bool result_may_be_legal(operation_id operation, int result) {
+    allowed_results allowed = results_in_row(&(record){.code = (uint8_t)operation});
+    unsigned set = operation == OP_STOP               ? NOT_SUSPENDED | OPAQUE | UNSUPPORTED
+                   : operation == OP_NOTIFY_FRAME_POP ? DUPLICATE
+                   : operation == OP_GET_CPU_TIME     ? UNSUPPORTED
+                                                      : 0;
+    for (unsigned i = 0; i < SITUATION_UNKNOWN; i++) {
+        set |= allowed.in[i];
+    }
+    bool is_on_thread = operation_rows[operation].traits & ON_THREAD;
+    return (set & result_as_set(result) & (is_on_thread ? ~0U : ~(unsigned)NOT_ALIVE)) != 0;
+}
+
 bool is_universal_error(int result) {
     return result_as_set(result) == UNIVERSAL;
 }

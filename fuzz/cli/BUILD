@@ -16,6 +16,7 @@ cc_binary(
         "//fuzz/afl",
         "//fuzz/amplify",
         "//fuzz/base",
+        "//fuzz/diagnose",
         "//fuzz/explain",
         "//fuzz/export",
         "//fuzz/findings",
@@ -86,4 +87,5 @@ jvm_test(
     name = "bug_plans_test",
     timeout = "long",
     data = ["//corpus"],
+    deps = ["//fuzz/testing:plan_jdks"],
 )

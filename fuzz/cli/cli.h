@@ -13,8 +13,9 @@ typedef int command_function(char **argv, GError **error);
     X(run, "TARGET", "Fuzz a target and report what it finds")                                     \
     X(replay, "FINDING", "Bring a finding back from its seed, plan or folder")                     \
     X(minimize, "FINDING", "Shrink a finding to what it needs")                                    \
+    X(explain, "FINDING", "Name the VM's functions in which it goes wrong")                        \
     X(compare, "FINDING", "Run a finding on several JDKs")                                         \
-    X(export, "FINDING", "Write a reproducer that needs no harness")                               \
+    X(export, "FINDING", "Write a small reproducer in C and Java")                                 \
     X(triage, "FILE...", "Group and explain the failures in logs")                                 \
     X(amplify, "-- COMMAND...", "Make a flaky test fail on demand")                                \
     X(report, "DIR", "Write DIR/report.html")                                                      \

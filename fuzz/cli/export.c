@@ -1,5 +1,7 @@
 #include "fuzz/export/export.h"
+#include "fuzz/base/duration.h"
 #include "fuzz/cli/jvm_options.h"
+#include "fuzz/cli/shrink.h"
 #include "fuzz/cli/status.h"
 #include "fuzz/export/evidence.h"
 #include "fuzz/export/sheet.h"
@@ -33,36 +35,72 @@ static bool uses_scenario(const plan *wanted) {
     return behaviours & DOES(SCENARIO);
 }
 
-static void print_text(const export_request *request, const char *folder) {
+static void print_text(const export_request *request, const export_result *result,
+                       const char *folder) {
     g_autoptr(GString) text = g_string_new(NULL);
     g_autofree char *rate = sheet_rate(&request->evidence);
+    g_autofree char *form = sheet_form(result);
     columns_append_wrapped(text, 0, rate);
+    columns_append_wrapped(text, 0, form);
     g_autofree char *place = wording_printable(folder);
+    g_string_append_c(text, '\n');
+    if (result->no_source == NULL) {
+        g_string_append_printf(text, "  %s/agent.c, %s/Test.java\n", place, place);
+    }
     g_string_append_printf(text,
-                           "\n  %s/reproducer.c   the plan as C\n"
-                           "  %s/facts.txt      what it shows\n"
+                           "  %s/facts.txt says what it shows\n"
                            "  %s/run.sh JDK_HOME exits 1 when the bug shows, and 0 when not\n",
-                           place, place, place);
+                           place, place);
     if (request->extras.scenario_jar != NULL) {
         g_string_append(text, "\nThe folder holds a copy of your scenario's jar.\n");
     }
     status_print(stdout, text->str);
 }
 
-static void print_json(const export_request *request, const char *folder, GStrv paths) {
+static void print_json(const export_request *request, const export_result *result,
+                       const char *folder) {
     const export_evidence *seen = &request->evidence;
     json_t *files = json_array();
-    for (char **path = paths; *path != NULL; path++) {
+    for (char **path = result->paths; *path != NULL; path++) {
         json_array_append_new(files, json_string(*path));
     }
     g_autofree char *out = g_utf8_make_valid(folder, -1);
     json_auto_t *value = json_pack(
-        "{s:s,s:o,s:s?,s:s?,s:b,s:o?,s:O?}", "out", out, "files", files, "signature",
+        "{s:s,s:s,s:s?,s:b,s:o,s:s?,s:s?,s:b,s:o?,s:O?}", "out", out, "form",
+        result->no_source == NULL ? "source" : "bundle", "no_source", result->no_source,
+        "confirmed", result->unconfirmed == NULL, "files", files, "signature",
         request->plan.expect.signature[0] == '\0' ? NULL : request->plan.expect.signature, "jdk",
         seen->jdk == NULL ? NULL : seen->jdk->version_text, "reproduced", seen->finding != NULL,
         "replays", seen->replays.runs == 0 ? NULL : measurement_describe(&seen->replays), "finding",
         seen->finding);
     cli_print_json(value);
+}
+
+// A plan that is large, or has no source form, may owe that to steps that its finding does not
+// need.
+static bool replay_and_shrink(runner *in, evidence_options options, export_request *request,
+                              GError **error) {
+    enum {
+        RUNS_BEFORE_SHRINKING = 3,
+        RUN_LIMITS_TO_SHRINK = 6,
+    };
+    if (plan_is_large(&request->plan) || !export_has_source_form(request)) {
+        evidence_options first = options;
+        first.runs = MIN(options.runs, RUNS_BEFORE_SHRINKING);
+        if (!evidence_gather(in, first, request, error)) {
+            return false;
+        }
+        if (request->evidence.finding == NULL) {
+            return true;
+        }
+        g_clear_pointer(&request->evidence.finding, json_decref);
+        if ((plan_is_large(&request->plan) || !export_has_source_form(request)) &&
+            !shrink_plan("export", in, &request->plan,
+                         RUN_LIMITS_TO_SHRINK * MIN(options.run_limit, 40 * SECOND), error)) {
+            return false;
+        }
+    }
+    return evidence_gather(in, options, request, error);
 }
 
 static bool export_finding(export_request *request, const jvm_setup *setup, uint64_t runs,
@@ -77,21 +115,20 @@ static bool export_finding(export_request *request, const jvm_setup *setup, uint
     bool done = true;
     if (runs > 0 && obstacle == NULL) {
         g_autoptr(runner) in = runner_new(target, &setup->runner, fresh_seed());
-        done = evidence_gather(in, (evidence_options){runs, setup->duration, known, show_progress},
-                               request, error);
-        status_clear();
+        done = replay_and_shrink(
+            in, (evidence_options){runs, setup->duration, known, show_progress}, request, error);
     }
     known_match match = {0};
     request->known_bug =
         known_find(known, request->plan.expect.signature, &request->plan.expect.with, NULL, &match)
             ? match.bug
             : NULL;
-    g_auto(GStrv) paths = NULL;
-    done = done && export_write(request, folder, &paths, error);
-    if (done && as_json) {
-        print_json(request, folder, paths);
-    } else if (done) {
-        print_text(request, folder);
+    g_auto(export_result) result = {0};
+    status_show("export: running what it has written");
+    done = done && export_write(request, folder, &result, error);
+    status_clear();
+    if (done) {
+        (as_json ? print_json : print_text)(request, &result, folder);
     }
     json_decref(request->evidence.finding);
     known_close(known);
@@ -109,7 +146,7 @@ int command_export(char **argv, GError **error) {
     const GOptionEntry entries[] = {
         {"out", 0, 0, G_OPTION_ARG_FILENAME, (void *)&folder, "The folder to write", "DIR"},
         {"runs", 0, 0, G_OPTION_ARG_STRING, (void *)&runs_given,
-         "Replay at most this often, for the sheet of facts (10)", "N"},
+         "Replay at most this often, for the sheet of facts (10); 0 runs nothing", "N"},
         JVM_OPTION_ENTRIES(given, "How long each replay may try (5s)"),
         G_OPTION_ENTRY_NULL,
     };

@@ -114,6 +114,17 @@ json_t *option_doubts(const jvm_setup *setup, const runner *in, const plan *want
     return doubts;
 }
 
+bool option_fail_absent(const jvm_setup *setup, const runner *in, const plan *wanted,
+                        const plan_course *course, const char *verb, GError **error) {
+    json_auto_t *doubts = option_doubts(setup, in, wanted, course);
+    g_autofree char *reasons = value_join(doubts, "; ");
+    return fail_fault(
+        error, "the finding does not come back on JDK %s, so there is nothing to %s; %s%s",
+        in->jdk->version_text, verb,
+        *reasons == '\0' ? "give --jdk the one that showed it" : "that proves nothing, as ",
+        reasons);
+}
+
 bool option_finding(const char *argument, jvm_setup *setup, plan *result, GError **error) {
     if (!finding_load(argument, result, error)) {
         return false;

@@ -77,6 +77,10 @@ bool option_finding(const char *argument, jvm_setup *setup, plan *result, GError
 json_t *option_doubts(const jvm_setup *setup, const runner *in, const plan *wanted,
                       const plan_course *course);
 
+// Fails, as a fault: FINDING did not come back, so there is nothing to `verb`.
+bool option_fail_absent(const jvm_setup *setup, const runner *in, const plan *wanted,
+                        const plan_course *course, const char *verb, GError **error);
+
 // A seed for a generator that no other run shares.
 uint64_t fresh_seed(void);
 

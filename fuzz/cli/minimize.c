@@ -117,13 +117,7 @@ int command_minimize(char **argv, GError **error) {
     }
     if (!work.reproduces) {
         rmdir(folder);
-        json_auto_t *doubts = option_doubts(&setup, in, &work.best, &work.first);
-        g_autofree char *reasons = value_join(doubts, "; ");
-        return fail_fault(
-            error, "the finding does not come back on JDK %s, so there is nothing to shrink; %s%s",
-            target->version_text,
-            *reasons == '\0' ? "give --jdk the one that showed it" : "that proves nothing, as ",
-            reasons);
+        return option_fail_absent(&setup, in, &work.best, &work.first, "shrink", error);
     }
     g_autoptr(GPtrArray) needs = plan_ingredients(&work.best);
     if (line.json) {

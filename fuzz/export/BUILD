@@ -4,6 +4,7 @@ folder_library(
     name = "export",
     visibility = ["//fuzz:__subpackages__"],
     deps = [
+        "//fuzz/check",
         "//fuzz/explain",
         "//fuzz/findings",
         "//fuzz/replay",
@@ -11,31 +12,19 @@ folder_library(
     ],
 )
 
-# What a reproducer is cut from.
 filegroup(
-    name = "sources",
-    srcs = [
-        "//agents/controller:sources",
-        "//agents/pause:sources",
-        "//agents/probe:sources",
-        "//agents/standalone:sources",
-        "//fuzz/check:sources",
-        "//fuzz/plan:sources",
-        "//fuzz/trace:sources",
-        "//scenarios:sources",
-    ],
+    name = "parts",
+    srcs = glob(["parts/*"]),
     visibility = ["//:__pkg__"],
 )
 
 unit_test(
-    name = "slice_test",
+    name = "sections_test",
     deps = [":export"],
 )
 
 jvm_test(
     name = "export_test",
-    deps = [
-        "//fuzz/check",
-        "//fuzz/findings",
-    ],
+    timeout = "long",
+    deps = ["//fuzz/plan"],
 )

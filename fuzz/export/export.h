@@ -1,10 +1,8 @@
-// Writes a folder that reproduces a finding with only a C compiler and a JDK.
+// Writes a folder that reproduces a finding: as source where it can, and else as a bundle.
 #pragma once
 
-#include "fuzz/jvm/launch.h"
+#include "fuzz/export/folder.h"
 #include "fuzz/replay/measure.h"
-
-#include <jansson.h>
 
 // What replays of the plan gave on one JDK.
 typedef struct {
@@ -21,10 +19,22 @@ typedef struct {
     launch_extras extras;
     const char *known_bug; // whose signature this is on some JDK, or NULL
     export_evidence evidence;
+    unsigned seconds; // for which run.sh tries; export_write sets it
 } export_request;
 
-// The folder may be missing, be empty, or hold an earlier export and nothing else.
-bool export_check_folder(const char *folder, GError **error);
+typedef struct {
+    char *no_source;   // why it is a bundle; NULL if it is source
+    char *unconfirmed; // why its run.sh has not been seen to exit with 1; NULL if it has
+    int64_t time_to_show;
+    GStrv paths; // sorted, and relative to the folder
+} export_result;
 
-// `paths` is set to the sorted paths of the files, relative to the folder.
-bool export_write(const export_request *request, const char *folder, GStrv *paths, GError **error);
+void export_result_clear(export_result *self);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(export_result, export_result_clear)
+
+// Whether the plan can be written as source.
+bool export_has_source_form(const export_request *request);
+
+// Where the finding has come back, each form is run on that JDK before it is kept.
+bool export_write(export_request *request, const char *folder, export_result *result,
+                  GError **error);

@@ -1,7 +1,19 @@
-// run.sh: its jtreg header, and the JVM's command line. agents/standalone/build.sh is the rest.
+// An export's run.sh.
 #pragma once
 
 #include "fuzz/export/export.h"
 
-// Free it.
-char *script_text(const export_request *request);
+// The script has its settings, the reading of its arguments, `more`, and then the file `body` of
+// parts/. NULL on an error; free it.
+char *script_text(const export_request *request, const char *settings, const char *more,
+                  const char *body, GError **error);
+
+typedef struct {
+    int status;
+    int64_t elapsed;
+    char *last_line; // of its output; free it
+} script_outcome;
+
+// Runs the run.sh in `folder` on this JDK.
+bool script_run(const char *folder, const jdk *target, unsigned seconds, script_outcome *outcome,
+                GError **error);

@@ -1,7 +1,6 @@
 #include "fuzz/export/sheet.h"
 
 #include "fuzz/base/duration.h"
-#include "fuzz/export/support.h"
 #include "fuzz/replay/reproduce.h"
 #include "fuzz/report/columns.h"
 #include "fuzz/report/terminal.h"
@@ -38,6 +37,25 @@ char *sheet_rate(const export_evidence *evidence) {
         evidence->added_pauses ? " It needed pauses, which were added to the plan." : "");
 }
 
+char *sheet_form(const export_result *result) {
+    GString *text = g_string_new(NULL);
+    if (result->no_source != NULL) {
+        g_string_append_printf(
+            text,
+            "This is a bundle of the harness and the plan. It has no form as source, because %s. ",
+            result->no_source);
+    }
+    if (result->unconfirmed != NULL) {
+        g_string_append_printf(text, "The export is not confirmed, because %s.",
+                               result->unconfirmed);
+    } else {
+        g_string_append_printf(text, "The export showed it there in %s%s.",
+                               wording_seconds((double)result->time_to_show / SECOND).text,
+                               result->no_source == NULL ? ", its build included" : "");
+    }
+    return g_string_free(text, false);
+}
+
 static void append_paragraph(GString *text, const char *paragraph) {
     columns_append_wrapped(text, 0, paragraph);
     g_string_append_c(text, '\n');
@@ -60,7 +78,7 @@ static void append_expectation(GString *text, const export_request *request) {
     append_paragraph(text, paragraph);
 }
 
-char *sheet_text(const export_request *request) {
+char *sheet_text(const export_request *request, const export_result *result) {
     GString *text = g_string_new("What it shows\n=============\n\n");
     if (request->evidence.finding != NULL) {
         terminal_append_finding(text, request->evidence.finding);
@@ -69,36 +87,28 @@ char *sheet_text(const export_request *request) {
         append_expectation(text, request);
     }
     g_autofree char *rate = sheet_rate(&request->evidence);
+    g_autofree char *form = sheet_form(result);
     append_paragraph(text, rate);
+    append_paragraph(text, form);
+    g_string_append(text, "Running it\n==========\n\n"
+                          "  ./run.sh JDK_HOME [--duration SECONDS] [JVM_FLAG]...\n\n"
+                          "It exits 1 when the bug shows, 0 when it does not, 2 when the set-up "
+                          "fails, and 3 when nothing is\n"
+                          "proved. plan.txt is the same plan for jvmti-fuzz.\n\n");
     g_string_append(
         text,
-        "These facts come from jvmti-fuzz replaying plan.txt, with the code that is copied here.\n"
-        "\n"
-        "Running it\n"
-        "==========\n"
-        "\n"
-        "  ./run.sh JDK_HOME [--duration SECONDS] [JVM_FLAG]...\n"
-        "  jtreg -jdk:JDK_HOME run.sh\n"
-        "\n"
-        "It needs Linux, a C compiler and the JDK. It exits 1 when the bug shows, 0 when it does "
-        "not,\n"
-        "2 when the build or the set-up fails, and 3 when nothing was judged.\n"
-        "\n"
-        "  reproducer.c      the plan: start here\n"
-        "  run.sh            the JVM's flags\n"
-        "  plan.txt          the same plan, for jvmti-fuzz\n"
-        "  support/agent.c   the JVMTI calls and callbacks, and the set-up of a trial\n"
-        "  support/*.java    the workers\n"
-        "  support/check.c   the check\n"
-        "  support/driver.c  starts JVMs, and watches them for crashes and hangs\n"
-        "\n");
+        result->no_source != NULL
+            ? "It needs only Linux and the JDK.\n\n"
+            : "It needs Linux, the JDK, and a C compiler with its binutils. As a test of jtreg:\n\n"
+              "  BUILD=/tmp/native ./run.sh JDK_HOME --duration 1\n"
+              "  jtreg -jdk:JDK_HOME -nativepath:/tmp/native Test.java\n\n");
     if (request->extras.scenario_jar != NULL) {
-        append_paragraph(text, "support/" SCENARIO_JAR " is a copy of the finder's own code. Check "
+        append_paragraph(text, "scenario.jar is a copy of the finder's own code. Check "
                                "that it may be shared before passing this folder on.");
     }
     g_string_append(
-        text,
-        "A tool wrote this folder, to help a person study the bug. It is not a contribution to\n"
+        text, EXPORT_MARK
+        ", to help a person study the bug. It is not a contribution to\n"
         "OpenJDK, which has a policy on generated content: https://openjdk.org/legal/ai\n");
     return g_string_free(text, false);
 }

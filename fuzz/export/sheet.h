@@ -6,5 +6,8 @@
 // The outcome of the replays, in a sentence or two. Free it.
 char *sheet_rate(const export_evidence *evidence);
 
+// The export's form, and whether it has been seen to work. Free it.
+char *sheet_form(const export_result *result);
+
 // Free it.
-char *sheet_text(const export_request *request);
+char *sheet_text(const export_request *request, const export_result *result);

@@ -70,7 +70,9 @@ static void fill_pause_table(runner *self, uint32_t watch) {
     channel *shared = self->jvm->shared;
     self->watched = false;
     uint32_t pause_count = self->options.pauses ? self->plan.pause_count : 0;
-    watch = self->options.watches_all ? WATCH_ALWAYS : self->options.watches ? watch : WATCH_OFF;
+    watch = self->options.watches_all && !watch_logs_calls(watch) ? WATCH_ALWAYS
+            : self->options.watches                               ? watch
+                                                                  : WATCH_OFF;
     if (self->symbols == NULL && pause_count == 0 && watch == WATCH_OFF) {
         return;
     }
@@ -125,6 +127,8 @@ static bool run_trial(runner *self, const plan *wanted, uint32_t watch, GError *
     shared->plan = self->plan;
     shared->time_limit = self->time_limit;
     trace_restart(&shared->trace);
+    memset(shared->calls.calls, 0, MIN(shared->calls.count, CALL_LOG_CAPACITY) * sizeof(vm_call));
+    shared->calls.count = 0;
     fill_pause_table(self, watch);
     self->output_before_trial = process_output_size(self->jvm);
     process_give_turn(self->jvm);

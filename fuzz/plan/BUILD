@@ -1,25 +1,23 @@
 load("//tools:cc.bzl", "unit_test")
 
-DATA_HEADERS = [
-    "behaviours.h",
-    "capabilities.h",
-    "context.h",
-    "events.h",
-    "operations.h",
-    "plan.h",
-    "random.h",
-    "releases.h",
-    "results.h",
-    "sets.h",
-    "tables.h",
-    "vocabulary.h",
-]
-
 # What the agents share with the driver. It needs only libc.
 cc_library(
     name = "data",
     srcs = ["tables.c"],
-    hdrs = DATA_HEADERS,
+    hdrs = [
+        "behaviours.h",
+        "capabilities.h",
+        "context.h",
+        "events.h",
+        "operations.h",
+        "plan.h",
+        "random.h",
+        "releases.h",
+        "results.h",
+        "sets.h",
+        "tables.h",
+        "vocabulary.h",
+    ],
     visibility = ["//visibility:public"],
 )
 
@@ -54,12 +52,6 @@ cc_library(
         "//fuzz/base",
         "@zlib",
     ],
-)
-
-filegroup(
-    name = "sources",
-    srcs = DATA_HEADERS + ["tables.c"],
-    visibility = ["//fuzz/export:__pkg__"],
 )
 
 [unit_test(

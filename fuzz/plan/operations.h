@@ -53,94 +53,120 @@ enum {
 // X(ID, name, family, weight within it, capabilities, traits, help, further fields of
 // operation_row). The agent's op_NAME runs it.
 #define OPERATIONS(X)                                                                              \
-    X(DELAY, delay, TIMING, 6, 0, TAKES_TIME | ANYWHERE, "spins or sleeps")                        \
+    X(DELAY, delay, TIMING, 6, 0, TAKES_TIME | ANYWHERE, "spins or sleeps", .call = "delay($us)")  \
     X(AWAIT, await, TIMING, 3, 0, ON_WORKER | TAKES_TIME | IN_CONTROLLER,                          \
-      "waits, at most this long, until the worker begins a new lap")                               \
+      "waits, at most this long, until the worker begins a new lap",                               \
+      .call = "await_lap(jni, $w, $us)")                                                           \
     X(AWAIT_PAUSE, await_pause, TIMING, 0, 0, TAKES_TIME | IN_CONTROLLER,                          \
-      "waits, at most this long, until a pause holds a thread that is no controller")              \
+      "waits, at most this long, until a pause holds a thread that is no controller",              \
+      .call = "await_pause($us)")                                                                  \
     X(START, start, TIMING, 0, 0, ON_WORKER | IN_CONTROLLER | MAY_BLOCK,                           \
-      "starts an unstarted worker, or unparks a parked one", .results = IN_ANY_STATE(OK))          \
+      "starts an unstarted worker, or unparks a parked one", .results = IN_ANY_STATE(OK),          \
+      .call = "call_java(jni, test, \"letRun\", $w)")                                              \
     X(SUSPEND, suspend, WINDOW, 8, CAN(SUSPEND), ON_THREAD | ANYWHERE, "SuspendThread",            \
       .results = {OK, IS_SUSPENDED, OK, NOT_ALIVE}, .inverse = OP_RESUME,                          \
-      .works_in = AT_CODE | SENDS(HOOK))                                                           \
+      .works_in = AT_CODE | SENDS(HOOK), .call = "SuspendThread($t)")                              \
     X(RESUME, resume, WINDOW, 0, CAN(SUSPEND), ON_WORKER | ON_CARRIER | IN_CONTROLLER,             \
-      "ResumeThread", .results = {NOT_SUSPENDED, OK | TYPESTATE, 0, NOT_ALIVE | NOT_SUSPENDED})    \
+      "ResumeThread", .results = {NOT_SUSPENDED, OK | TYPESTATE, 0, NOT_ALIVE | NOT_SUSPENDED},    \
+      .call = "ResumeThread($t)")                                                                  \
     X(SUSPEND_LIST, suspend_list, WINDOW, 1, CAN(SUSPEND), IN_CONTROLLER,                          \
       "SuspendThreadList on every worker", .results = {OK, IS_SUSPENDED, OK, NOT_ALIVE},           \
-      .inverse = OP_RESUME_LIST)                                                                   \
+      .inverse = OP_RESUME_LIST, .call = "SuspendThreadList(WORKERS, w, results)")                 \
     X(RESUME_LIST, resume_list, WINDOW, 0, CAN(SUSPEND), IN_CONTROLLER,                            \
       "ResumeThreadList on every worker",                                                          \
-      .results = {NOT_SUSPENDED, OK | TYPESTATE, 0, NOT_ALIVE | NOT_SUSPENDED})                    \
+      .results = {NOT_SUSPENDED, OK | TYPESTATE, 0, NOT_ALIVE | NOT_SUSPENDED},                    \
+      .call = "ResumeThreadList(WORKERS, w, results)")                                             \
     X(SUSPEND_VIRTUAL, suspend_virtual, WINDOW, 1, CAN(SUSPEND) | CAN(VIRTUAL_THREADS),            \
       TAKES_NUMBER | IN_CONTROLLER,                                                                \
       "SuspendAllVirtualThreads; the number is a mask of exceptions", .results = IN_ANY_STATE(OK), \
-      .inverse = OP_RESUME_VIRTUAL)                                                                \
+      .inverse = OP_RESUME_VIRTUAL, .call = "SuspendAllVirtualThreads($excepted)")                 \
     X(RESUME_VIRTUAL, resume_virtual, WINDOW, 0, CAN(SUSPEND) | CAN(VIRTUAL_THREADS),              \
-      IN_CONTROLLER, "ResumeAllVirtualThreads", .results = IN_ANY_STATE(OK))                       \
+      IN_CONTROLLER, "ResumeAllVirtualThreads", .results = IN_ANY_STATE(OK),                       \
+      .call = "ResumeAllVirtualThreads($excepted)")                                                \
     X(ADOPT, adopt, WINDOW, 0, CAN(SUSPEND), ON_WORKER | TAKES_TIME | IN_CONTROLLER,               \
       "waits, at most this long, until the worker has suspended itself, and takes that over",      \
-      .results = IN_ANY_STATE(OK), .inverse = OP_RESUME)                                           \
+      .results = IN_ANY_STATE(OK), .inverse = OP_RESUME, .call = "adopt($t, $us)")                 \
     X(ENABLE, enable, EVENTS, 4, 0, ON_THREAD | ON_ALL | TAKES_EVENT | ANYWHERE,                   \
-      "SetEventNotificationMode(JVMTI_ENABLE)", .inverse = OP_DISABLE)                             \
+      "SetEventNotificationMode(JVMTI_ENABLE)", .inverse = OP_DISABLE,                             \
+      .call = "SetEventNotificationMode(JVMTI_ENABLE, $kind, $t)")                                 \
     X(DISABLE, disable, EVENTS, 3, 0, ON_THREAD | ON_ALL | TAKES_EVENT | ANYWHERE,                 \
-      "SetEventNotificationMode(JVMTI_DISABLE)", .inverse = OP_ENABLE)                             \
+      "SetEventNotificationMode(JVMTI_DISABLE)", .inverse = OP_ENABLE,                             \
+      .call = "SetEventNotificationMode(JVMTI_DISABLE, $kind, $t)")                                \
     X(NOTIFY_FRAME_POP, notify_frame_pop, FRAME_POP, 12, CAN(FRAME_POP), ON_FRAME | TAKES_NUMBER,  \
-      "NotifyFramePop at this depth", .results = ON_A_FRAME(0), .shown_by = SENDS(FRAME_POP))      \
+      "NotifyFramePop at this depth", .results = ON_A_FRAME(0), .shown_by = SENDS(FRAME_POP),      \
+      .call = "NotifyFramePop($t, $n)")                                                            \
     X(CLEAR_FRAME_POPS, clear_frame_pops, FRAME_POP, 1, CAN(FRAME_POP), ON_FRAME,                  \
       "ClearAllFramePops, from JDK 25",                                                            \
-      .results = {NOT_SUSPENDED, OK, OK, NOT_ALIVE | NOT_SUSPENDED})                               \
+      .results = {NOT_SUSPENDED, OK, OK, NOT_ALIVE | NOT_SUSPENDED},                               \
+      .call = "ClearAllFramePops($t)")                                                             \
     X(STEP_GATE, step_gate, SUSPEND, 4, CAN(SUSPEND) | CAN(SINGLE_STEP),                           \
       ON_WORKER | TAKES_TIME | IN_CONTROLLER | LIKES_SUSPENDED,                                    \
-      "enables SingleStep for a suspended worker, for this long, in an environment of its own")    \
+      "enables SingleStep for a suspended worker, for this long, in an environment of its own",    \
+      .call = "step_gate($t, $us)", .guard = "has_state($t, JVMTI_THREAD_STATE_SUSPENDED)")        \
     X(CHECK_MONITOR, check_monitor, SUSPEND, 2, CAN(SUSPEND), IN_CONTROLLER | LIKES_SUSPENDED,     \
       "looks for a worker that stays blocked on the shared monitor while it is free")              \
     X(GET_STATE, get_state, QUERY, 5, 0, ON_THREAD | ANYWHERE, "GetThreadState",                   \
-      .results = IN_ANY_STATE(OK))                                                                 \
-    X(GET_STACK, get_stack, QUERY, 5, 0, ON_THREAD | ANYWHERE, "GetStackTrace")                    \
-    X(GET_FRAME_COUNT, get_frame_count, QUERY, 1, 0, ON_THREAD | ANYWHERE, "GetFrameCount")        \
+      .results = IN_ANY_STATE(OK), .call = "GetThreadState($t, &state)")                           \
+    X(GET_STACK, get_stack, QUERY, 5, 0, ON_THREAD | ANYWHERE, "GetStackTrace",                    \
+      .call = "GetStackTrace($t, 0, 64, frames, &frame_count)")                                    \
+    X(GET_FRAME_COUNT, get_frame_count, QUERY, 1, 0, ON_THREAD | ANYWHERE, "GetFrameCount",        \
+      .call = "GetFrameCount($t, &frame_count)")                                                   \
     X(GET_LOCATION, get_location, QUERY, 1, 0, ON_THREAD | TAKES_NUMBER | ANYWHERE,                \
       "GetFrameLocation at this depth",                                                            \
-      .results = {OK | NO_FRAMES, OK | NO_FRAMES, OK | NO_FRAMES, NOT_ALIVE | NO_FRAMES})          \
+      .results = {OK | NO_FRAMES, OK | NO_FRAMES, OK | NO_FRAMES, NOT_ALIVE | NO_FRAMES},          \
+      .call = "GetFrameLocation($t, $n, &frames->method, &frames->location)")                      \
     X(GET_STACK_LIST, get_stack_list, QUERY, 1, 0, ON_THREAD | ON_ALL | ANYWHERE,                  \
-      "GetThreadListStackTraces on one thread or on every worker", .results = IN_ANY_STATE(OK))    \
-    X(GET_ALL_STACKS, get_all_stacks, QUERY, 1, 0, ANYWHERE, "GetAllStackTraces")                  \
+      "GetThreadListStackTraces on one thread or on every worker", .results = IN_ANY_STATE(OK),    \
+      .call = "GetThreadListStackTraces($list, 64, (void *)&memory)")                              \
+    X(GET_ALL_STACKS, get_all_stacks, QUERY, 1, 0, ANYWHERE, "GetAllStackTraces",                  \
+      .call = "GetAllStackTraces(64, (void *)&memory, &frame_count)")                              \
     X(GET_INFO, get_info, QUERY, 1, 0, ON_THREAD | ANYWHERE, "GetThreadInfo",                      \
-      .results = IN_ANY_STATE(OK))                                                                 \
+      .results = IN_ANY_STATE(OK), .call = "GetThreadInfo($t, &(jvmtiThreadInfo){0})")             \
     X(GET_OWNED_MONITORS, get_owned_monitors, QUERY, 2, CAN(OWNED_MONITORS), ON_THREAD | ANYWHERE, \
-      "GetOwnedMonitorStackDepthInfo")                                                             \
+      "GetOwnedMonitorStackDepthInfo",                                                             \
+      .call = "GetOwnedMonitorStackDepthInfo($t, &(jint){0}, (void *)&memory)")                    \
     X(GET_CONTENDED, get_contended, QUERY, 1, CAN(CONTENDED_MONITOR), ON_THREAD | ANYWHERE,        \
-      "GetCurrentContendedMonitor")                                                                \
+      "GetCurrentContendedMonitor", .call = "GetCurrentContendedMonitor($t, &(jobject){0})")       \
     X(GET_MONITOR_USAGE, get_monitor_usage, QUERY, 1, CAN(MONITOR_USAGE), ANYWHERE,                \
-      "GetObjectMonitorUsage on the shared monitor")                                               \
-    X(SET_STORAGE, set_storage, QUERY, 1, 0, ON_THREAD | ANYWHERE, "SetThreadLocalStorage")        \
-    X(GET_STORAGE, get_storage, QUERY, 1, 0, ON_THREAD | ANYWHERE, "GetThreadLocalStorage")        \
+      "GetObjectMonitorUsage on the shared monitor", .call = "monitor_usage(jni)")                 \
+    X(SET_STORAGE, set_storage, QUERY, 1, 0, ON_THREAD | ANYWHERE, "SetThreadLocalStorage",        \
+      .call = "SetThreadLocalStorage($t, jvmti)")                                                  \
+    X(GET_STORAGE, get_storage, QUERY, 1, 0, ON_THREAD | ANYWHERE, "GetThreadLocalStorage",        \
+      .call = "GetThreadLocalStorage($t, &(void *){0})")                                           \
     X(GET_CPU_TIME, get_cpu_time, QUERY, 1, CAN(CPU_TIME), ON_THREAD | ANYWHERE,                   \
-      "GetThreadCpuTime")                                                                          \
+      "GetThreadCpuTime", .call = "GetThreadCpuTime($t, &(jlong){0})")                             \
     X(GET_MOUNTED, get_mounted, QUERY, 1, CAN(VIRTUAL_THREADS), ON_THREAD | ANYWHERE,              \
       "HotSpot's GetCarrierThread on a virtual thread, and GetVirtualThread on another",           \
       .results = {OK, OK, OK, OK | NOT_ALIVE})                                                     \
     X(GET_THREADS, get_threads, QUERY, 1, 0, IN_CONTROLLER | MAY_BLOCK,                            \
       "GetThreadGroupChildren on every thread group")                                              \
-    X(STOP, stop, STOP, 4, CAN(SIGNAL), ON_FRAME, "StopThread with a new exception")               \
+    X(STOP, stop, STOP, 4, CAN(SIGNAL), ON_FRAME, "StopThread with a new exception",               \
+      .call = "StopThread($t, field(jni, \"STOP\"))", .guard = "may_stop(jni, $t, $w)")            \
     X(INTERRUPT, interrupt, INTERRUPT, 1, CAN(SIGNAL), ON_WORKER | ANYWHERE,                       \
-      "InterruptThread; of the callbacks, only Hook makes the call", .works_in = SENDS(HOOK))      \
+      "InterruptThread; of the callbacks, only Hook makes the call", .works_in = SENDS(HOOK),      \
+      .call = "InterruptThread($t)")                                                               \
     X(POP_FRAME, pop_frame, DEBUG, 3, CAN(POP_FRAME), ON_FRAME, "PopFrame",                        \
-      .results = ON_A_FRAME(0), .works_in = AT_CODE)                                               \
+      .results = ON_A_FRAME(0), .works_in = AT_CODE, .call = "PopFrame($t)",                       \
+      .guard = "may_cut($t)")                                                                      \
     X(EARLY_RETURN, early_return, DEBUG, 3, CAN(EARLY_RETURN), ON_FRAME,                           \
       "the ForceEarlyReturn function that fits the top frame", .results = ON_A_FRAME(BAD_SLOT),    \
-      .works_in = AT_CODE)                                                                         \
+      .works_in = AT_CODE, .call = "force_return(jni, $t)", .guard = "may_cut($t)")                \
     X(GET_LOCAL, get_local, DEBUG, 2, CAN(LOCALS), ON_FRAME | TAKES_NUMBER,                        \
-      "GetLocalInt or GetLocalObject on slot 0 at this depth", .results = OF_A_LOCAL)              \
+      "GetLocalInt or GetLocalObject on slot 0 at this depth", .results = OF_A_LOCAL,              \
+      .call = "GetLocalInt($t, $n, 0, &(jint){0})")                                                \
     X(GET_RECEIVER, get_receiver, DEBUG, 1, CAN(LOCALS), ON_FRAME | TAKES_NUMBER,                  \
-      "GetLocalInstance at this depth", .results = OF_A_LOCAL)                                     \
+      "GetLocalInstance at this depth", .results = OF_A_LOCAL,                                     \
+      .call = "GetLocalInstance($t, $n, &(jobject){0})")                                           \
     X(SET_LOCAL, set_local, DEBUG, 2, CAN(LOCALS), ON_FRAME | TAKES_NUMBER,                        \
       "SetLocalInt on the argument of a scenario method at this depth",                            \
-      .results = ON_A_FRAME(BAD_SLOT))                                                             \
+      .results = ON_A_FRAME(BAD_SLOT), .call = "SetLocalInt($t, $n, 0, 1 << 30)",                  \
+      .guard = "takes_int($t, $n)")                                                                \
     X(SET_BREAKPOINT, set_breakpoint, DEBUG, 1, CAN(BREAKPOINT), IN_CONTROLLER,                    \
       "SetBreakpoint in the debuggee behaviour", .results = IN_ANY_STATE(OK | DUPLICATE),          \
-      .needs = DOES(DEBUGGEE), .shown_by = SENDS(BREAKPOINT))                                      \
+      .needs = DOES(DEBUGGEE), .shown_by = SENDS(BREAKPOINT), .call = "SetBreakpoint(subject, 0)") \
     X(CLEAR_BREAKPOINT, clear_breakpoint, DEBUG, 1, CAN(BREAKPOINT), IN_CONTROLLER,                \
-      "ClearBreakpoint there", .results = IN_ANY_STATE(OK | NOT_FOUND))                            \
+      "ClearBreakpoint there", .results = IN_ANY_STATE(OK | NOT_FOUND),                            \
+      .call = "ClearBreakpoint(subject, 0)")                                                       \
     X(ATTACH, attach, ATTACH, 5, 0, IN_CONTROLLER | MAY_BLOCK | ATTACHES,                          \
       "loads an agent over the attach socket")                                                     \
     X(ATTACH_FAILING, attach_failing, ATTACH, 4, 0, IN_CONTROLLER | MAY_BLOCK | ATTACHES,          \
@@ -149,34 +175,39 @@ enum {
       "starts one that is linked into the process")                                                \
     X(CYCLE_ENV, cycle_env, ATTACH, 3, 0, TAKES_TIME | IN_CONTROLLER | STIRS_VM,                   \
       "creates an environment, takes events in it for this long, and disposes of it",              \
-      .results = IN_ANY_STATE(OK | UNAVAILABLE))                                                   \
+      .results = IN_ANY_STATE(OK | UNAVAILABLE), .call = "cycle_env($us)")                         \
     X(PROFILE, profile, ATTACH, 1, 0, TAKES_TIME | IN_CONTROLLER | STIRS_VM,                       \
       "takes a profiler's events for this long: compiled code, collections and classes",           \
-      .results = IN_ANY_STATE(OK | UNAVAILABLE))                                                   \
+      .results = IN_ANY_STATE(OK | UNAVAILABLE), .call = "profile($us)")                           \
     X(ATTACH_THREAD, attach_thread, ATTACH, 1, 0, IN_CONTROLLER | STIRS_VM | MAY_BLOCK,            \
-      "attaches a native thread, runs Java code on it, and detaches it")                           \
+      "attaches a native thread, runs Java code on it, and detaches it",                           \
+      .call = "attach_thread()")                                                                   \
     X(RAW_MONITOR, raw_monitor, ATTACH, 1, 0, TAKES_TIME | ANYWHERE | MAY_BLOCK,                   \
-      "enters a shared raw monitor twice, holds it this long, and exits it three times")           \
+      "enters a shared raw monitor twice, holds it this long, and exits it three times",           \
+      .call = "raw_monitor($us)")                                                                  \
     X(RAW_WAIT, raw_wait, CHURN, 1, 0, ANYWHERE | MAY_BLOCK,                                       \
       "notifies the waiters of the shared raw monitor, and waits on it for 1 ms",                  \
-      .results = IN_ANY_STATE(OK | INTERRUPTED))                                                   \
+      .results = IN_ANY_STATE(OK | INTERRUPTED), .call = "raw_wait()")                             \
     X(FOLLOW_REFERENCES, follow_references, HEAP, 4, CAN(TAGS), ANYWHERE | STIRS_VM,               \
-      "FollowReferences", .needs = DOES(SCALAR))                                                   \
+      "FollowReferences", .needs = DOES(SCALAR),                                                   \
+      .call = "FollowReferences(0, box, NULL, &heap_callbacks, NULL)")                             \
     X(ITERATE_HEAP, iterate_heap, HEAP, 2, CAN(TAGS), ANYWHERE, "IterateThroughHeap",              \
-      .needs = DOES(SCALAR))                                                                       \
+      .needs = DOES(SCALAR), .call = "IterateThroughHeap(0, box, &heap_callbacks, NULL)")          \
     X(ITERATE_REACHABLE, iterate_reachable, HEAP, 1, CAN(TAGS), ANYWHERE,                          \
       "IterateOverReachableObjects, as far as the roots")                                          \
     X(TAG_OBJECT, tag_object, HEAP, 3, CAN(TAGS), IN_CONTROLLER,                                   \
-      "tags and holds a new object, and lets the oldest one go", .shown_by = SENDS(OBJECT_FREE))   \
+      "tags and holds a new object, and lets the oldest one go", .shown_by = SENDS(OBJECT_FREE),   \
+      .call = "tag_object(jni)")                                                                   \
     X(GET_TAGGED, get_tagged, HEAP, 2, CAN(TAGS), IN_CONTROLLER,                                   \
       "GetObjectsWithTags on the held objects")                                                    \
     X(FORCE_GC, force_gc, CHURN, 1, 0, ANYWHERE | STIRS_VM, "ForceGarbageCollection",              \
-      .causes = SENDS(GC_START) | SENDS(GC_FINISH))                                                \
+      .causes = SENDS(GC_START) | SENDS(GC_FINISH), .call = "ForceGarbageCollection()")            \
     X(RETRANSFORM, retransform, CHURN, 1, CAN(RETRANSFORM), ON_WORKER | IN_CONTROLLER | STIRS_VM,  \
       "RetransformClasses, with no change, on the worker's behaviours",                            \
-      .causes = SENDS(CLASS_FILE_LOAD))                                                            \
+      .causes = SENDS(CLASS_FILE_LOAD), .call = "RetransformClasses(1, &work)")                    \
     X(UPCALL, upcall, CHURN, 3, 0, IN_CALLBACK,                                                    \
-      "calls a Java method that returns normally, and at times reads the stack from there")        \
+      "calls a Java method that returns normally, and at times reads the stack from there",        \
+      .call = "call_java(jni, work, \"upcall\", 1)")                                               \
     X(COMPARE_STACKS, compare_stacks, QUERY, 1, 0, ON_FRAME,                                       \
       "asks for the frames of a thread that is still in four ways, which must agree")              \
     X(SWAP_LOCALS, swap_locals, DEBUG, 1, CAN(LOCALS), ON_SELF | IN_CALLBACK | LIKES_SUSPENDED,    \
@@ -186,27 +217,28 @@ enum {
     X(SET_WATCH, set_watch, WATCH, 3, CAN(FIELD_READS) | CAN(FIELD_WRITES), ANYWHERE,              \
       "watches reads and writes of the act behaviour's fields",                                    \
       .results = IN_ANY_STATE(OK | DUPLICATE), .needs = DOES(ACT),                                 \
-      .shown_by = SENDS(FIELD_ACCESS) | SENDS(FIELD_MODIFICATION))                                 \
+      .shown_by = SENDS(FIELD_ACCESS) | SENDS(FIELD_MODIFICATION), .call = "set_watches()")        \
     X(CLEAR_WATCH, clear_watch, WATCH, 2, CAN(FIELD_READS) | CAN(FIELD_WRITES), ANYWHERE,          \
-      "clears those watches", .results = IN_ANY_STATE(OK | NOT_FOUND), .needs = DOES(ACT))         \
+      "clears those watches", .results = IN_ANY_STATE(OK | NOT_FOUND), .needs = DOES(ACT),         \
+      .call = "clear_watches()")                                                                   \
     X(TOUCH_FIELD, touch_field, WATCH, 2, 0, ANYWHERE,                                             \
       "reads and writes such a field through JNI", .needs = DOES(ACT),                             \
       .shown_by = SENDS(FIELD_ACCESS) | SENDS(FIELD_MODIFICATION),                                 \
       .causes = SENDS(FIELD_ACCESS) | SENDS(FIELD_MODIFICATION),                                   \
-      .rivals = {OP_SET_WATCH, OP_CLEAR_WATCH})                                                    \
+      .rivals = {OP_SET_WATCH, OP_CLEAR_WATCH}, .call = "touch_field(jni)")                        \
     X(REDEFINE, redefine, CLASSES, 6, CAN(REDEFINE), IN_CONTROLLER | MAY_BLOCK,                    \
       "RedefineClasses, with new code for the versioned behaviour's method",                       \
       .needs = DOES(VERSIONED), .causes = SENDS(CLASS_FILE_LOAD),                                  \
-      .rivals = {OP_RECALL_METHODS, OP_FORCE_GC})                                                  \
+      .rivals = {OP_RECALL_METHODS, OP_FORCE_GC}, .call = "redefine(jni)")                         \
     X(RETRANSFORM_DEBUGGEE, retransform_debuggee, CLASSES, 2, CAN(RETRANSFORM),                    \
       IN_CONTROLLER | OUTLASTS_PLAN,                                                               \
       "RetransformClasses on the class of the breakpoint, which that clears",                      \
       .needs = DOES(DEBUGGEE), .causes = SENDS(CLASS_FILE_LOAD),                                   \
-      .rivals = {OP_SET_BREAKPOINT, OP_CLEAR_BREAKPOINT})                                          \
+      .rivals = {OP_SET_BREAKPOINT, OP_CLEAR_BREAKPOINT}, .call = "RetransformClasses(1, &work)")  \
     X(RECALL_METHODS, recall_methods, CLASSES, 4, 0, ON_WORKER | IN_CONTROLLER,                    \
       "asks about the methods that earlier steps found on a stack, and keeps those of this "       \
       "worker",                                                                                    \
-      .results = IN_ANY_STATE(OK), .needs = DOES(VERSIONED))                                       \
+      .results = IN_ANY_STATE(OK), .needs = DOES(VERSIONED), .call = "recall_methods($t)")         \
     X(DESCRIBE_CLASS, describe_class, INQUIRY, 2, 0, IN_CONTROLLER | MAY_BLOCK,                    \
       "every query about a class, its fields and its methods", .class_name = "Specimen")           \
     X(DESCRIBE_MODULES, describe_modules, INQUIRY, 1, 0, IN_CONTROLLER | MAY_BLOCK,                \
@@ -222,14 +254,17 @@ enum {
       "under -Xbatch, and as a plan's only step, has a new method compiled and awaits its event",  \
       .class_name = "Compiled")                                                                    \
     X(AWAIT_END, await_end, TIMING, 0, 0, ON_WORKER | TAKES_TIME | IN_CONTROLLER,                  \
-      "waits, at most this long, until the worker has left its last lap")                          \
+      "waits, at most this long, until the worker has left its last lap",                          \
+      .call = "await_end($t, $us)")                                                                \
     X(COUNT_MONITORS, count_monitors, MONITORS, 1, CAN(OWNED_MONITORS) | CAN(MONITOR_USAGE),       \
       ON_SELF | IN_CALLBACK, "in Hook, asks about the monitors that the worker's scopes hold",     \
       .needs = DOES(IN_LOCK) | DOES(IN_SYNCHRONIZED) | DOES(IN_MONITOR) | DOES(IN_JNI_MONITOR),    \
       .works_in = SENDS(HOOK))                                                                     \
     X(ENTER_MONITOR, enter_monitor, MONITORS, 0, 0, IN_CONTROLLER | MAY_BLOCK,                     \
-      "enters the shared monitor, until exit_monitor or the last round")                           \
-    X(EXIT_MONITOR, exit_monitor, MONITORS, 0, 0, IN_CONTROLLER, "exits it")                       \
+      "enters the shared monitor, until exit_monitor or the last round",                           \
+      .call = "(*jni)->MonitorEnter(jni, field(jni, \"monitor\"))")                                \
+    X(EXIT_MONITOR, exit_monitor, MONITORS, 0, 0, IN_CONTROLLER, "exits it",                       \
+      .call = "(*jni)->MonitorExit(jni, field(jni, \"monitor\"))")                                 \
     X(HOLD_MONITOR, hold_monitor, MONITORS, 1, CAN(MONITOR_USAGE), IN_CONTROLLER | MAY_BLOCK,      \
       "holds the shared monitor until its contenders and waiters are at rest, and asks about "     \
       "them",                                                                                      \

@@ -21,6 +21,10 @@ typedef struct {
     event_set shown_by;     // a plan enables one of these, to see its effect
     event_set causes;       // a plan switches one of these around it
     event_set works_in;     // the callbacks in which it is not skipped or refused; none is all
+    // In an export: a JVMTI function, without its environment, or a part of fuzz/export/parts. $t
+    // is the thread, $w its number, $n and $us the step's number and time, and $kind its event.
+    const char *call;
+    const char *guard; // the condition under which an export makes the call; NULL is always
 } operation_row;
 
 typedef struct {

@@ -57,6 +57,12 @@ static int64_t life_of(const plan *wanted, unsigned serial) {
            quarters[serial % G_N_ELEMENTS(quarters)] / 4;
 }
 
+void retire_if_old(runner *in, const plan *wanted) {
+    if (runner_age(in) > life_of(wanted, (unsigned)in->jvms_started)) {
+        runner_retire(in);
+    }
+}
+
 // A pause that does nothing here is aimed afresh. Without one, pauses are added.
 static void vary_pauses(const aim_list *aims, plan *variant, uint64_t idle, uint64_t *random) {
     for (uint32_t i = 0; i < variant->pause_count; i++) {

@@ -35,6 +35,9 @@ typedef struct {
 bool reproduce(runner *in, const plan *wanted, attempt_options options, attempt *result,
                GError **error);
 
+// For those who run trials of their own: has JVMs live as long as in an attempt.
+void retire_if_old(runner *in, const plan *wanted);
+
 // The pauses that have done nothing so far, as bits. One that follows another need only be placed.
 uint64_t course_idle_pauses(const plan_course *self, const plan *wanted);
 

@@ -91,6 +91,14 @@ static void append_interleaving(GString *html, const json_t *finding) {
     }
 }
 
+static void append_explanation(GString *html, const json_t *explanation) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    terminal_append_explanation(text, explanation);
+    markup_append(html,
+                  "<details open><summary>Where it goes wrong</summary><pre>%s</pre></details>\n",
+                  text->str);
+}
+
 // The start of a file, so that the page also serves without its folder.
 static void append_quotation(GString *html, const char *path, const char *name) {
     int file = open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
@@ -146,6 +154,9 @@ void card_append(GString *html, const char *folder, const json_t *finding) {
         markup_append(html, "<pre>%s</pre>\n", field_text(finding, "stack"));
     }
     append_interleaving(html, finding);
+    if (json_object_get(finding, "explanation") != NULL) {
+        append_explanation(html, json_object_get(finding, "explanation"));
+    }
     if (field_has_text(finding, "seed")) {
         g_autofree char *command = wording_replay_command(finding);
         markup_append(html, "<pre class=command>%s</pre>\n", command);

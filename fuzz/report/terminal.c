@@ -32,6 +32,40 @@ static void append_stack(GString *text, const char *stack) {
     }
 }
 
+void terminal_append_explanation(GString *text, const json_t *explanation) {
+    enum {
+        EVIDENCE_COLUMN = 5
+    };
+    g_autofree char *title =
+        g_strdup_printf("Suspects for %s on JDK %s", field_text(explanation, "signature"),
+                        field_text(explanation, "jdk"));
+    columns_append_wrapped(text, 0, title);
+    FOR_ITEMS(suspect, json_object_get(explanation, "suspects")) {
+        g_autofree char *name =
+            field_has_text(suspect, "file")
+                ? g_strdup_printf("%s (%s:%d)", field_text(suspect, "symbol"),
+                                  field_text(suspect, "file"), (int)field_integer(suspect, "line"))
+                : g_strdup(field_text(suspect, "symbol"));
+        g_string_append_printf(text, "\n  %zu.", suspect_index + 1);
+        columns_append_wrapped(text, EVIDENCE_COLUMN, name);
+        FOR_ITEMS(sentence, json_object_get(suspect, "evidence")) {
+            columns_append_wrapped(text, EVIDENCE_COLUMN + 2, value_text(sentence));
+        }
+    }
+    g_string_append_c(text, '\n');
+    g_auto(interleaving) steps = interleaving_of(explanation);
+    interleaving_append_table(text, &steps);
+    g_string_append(text, steps.step_count > 0 ? "\n" : "");
+    append_fact(text, "Window", "%s", field_text(explanation, "window"));
+    append_fact(text, "Weak", "%s", field_text(explanation, "weak"));
+    append_fact(text, "Baseline", "%s",
+                json_is_true(json_object_get(explanation, "baseline_fails"))
+                    ? "It has the finding too, so its trials were not used."
+                    : "");
+    g_autofree char *seed = wording_printable(field_text(explanation, "seed"));
+    g_string_append_printf(text, "  %-*s%s\n", FACT_COLUMN - 2, "Seed", seed);
+}
+
 void terminal_append_finding(GString *text, const json_t *finding) {
     g_autofree char *standing = g_ascii_strup(wording_standing(finding), -1);
     g_autofree char *title = g_strdup_printf(

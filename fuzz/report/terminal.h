@@ -7,3 +7,6 @@
 // A finding in full: expected and actual, the clause, the interleaving as a table with one column a
 // thread, the known bug, and the replay command. It may lack the fields that only the store adds.
 void terminal_append_finding(GString *text, const json_t *finding);
+
+// What `explain` has found: the suspects with their evidence, the interleaving, and the window.
+void terminal_append_explanation(GString *text, const json_t *explanation);

@@ -1,5 +1,6 @@
 #include "fuzz/symbols/image.h"
 
+#include <dwarf.h>
 #include <elfutils/libdwelf.h>
 #include <fcntl.h>
 #include <sys/mman.h>
@@ -121,8 +122,30 @@ char *image_open(image *library, const char *path) {
     if (!find_code(library, elf)) {
         return g_strdup_printf("%s is cut short or holds no code", path);
     }
+    library->module = module;
+    library->bias = bias;
     read_entries(library, module, bias);
     return NULL;
+}
+
+const char *image_source_of(const image *library, uint32_t offset, int *line) {
+    Dwarf_Addr address = library->bias + offset;
+    Dwarf_Addr bias = 0;
+    Dwarf_Die *unit = dwfl_module_addrdie(library->module, address, &bias);
+    Dwarf_Die *scopes = NULL;
+    int count = unit == NULL ? 0 : dwarf_getscopes(unit, address - bias, &scopes);
+    // The first instruction may be that of a function that was inlined.
+    Dwarf_Die *nested = NULL;
+    count = count <= 0 ? 0 : dwarf_getscopes_die(scopes, &nested);
+    const char *file = NULL;
+    for (int i = 0; i < count && file == NULL; i++) {
+        if (dwarf_tag(&nested[i]) == DW_TAG_subprogram && dwarf_decl_line(&nested[i], line) == 0) {
+            file = dwarf_decl_file(&nested[i]);
+        }
+    }
+    free(scopes);
+    free(nested);
+    return file;
 }
 
 void image_release_code(const image *library) {

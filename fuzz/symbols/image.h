@@ -12,6 +12,8 @@ typedef struct {
 
 typedef struct {
     Dwfl *session;
+    Dwfl_Module *module;
+    GElf_Addr bias; // of its addresses in the session
     GMappedFile *file;
     const uint8_t *code; // the executable segment
     uint64_t code_offset;
@@ -25,6 +27,9 @@ void image_close(image *library);
 
 // Gives back the memory of the code that has been read. It can be read again.
 void image_release_code(const image *library);
+
+// The source file of the function at this offset, or NULL without debug information.
+const char *image_source_of(const image *library, uint32_t offset, int *line);
 
 // For Dwfl_Callbacks: finds a separate debug file on this machine, and never asks a server.
 int image_find_debug_file(Dwfl_Module *module, void **user_data, const char *module_name,

@@ -50,6 +50,22 @@ static const char *const misleading[] = {
     "^G1", "^Z", "^X", "^PS", "^CMS", "Shenandoah", "^Mutex::", "^Monitor::", "^PlatformMonitor::",
     NULL,
 };
+
+// They run on every path, or only carry out what another function has asked for.
+static const char *const helpers[] = {
+    "afepoint", "handshake", "ThreadsList", "ThreadsSMR", "StackWatermark", "vframe", "VFrame",
+    "^java_lang_", "^JavaThread::last_", "::threadObj$", "::vthread$", "::jvmti_vthread$", "::is_",
+    "::has_", "::phase$", "::get_phase$", "::env_thread_state$", "Iterator::", "Mark::", "Transition::",
+    "^Monitor::", "^Mutex::", "^Platform", "^os::", "^JavaCall", "^jni_", "^VMThread::",
+    "^VM_Operation::", "::cv_", "::get_JavaThread", "::get_threadOop", "special_runtime_exit",
+    "special_condition", "_block$", "::get_thread_oop$", "::frame_bci", "::oop_storage", "_oop_storage$",
+    "^Thread::", "::thread_main_inner$", "::run$", "thread_entry$", "::resolve_", "^MemAllocator",
+    "^JVM_RawMonitor", "Semaphore::", "::pd_", "::can_call_java$",
+    NULL,
+};
+
+// They only pass a call on to a function of the same name.
+static const char *const wrappers[] = {"^jvmti_", "^InterpreterRuntime::post_", NULL};
 // clang-format on
 
 enum {
@@ -145,4 +161,14 @@ function_safety policy_safety(const char *name) {
     }
     return !policy_unlocks(name) && finds_in_name(&misleading_finder, name) ? FUNCTION_WATCHABLE
                                                                             : FUNCTION_PAUSABLE;
+}
+
+double policy_interest(const char *name) {
+    static word_finder helper_finder = {.words = helpers};
+    static word_finder wrapper_finder = {.words = wrappers};
+    return finds_in_name(&helper_finder, name)    ? 0.4
+           : finds_in_name(&wrapper_finder, name) ? 0.8
+           : strstr(name, "vmti") != NULL         ? 1
+           : policy_may_be_candidate(name)        ? 0.85
+                                                  : 0.6;
 }

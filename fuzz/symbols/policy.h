@@ -14,3 +14,6 @@ function_safety policy_safety(const char *name);
 // Whether it releases one of the VM's mutexes. A pause there stands for one at every function that
 // runs under a mutex, inlined or not.
 bool policy_unlocks(const char *name);
+
+// From 0 to 1: how much the same evidence says against this function, compared with one of JVMTI's.
+double policy_interest(const char *name);

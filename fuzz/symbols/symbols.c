@@ -178,6 +178,19 @@ const vm_function *symbols_find(vm_symbols *symbols, const char *name) {
     return function->sites->len > 0 ? function : NULL;
 }
 
+char *symbols_source_of(vm_symbols *symbols, const char *name, int *line) {
+    const vm_function *function = symbols_find(symbols, name);
+    g_mutex_lock(&symbols->lock);
+    const char *file =
+        function == NULL
+            ? NULL
+            : image_source_of(&symbols->library,
+                              g_array_index(function->sites, pause_site, 0).offset, line);
+    g_mutex_unlock(&symbols->lock);
+    const char *root = file == NULL ? NULL : strstr(file, "src/hotspot/");
+    return file == NULL ? NULL : g_utf8_make_valid(root != NULL ? root : file, -1);
+}
+
 // Appends all of the function's sites, or none where they do not fit.
 static bool append_sites(pause_site *sites, uint32_t *count, uint32_t capacity,
                          const vm_function *function, unsigned owner) {

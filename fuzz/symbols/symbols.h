@@ -40,6 +40,10 @@ const vm_function *symbols_candidate(const vm_symbols *symbols, unsigned index);
 // Any function, candidate or not; NULL if this build lacks it.
 const vm_function *symbols_find(vm_symbols *symbols, const char *name);
 
+// Where the function is defined, from the root of the sources if that can be told. NULL without
+// debug information; free it.
+char *symbols_source_of(vm_symbols *symbols, const char *name, int *line);
+
 // Writes the part of a table that depends only on the libjvm.so. Call it once for each table.
 void symbols_prepare_table(const vm_symbols *symbols, pause_table *table);
 

@@ -97,12 +97,28 @@ TEST(a_file_that_is_of_no_use_gives_a_reason) {
     assert_int_equal(candidates_in(path, "x86-64"), 0);
 }
 
+TEST(debug_information_gives_the_file_and_line_of_a_function) {
+    char *source = new_file("vm.cpp", "static inline int twice(int *n) { return 2 * *n; }\n"
+                                      "struct JvmtiExport { static int post(int *n); };\n"
+                                      "int JvmtiExport::post(int *n) {\n    return twice(n);\n}\n"
+                                      "namespace VMError { void report_and_die() {} }\n");
+    char *library = g_strconcat(source, ".so", NULL);
+    assert_status(run_program("g++ -g -O2 -shared -fPIC -o %s %s", library, source), 0);
+    g_autoptr(vm_symbols) symbols = symbols_open(library);
+    int line = 0;
+    assert_string_equal(symbols_source_of(symbols, "JvmtiExport::post", &line), source);
+    assert_int_equal(line, 3);
+    g_autoptr(vm_symbols) without = symbols_open(test_libjvm("25"));
+    assert_null(symbols_source_of(without, "JVM_Clone", &line));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ON_EACH_JDK(candidates_are_sorted_and_all_fit_a_table),
         cmocka_unit_test(a_name_stands_for_its_overloads_but_no_cold_part),
         cmocka_unit_test(missing_and_unsafe_functions_are_left_out),
         cmocka_unit_test(a_stripped_jdk_needs_its_own_debug_file),
+        cmocka_unit_test(debug_information_gives_the_file_and_line_of_a_function),
         cmocka_unit_test(a_file_that_is_of_no_use_gives_a_reason),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

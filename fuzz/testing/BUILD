@@ -22,3 +22,10 @@ cc_library(
         "@jansson",
     ],
 )
+
+cc_library(
+    name = "plan_jdks",
+    testonly = False,
+    hdrs = ["plan_jdks.h"],
+    visibility = ["//visibility:public"],
+)

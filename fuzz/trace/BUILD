@@ -1,6 +1,9 @@
 cc_library(
     name = "pause_table",
-    hdrs = ["pause_table.h"],
+    hdrs = [
+        "call_log.h",
+        "pause_table.h",
+    ],
     visibility = ["//visibility:public"],
     deps = ["//fuzz/plan:data"],
 )
@@ -20,10 +23,4 @@ cc_library(
         ":pause_table",
         "//fuzz/plan:data",
     ],
-)
-
-filegroup(
-    name = "sources",
-    srcs = glob(["*.h"]),
-    visibility = ["//fuzz/export:__pkg__"],
 )

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "fuzz/plan/plan.h"
+#include "fuzz/trace/call_log.h"
 #include "fuzz/trace/methods.h"
 #include "fuzz/trace/pause_table.h"
 #include "fuzz/trace/snapshot.h"
@@ -39,6 +40,7 @@ typedef struct {
     method_table methods;
     pause_table pauses;
     trace trace;
+    call_log calls;
     stack_snapshot snapshots[MAX_SNAPSHOTS];
 } channel;
 

@@ -21,8 +21,15 @@ enum {
 enum {
     WATCH_OFF = 0,
     WATCH_ONCE = 1, // in the JVM's life, not in each trial, so that it costs next to nothing
+    WATCH_CALLS_IN_STEPS =
+        INT32_MAX - 2,           // all until the rules end, and each goes into the call log
+    WATCH_CALLS = INT32_MAX - 1, // the same for the whole trial
     WATCH_ALWAYS = INT32_MAX,
 };
+
+static inline bool watch_logs_calls(uint32_t watch) {
+    return watch == WATCH_CALLS_IN_STEPS || watch == WATCH_CALLS;
+}
 
 // The owners of the watch sites at which the VM's mutexes are taken and released.
 enum {

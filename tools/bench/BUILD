@@ -17,7 +17,11 @@ java_jar(
 cc_library(
     name = "plant",
     srcs = ["plant.c"],
-    hdrs = ["plant.h"],
+    hdrs = [
+        "faults.h",
+        "plant.h",
+    ],
+    visibility = ["//fuzz/diagnose:__pkg__"],
     deps = [
         "//fuzz/symbols",
         "@glib",
@@ -37,6 +41,8 @@ cc_binary(
         "bench.h",
         "bugs.c",
         "commands.c",
+        "explain.c",
+        "exports.c",
         "fixed.c",
         "search.c",
         "speed.c",
@@ -59,6 +65,7 @@ cc_binary(
         "//fuzz/jvm:janitor",
         "//fuzz/known",
         "//fuzz/search",
+        "//fuzz/testing:plan_jdks",
         "@glib",
         "@jansson",
     ],

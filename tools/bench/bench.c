@@ -16,6 +16,7 @@ static const struct {
     {"first", bench_first_finding}, {"throughput", bench_throughput}, {"commands", bench_commands},
     {"bugs", bench_bugs},           {"cold", bench_cold_bugs},        {"search", bench_search},
     {"fixed", bench_fixed},         {"sweep", bench_sweep},           {"survey", bench_survey},
+    {"explain", bench_explain},     {"exports", bench_exports},
 };
 
 // The text that a function's last named parameter and those after it give.
@@ -234,8 +235,8 @@ int main(int argc, char **argv) {
         {"seeds", 0, 0, G_OPTION_ARG_INT, &seeds, "Runs behind each median (5)", "N"},
         G_OPTION_ENTRY_NULL,
     };
-    g_autoptr(GOptionContext) context =
-        g_option_context_new("[first|throughput|commands|bugs|cold|search|survey|fixed|sweep]...");
+    g_autoptr(GOptionContext) context = g_option_context_new(
+        "[first|throughput|commands|bugs|cold|search|survey|fixed|sweep|explain|exports]...");
     g_option_context_add_main_entries(context, entries, NULL);
     g_autoptr(GError) error = NULL;
     if (!g_option_context_parse(context, &argc, &argv, &error) || seeds < 1 || seeds > MAX_SEEDS ||

@@ -49,7 +49,14 @@ void bench_give_up(const char *format, ...) G_GNUC_PRINTF(1, 2) G_GNUC_NORETURN;
 // The quoted home of the JDK whose folder is named by this version.
 char *bench_jdk(const bench *self, const char *version);
 
+// The quoted home of a copy of JDK 25 with this fault, until the next call. NULL where the fault
+// cannot be planted.
+char *bench_plant(const bench *self, const char *function, unsigned one_in);
+
 known_list *bench_known_list(void);
+
+// The first JDK past the bug's range. NULL while the newest one has the bug.
+const char *first_jdk_past(const known_list *known, const char *bug);
 
 typedef json_t *measuring(const bench *self, const void *subject);
 
@@ -82,3 +89,5 @@ void bench_first_finding(bench *self);
 void bench_throughput(bench *self);
 void bench_commands(bench *self);
 void bench_sweep(bench *self);
+void bench_explain(bench *self);
+void bench_exports(bench *self);

@@ -23,6 +23,8 @@ static const timed_command commands[] = {
     {"replay", "30 steps", "", "$J replay " LARGE " --jdk $OLD"},
     {"minimize", "5 steps", "", "$J minimize " SMALL " --jdk $OLD"},
     {"minimize", "30 steps", "", "$J minimize " LARGE " --jdk $OLD"},
+    {"explain", "5 steps", "", "$J explain " SMALL " --jdk $OLD"},
+    {"explain", "30 steps", "", "$J explain " LARGE " --jdk $OLD"},
     {"compare", "2 JDKs, 3 runs", "", "$J compare " LARGE " --runs 3 --jdk $OLD --jdk $NEW"},
     {"compare", "2 JDKs, 10 runs", "", "$J compare " LARGE " --jdk $OLD --jdk $NEW"},
     {"export", "5 steps", "", "$J export " SMALL " --jdk $OLD --out exported"},

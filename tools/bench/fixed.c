@@ -33,8 +33,7 @@ static const char *bug_of(const known_list *known, const json_t *bugs, const pla
     return "";
 }
 
-// NULL while the newest one has the bug.
-static const char *first_jdk_past(const known_list *known, const char *bug) {
+const char *first_jdk_past(const known_list *known, const char *bug) {
     const char *past = NULL;
     for (size_t i = G_N_ELEMENTS(jdks); i-- > 0;) {
         jdk_version version;

@@ -77,16 +77,14 @@ static bool is_unrelated(const bench *self, const json_t *finding) {
     return replay.status == 1;
 }
 
-// {caught, seconds, signature, seed}, or null where the fault cannot be planted.
-static json_t *measure_fault(const bench *self, const void *subject) {
-    const fault *wanted = subject;
+char *bench_plant(const bench *self, const char *function, unsigned one_in) {
     g_autofree char *stock = g_build_filename(self->jdks, SWEPT_JDK, LIBJVM, NULL);
-    g_autoptr(GBytes) library = plant_fault(stock, wanted->function, wanted->one_in);
+    g_autoptr(GBytes) library = plant_fault(stock, function, one_in);
     if (library == NULL) {
-        return json_null();
+        return NULL;
     }
     g_autofree char *copy = copy_of_jdk(self);
-    g_autofree char *quoted = g_shell_quote(copy);
+    char *quoted = g_shell_quote(copy);
     g_autofree char *path = g_build_filename(copy, LIBJVM, NULL);
     if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
         g_autofree char *home = bench_jdk(self, SWEPT_JDK);
@@ -97,6 +95,16 @@ static json_t *measure_fault(const bench *self, const void *subject) {
                                   (gssize)g_bytes_get_size(library), G_FILE_SET_CONTENTS_NONE, 0644,
                                   &error)) {
         bench_give_up("%s", error->message);
+    }
+    return quoted;
+}
+
+// {caught, seconds, signature, seed}, or null where the fault cannot be planted.
+static json_t *measure_fault(const bench *self, const void *subject) {
+    const fault *wanted = subject;
+    g_autofree char *quoted = bench_plant(self, wanted->function, wanted->one_in);
+    if (quoted == NULL) {
+        return json_null();
     }
     g_auto(ran) run = bench_try(self, "%s run mixed --json --fail-fast --jdk %s --duration %ds",
                                 self->command, quoted, SECONDS_TO_CATCH);

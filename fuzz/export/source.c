@@ -1,0 +1,135 @@
+#include "fuzz/export/source.h"
+
+#include "fuzz/export/agent_text.h"
+#include "fuzz/export/java_text.h"
+#include "fuzz/export/script.h"
+#include "fuzz/replay/reproduce.h"
+
+static bool suits_plan(const recipe *from, int release) {
+    const plan *of = &from->plan;
+    const jdk target = {.version.feature = release};
+    const section *since = recipe_find(from, "since", NULL);
+    return (!features_have(from->features, "virtual") || jdk_has_virtual_threads(&target)) &&
+           (stops_the_world(of) || release_has(release, RELEASE_CONCURRENT_COLLECTORS)) &&
+           (!plan_uses(of, OP_CLEAR_FRAME_POPS) ||
+            release_has(release, RELEASE_CLEAR_FRAME_POPS)) &&
+           (!features_have(from->features, "enables:SampledObjectAlloc") ||
+            release_has(release, RELEASE_SAMPLED_ALLOCATIONS)) &&
+           (since == NULL || release >= g_ascii_strtoll(since->words[0], NULL, 10)) &&
+           !(of->jvm.flags & jdk_foreign_flags(&target));
+}
+
+static int oldest_release(const recipe *from) {
+    int release = OLDEST_RELEASE;
+    while (release < LATER && !suits_plan(from, release)) {
+        release++;
+    }
+    return release;
+}
+
+// They go into a comment and into the script unquoted, so each must be one plain word.
+static char *flags_of(recipe *from, const launch_extras *extras, int release) {
+    bool has_virtual = features_have(from->features, "virtual");
+    g_autoptr(GPtrArray) flags =
+        launch_flags(&(jdk){.version.feature = release}, &from->plan.jvm, extras);
+    GString *text = g_string_new("-Xmx192m");
+    for (guint i = 0; i < flags->len; i++) {
+        const char *flag = flags->pdata[i];
+        if (!g_regex_match_simple("^[-+:=.,/\\w]+\\z", flag, G_REGEX_RAW, 0)) {
+            recipe_refuse(from, "a --jvm-arg is no plain word");
+        }
+        if (!g_str_equal(flag, "--enable-preview") &&
+            (has_virtual || !g_str_has_prefix(flag, "-Djdk.virtualThread"))) {
+            g_string_append_printf(text, " %s", flag);
+        }
+    }
+    return g_string_free(text, false);
+}
+
+// Matches what hs_err or addr2line prints for a field of a signature.
+static void append_pattern(GString *patterns, const char *field) {
+    for (const char *at = field; *at != '\0'; at++) {
+        bool is_plain = g_ascii_isalnum(*at) || *at == '_';
+        if (is_plain) {
+            g_string_append_c(patterns, *at);
+        } else if (!g_str_has_suffix(patterns->str, ".*")) {
+            g_string_append(patterns, ".*");
+        }
+    }
+}
+
+// What the JVM's output must hold, a pattern in each line.
+static char *symptom_of(const char *signature) {
+    invariant_id invariant = signature_invariant(signature);
+    if (invariant > INVARIANT_VM_HANG) {
+        return g_strdup("FAILED:");
+    }
+    GString *patterns =
+        g_string_new(invariant == INVARIANT_VM_HANG ? "The JVM hangs" : "A fatal error");
+    g_auto(GStrv) fields = g_strsplit(signature, "/", 0);
+    for (char **field = fields + 1; *field != NULL; field++) {
+        append_pattern(g_string_append_c(patterns, '\n'), *field);
+    }
+    return g_string_free(patterns, false);
+}
+
+static char *jtreg_header(const export_request *request, const char *flags, int release) {
+    GString *text = g_string_new("/* @test\n");
+    if (request->known_bug != NULL && g_str_has_prefix(request->known_bug, "JDK-")) {
+        g_string_append_printf(text, " * @bug %s\n", request->known_bug + strlen("JDK-"));
+    }
+    g_string_append_printf(
+        text, " * @summary %s\n",
+        invariant_rows[signature_invariant(request->plan.expect.signature)].clause);
+    if (release > OLDEST_RELEASE) {
+        g_string_append_printf(text, " * @requires jdk.version.major >= %d\n", release);
+    }
+    g_string_append_printf(text, " * @run main/othervm/native -agentlib:agent %s Test %u%s\n */\n",
+                           flags, 1000 * request->seconds, request->plan.exits ? " jtreg" : "");
+    return g_string_free(text, false);
+}
+
+// The first pass shows what the plan's own text mentions.
+static mentions *parts_needed(recipe *from) {
+    mentions *needed = mentions_new();
+    g_autofree char *agent = agent_text(from, needed);
+    g_autofree char *java = java_text(from, needed);
+    const section *more = recipe_find(from, "mentions", NULL);
+    mentions_add(needed, agent, false);
+    mentions_add(needed, java, true);
+    mentions_add(needed, more == NULL ? "jvmtiEnv" : more->words[0], false);
+    mentions_close(needed, from);
+    return needed;
+}
+
+char *source_add_files(GHashTable *files, const export_request *request, GError **error) {
+    enum {
+        LIFE_BEYOND_WARMUP_MS = 150
+    };
+    g_autoptr(part_files) parts = part_files_read(error);
+    if (parts == NULL) {
+        return NULL;
+    }
+    g_autoptr(recipe) from = recipe_new(parts, &request->plan);
+    int release = oldest_release(from);
+    g_autofree char *flags = flags_of(from, &request->extras, release);
+    g_autoptr(mentions) needed = parts_needed(from);
+    if (from->obstacle != NULL) {
+        return g_strdup(from->obstacle);
+    }
+    g_autofree char *header = jtreg_header(request, flags, release);
+    g_autofree char *java = java_text(from, needed);
+    g_autofree char *symptom = symptom_of(request->plan.expect.signature);
+    g_autofree char *settings = g_strdup_printf(
+        "life=%u # of one JVM, in "
+        "milliseconds\noldest_release=%d\nflags='%s'\nsymptom='%s'\nflag_prefix=\n",
+        2 * (request->plan.warmup_ms + LIFE_BEYOND_WARMUP_MS), release, flags, symptom);
+    files_take(files, "Test.java", g_strconcat(header, java, NULL));
+    files_take(files, "agent.c", agent_text(from, needed));
+    files_take(files, "TEST.ROOT", g_strdup("# Makes this folder a test suite for jtreg.\n"));
+    files_take(files, "run.sh", script_text(request, settings, "", "source.sh", error));
+    if (request->plan.pause_count > 0 && *error == NULL) {
+        files_take(files, "pauses.h", sections_read_file("pauses.h", error));
+    }
+    return NULL;
+}

@@ -1,0 +1,8 @@
+// An export as a person would write it: Test.java, agent.c and a script.
+#pragma once
+
+#include "fuzz/export/export.h"
+
+// Adds the files. Returns NULL, or why the plan has no such form; free that. `error` is only for a
+// broken installation.
+char *source_add_files(GHashTable *files, const export_request *request, GError **error);
