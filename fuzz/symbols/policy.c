@@ -60,7 +60,7 @@ static const char *const helpers[] = {
     "^VM_Operation::", "::cv_", "::get_JavaThread", "::get_threadOop", "special_runtime_exit",
     "special_condition", "_block$", "::get_thread_oop$", "::frame_bci", "::oop_storage", "_oop_storage$",
     "^Thread::", "::thread_main_inner$", "::run$", "thread_entry$", "::resolve_", "^MemAllocator",
-    "^JVM_RawMonitor", "Semaphore::", "::pd_", "::can_call_java$",
+    "^thread_native_entry", "^JVM_RawMonitor", "Semaphore::", "::pd_", "::can_call_java$",
     NULL,
 };
 
