@@ -9,10 +9,7 @@ installed_tree(
         "//agents/probe",
         "//scenarios",
     ],
-    sources = [
-        "//corpus",
-        "//fuzz/export:parts",
-    ],
+    sources = ["//corpus"],
     visibility = ["//visibility:public"],
 )
 

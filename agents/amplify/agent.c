@@ -122,8 +122,7 @@ static void arm(int folder, int driver, const void *in_libjvm) {
 }
 
 // It never fails: without a driver, the JVM runs as it would have.
-JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *vm, char *options, void *reserved) {
-    (void)reserved;
+JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *vm, char *options, void *) {
     static bool loaded; // a test may hand its JVM's options to a child that inherits them too
     if (options != NULL && !loaded && !is_helper_jvm()) {
         loaded = true;

@@ -22,9 +22,8 @@ JNIEXPORT void JNICALL Java_jvmtifuzz_Act_bind(JNIEnv *jni, jclass type, jobject
 #define PASS_THROUGH(Type, value)                                                                  \
     (JNI(jni, Set##Type##Field, fields, field, value), JNI(jni, Get##Type##Field, fields, field))
 
-JNIEXPORT jint JNICALL Java_jvmtifuzz_JniFields_pass(JNIEnv *jni, jclass type, jobject fields,
+JNIEXPORT jint JNICALL Java_jvmtifuzz_JniFields_pass(JNIEnv *jni, jclass, jobject fields,
                                                      jint action, jint value) {
-    (void)type;
     jfieldID field = act.fields[action];
     switch (action) {
     case ACTION_PASS_BOOLEAN:

@@ -15,15 +15,12 @@ static void note_action(jint worker, note_id note, jint action, jint datum) {
     }
 }
 
-JNIEXPORT void JNICALL Java_jvmtifuzz_Actions_begins(JNIEnv *jni, jclass type, jint worker,
-                                                     jint action) {
-    (void)jni, (void)type;
+JNIEXPORT void JNICALL Java_jvmtifuzz_Actions_begins(JNIEnv *, jclass, jint worker, jint action) {
     note_action(worker, NOTE_ACTION_BEGINS, action, 0);
 }
 
-JNIEXPORT void JNICALL Java_jvmtifuzz_Actions_ends(JNIEnv *jni, jclass type, jint worker,
-                                                   jint action, jint datum) {
-    (void)jni, (void)type;
+JNIEXPORT void JNICALL Java_jvmtifuzz_Actions_ends(JNIEnv *, jclass, jint worker, jint action,
+                                                   jint datum) {
     note_action(worker, NOTE_ACTION_ENDS, action, datum);
 }
 
@@ -77,17 +74,15 @@ static uint16_t marks_of_catch(JNIEnv *jni, jobject exception, jmethodID handler
                : MARK_STRANGE;
 }
 
-void JNICALL on_exception(jvmtiEnv *env, JNIEnv *jni, jthread thread, jmethodID method,
-                          jlocation location, jobject exception, jmethodID handler) {
-    (void)env, (void)location;
+void JNICALL on_exception(jvmtiEnv *, JNIEnv *jni, jthread thread, jmethodID method, jlocation,
+                          jobject exception, jmethodID handler) {
     handle_event(
         jni, thread, method,
         (record){.code = EVENT_EXCEPTION, .marks = marks_of_catch(jni, exception, handler)});
 }
 
-void JNICALL on_exception_catch(jvmtiEnv *env, JNIEnv *jni, jthread thread, jmethodID method,
-                                jlocation location, jobject exception) {
-    (void)env, (void)location;
+void JNICALL on_exception_catch(jvmtiEnv *, JNIEnv *jni, jthread thread, jmethodID method,
+                                jlocation, jobject exception) {
     handle_event(
         jni, thread, method,
         (record){.code = EVENT_EXCEPTION_CATCH, .marks = marks_of_catch(jni, exception, method)});
@@ -97,17 +92,15 @@ static uint16_t marks_of_field(JNIEnv *jni, jclass holder) {
     return act.holder != NULL && JNI(jni, IsSameObject, holder, act.holder) ? 0 : MARK_STRANGE;
 }
 
-void JNICALL on_field_access(jvmtiEnv *env, JNIEnv *jni, jthread thread, jmethodID method,
-                             jlocation location, jclass holder) {
-    (void)env, (void)location;
+void JNICALL on_field_access(jvmtiEnv *, JNIEnv *jni, jthread thread, jmethodID method, jlocation,
+                             jclass holder) {
     handle_event(jni, thread, method,
                  (record){.code = EVENT_FIELD_ACCESS, .marks = marks_of_field(jni, holder)});
 }
 
-void JNICALL on_field_modification(jvmtiEnv *env, JNIEnv *jni, jthread thread, jmethodID method,
-                                   jlocation location, jclass holder, jobject object,
-                                   jfieldID field, char type, jvalue value) {
-    (void)env, (void)location, (void)object, (void)field;
+void JNICALL on_field_modification(jvmtiEnv *, JNIEnv *jni, jthread thread, jmethodID method,
+                                   jlocation, jclass holder, jobject, jfieldID, char type,
+                                   jvalue value) {
     handle_event(jni, thread, method,
                  (record){.code = EVENT_FIELD_MODIFICATION,
                           .marks = marks_of_field(jni, holder),

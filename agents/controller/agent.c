@@ -8,7 +8,7 @@
 
 agent_state agent;
 
-_Noreturn void agent_fail(const char *format, ...) {
+[[noreturn]] void agent_fail(const char *format, ...) {
     enum {
         HARNESS_FAULT = 3
     };

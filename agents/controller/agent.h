@@ -54,7 +54,7 @@ typedef struct {
 
 // A thread that runs steps or makes records. Only that thread touches it during a trial.
 typedef struct {
-    _Alignas(64) uint8_t index;
+    alignas(64) uint8_t index;
     JNIEnv *jni;
     uint32_t held;      // a bit for each thread that it has suspended and must resume
     bool holds_virtual; // it has called SuspendAllVirtualThreads
@@ -104,7 +104,7 @@ typedef struct {
 extern agent_state agent;
 
 // Ends the JVM; the driver reports the message as a fault of the harness.
-_Noreturn void agent_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
+[[noreturn]] void agent_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 // For calls that no trial judges and that cannot fail.
 void agent_require(jvmtiError result, const char *what);

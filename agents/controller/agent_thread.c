@@ -31,8 +31,7 @@ static void ask_about_groups(actor *self, jthread member, jthreadGroup own) {
         GetThreadGroupChildren, own, &thread_count, &threads, &group_count, &groups);
 }
 
-static void JNICALL run_agent_thread(jvmtiEnv *env, JNIEnv *jni, void *argument) {
-    (void)env;
+static void JNICALL run_agent_thread(jvmtiEnv *, JNIEnv *jni, void *argument) {
     agent_thread *own = argument;
     actor *self = &own->asker;
     self->jni = jni;

@@ -1,8 +1,6 @@
 // Dynamic attach, over this JVM's own attach socket.
 #pragma once
 
-#include <stdbool.h>
-
 enum {
     ATTACH_NO_REPLY = -1000, // the request or its reply went astray; no agent returns this
 };

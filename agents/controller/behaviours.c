@@ -28,15 +28,13 @@ static void call_lap(JNIEnv *jni, jobject behaviour, jobject worker) {
     JNI(jni, ExceptionCheck); // -Xcheck:jni demands it before the next call
 }
 
-JNIEXPORT void JNICALL Java_jvmtifuzz_InNative_relay(JNIEnv *jni, jclass type, jobject behaviour,
+JNIEXPORT void JNICALL Java_jvmtifuzz_InNative_relay(JNIEnv *jni, jclass, jobject behaviour,
                                                      jobject worker) {
-    (void)type;
     call_lap(jni, behaviour, worker);
 }
 
-JNIEXPORT void JNICALL Java_jvmtifuzz_InJniMonitor_hold(JNIEnv *jni, jclass type, jobject monitor,
+JNIEXPORT void JNICALL Java_jvmtifuzz_InJniMonitor_hold(JNIEnv *jni, jclass, jobject monitor,
                                                         jobject behaviour, jobject worker) {
-    (void)type;
     JNI(jni, MonitorEnter, monitor);
     if (!JNI(jni, ExceptionCheck)) {
         call_lap(jni, behaviour, worker);
@@ -44,20 +42,17 @@ JNIEXPORT void JNICALL Java_jvmtifuzz_InJniMonitor_hold(JNIEnv *jni, jclass type
     JNI(jni, MonitorExit, monitor);
 }
 
-JNIEXPORT void JNICALL Java_jvmtifuzz_Elide_pass(JNIEnv *jni, jclass type) {
-    (void)jni, (void)type;
+JNIEXPORT void JNICALL Java_jvmtifuzz_Elide_pass(JNIEnv *, jclass) {
 }
 
-JNIEXPORT void JNICALL Java_jvmtifuzz_Hook_runSteps(JNIEnv *jni, jclass type, jint worker) {
-    (void)type;
+JNIEXPORT void JNICALL Java_jvmtifuzz_Hook_runSteps(JNIEnv *jni, jclass, jint worker) {
     if (is_cast(worker)) {
         agent.actors[worker].jni = jni;
         steps_in_callback(&agent.actors[worker], EVENT_HOOK, 0);
     }
 }
 
-JNIEXPORT void JNICALL Java_jvmtifuzz_Scenario_reject(JNIEnv *jni, jclass type, jstring message) {
-    (void)type;
+JNIEXPORT void JNICALL Java_jvmtifuzz_Scenario_reject(JNIEnv *jni, jclass, jstring message) {
     agent.shared->failure_is_users = true;
     agent_fail("%s", JNI(jni, GetStringUTFChars, message, NULL));
 }

@@ -1,7 +1,6 @@
 // An attached thread that enters and leaves the shared monitor on request.
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 // False where a suspended thread owns the monitor, or the bystander takes longer than this.

@@ -40,22 +40,19 @@ static void JNICALL on_frame_pop(jvmtiEnv *env, JNIEnv *jni, jthread thread, jme
     visit_end(self);
 }
 
-static void JNICALL on_single_step(jvmtiEnv *env, JNIEnv *jni, jthread thread, jmethodID method,
+static void JNICALL on_single_step(jvmtiEnv *, JNIEnv *jni, jthread thread, jmethodID method,
                                    jlocation location) {
-    (void)env;
     handle_event(jni, thread, method,
                  (record){.code = EVENT_SINGLE_STEP, .location = (int32_t)location});
 }
 
-static void JNICALL on_breakpoint(jvmtiEnv *env, JNIEnv *jni, jthread thread, jmethodID method,
+static void JNICALL on_breakpoint(jvmtiEnv *, JNIEnv *jni, jthread thread, jmethodID method,
                                   jlocation location) {
-    (void)env;
     handle_event(jni, thread, method,
                  (record){.code = EVENT_BREAKPOINT, .location = (int32_t)location});
 }
 
-static void JNICALL on_method_entry(jvmtiEnv *env, JNIEnv *jni, jthread thread, jmethodID method) {
-    (void)env;
+static void JNICALL on_method_entry(jvmtiEnv *, JNIEnv *jni, jthread thread, jmethodID method) {
     handle_event(jni, thread, method, (record){.code = EVENT_METHOD_ENTRY});
 }
 
@@ -74,9 +71,8 @@ static uint64_t which_object(JNIEnv *jni, jthread thread, jobject object) {
     return which;
 }
 
-static void JNICALL on_method_exit(jvmtiEnv *env, JNIEnv *jni, jthread thread, jmethodID method,
+static void JNICALL on_method_exit(jvmtiEnv *, JNIEnv *jni, jthread thread, jmethodID method,
                                    jboolean by_exception, jvalue returned) {
-    (void)env;
     record event = {.code = EVENT_METHOD_EXIT, .marks = by_exception ? MARK_BY_EXCEPTION : 0};
     event.datum =
         by_exception
@@ -90,50 +86,41 @@ static void JNICALL on_method_exit(jvmtiEnv *env, JNIEnv *jni, jthread thread, j
 
 // The callbacks below ignore the parameters that JVMTI passes after the ones they name.
 
-static void JNICALL on_monitor_enter(jvmtiEnv *env, JNIEnv *jni, jthread thread) {
-    (void)env;
+static void JNICALL on_monitor_enter(jvmtiEnv *, JNIEnv *jni, jthread thread) {
     handle_event(jni, thread, NULL, (record){.code = EVENT_MONITOR_ENTER});
 }
 
-static void JNICALL on_monitor_entered(jvmtiEnv *env, JNIEnv *jni, jthread thread) {
-    (void)env;
+static void JNICALL on_monitor_entered(jvmtiEnv *, JNIEnv *jni, jthread thread) {
     handle_event(jni, thread, NULL, (record){.code = EVENT_MONITOR_ENTERED});
 }
 
-static void JNICALL on_monitor_wait(jvmtiEnv *env, JNIEnv *jni, jthread thread, jobject monitor,
+static void JNICALL on_monitor_wait(jvmtiEnv *, JNIEnv *jni, jthread thread, jobject,
                                     jlong timeout) {
-    (void)env, (void)monitor;
     handle_event(jni, thread, NULL,
                  (record){.code = EVENT_MONITOR_WAIT, .datum = (uint32_t)timeout});
 }
 
-static void JNICALL on_monitor_waited(jvmtiEnv *env, JNIEnv *jni, jthread thread) {
-    (void)env;
+static void JNICALL on_monitor_waited(jvmtiEnv *, JNIEnv *jni, jthread thread) {
     handle_event(jni, thread, NULL, (record){.code = EVENT_MONITOR_WAITED});
 }
 
-static void JNICALL on_sampled_alloc(jvmtiEnv *env, JNIEnv *jni, jthread thread) {
-    (void)env;
+static void JNICALL on_sampled_alloc(jvmtiEnv *, JNIEnv *jni, jthread thread) {
     handle_event(jni, thread, NULL, (record){.code = EVENT_SAMPLED_ALLOC});
 }
 
-static void JNICALL on_thread_start(jvmtiEnv *env, JNIEnv *jni, jthread thread) {
-    (void)env;
+static void JNICALL on_thread_start(jvmtiEnv *, JNIEnv *jni, jthread thread) {
     handle_life_event(jni, thread, EVENT_THREAD_START);
 }
 
-static void JNICALL on_thread_end(jvmtiEnv *env, JNIEnv *jni, jthread thread) {
-    (void)env;
+static void JNICALL on_thread_end(jvmtiEnv *, JNIEnv *jni, jthread thread) {
     handle_life_event(jni, thread, EVENT_THREAD_END);
 }
 
-static void JNICALL on_virtual_start(jvmtiEnv *env, JNIEnv *jni, jthread thread) {
-    (void)env;
+static void JNICALL on_virtual_start(jvmtiEnv *, JNIEnv *jni, jthread thread) {
     handle_life_event(jni, thread, EVENT_VIRTUAL_START);
 }
 
-static void JNICALL on_virtual_end(jvmtiEnv *env, JNIEnv *jni, jthread thread) {
-    (void)env;
+static void JNICALL on_virtual_end(jvmtiEnv *, JNIEnv *jni, jthread thread) {
     handle_life_event(jni, thread, EVENT_VIRTUAL_END);
 }
 
@@ -142,22 +129,21 @@ static void handle_extension_event(va_list arguments, event_id code) {
     handle_event(jni, va_arg(arguments, jthread), NULL, (record){.code = (uint8_t)code});
 }
 
-static void JNICALL on_virtual_mount(jvmtiEnv *env, ...) {
+static void JNICALL on_virtual_mount(jvmtiEnv *, ...) {
     va_list arguments;
-    va_start(arguments, env);
+    va_start(arguments);
     handle_extension_event(arguments, EVENT_VIRTUAL_MOUNT);
     va_end(arguments);
 }
 
-static void JNICALL on_virtual_unmount(jvmtiEnv *env, ...) {
+static void JNICALL on_virtual_unmount(jvmtiEnv *, ...) {
     va_list arguments;
-    va_start(arguments, env);
+    va_start(arguments);
     handle_extension_event(arguments, EVENT_VIRTUAL_UNMOUNT);
     va_end(arguments);
 }
 
-static void JNICALL on_object_free(jvmtiEnv *env, jlong tag) {
-    (void)env;
+static void JNICALL on_object_free(jvmtiEnv *, jlong tag) {
     handle_anonymous_event((record){.code = EVENT_OBJECT_FREE, .value = (uint64_t)tag});
 }
 
@@ -169,31 +155,26 @@ static void JNICALL on_gc_finish(void) {
     handle_anonymous_event((record){.code = EVENT_GC_FINISH});
 }
 
-static void JNICALL on_vm_alloc(jvmtiEnv *env, JNIEnv *jni, jthread thread) {
-    (void)env;
+static void JNICALL on_vm_alloc(jvmtiEnv *, JNIEnv *jni, jthread thread) {
     handle_event(jni, thread, NULL, (record){.code = EVENT_VM_ALLOC});
 }
 
-static void JNICALL on_native_bind(jvmtiEnv *env, JNIEnv *jni, jthread thread) {
-    (void)env;
+static void JNICALL on_native_bind(jvmtiEnv *, JNIEnv *jni, jthread thread) {
     handle_event(jni, thread, NULL, (record){.code = EVENT_NATIVE_BIND});
 }
 
-static void JNICALL on_exhausted(jvmtiEnv *env, JNIEnv *jni) {
-    (void)env;
+static void JNICALL on_exhausted(jvmtiEnv *, JNIEnv *jni) {
     handle_own_event(jni, (record){.code = EVENT_EXHAUSTED});
 }
 
-static void JNICALL on_vm_init(jvmtiEnv *env, JNIEnv *jni, jthread thread) {
-    (void)env, (void)jni, (void)thread;
+static void JNICALL on_vm_init(jvmtiEnv *, JNIEnv *, jthread) {
     agent.vm_inits++;
     record_note(&agent.actors[ACTOR_CONDUCTOR],
                 (record){.code = NOTE_VM_INIT, .subject = THREAD_NONE});
 }
 
 // Only the conductor exits the JVM, unless a signal from outside does.
-static void JNICALL on_vm_death(jvmtiEnv *env, JNIEnv *jni) {
-    (void)env;
+static void JNICALL on_vm_death(jvmtiEnv *, JNIEnv *jni) {
     actor *conductor = &agent.actors[ACTOR_CONDUCTOR];
     if (conductor->jni == jni || agent.plan->jvm.load == LOAD_FAILING) {
         record_event(conductor, (record){.code = EVENT_VM_DEATH, .subject = THREAD_NONE});

@@ -270,8 +270,7 @@ void cast_forget(actor *conductor) {
     }
 }
 
-JNIEXPORT void JNICALL Java_jvmtifuzz_Agent_began(JNIEnv *jni, jclass type, jint worker) {
-    (void)jni, (void)type;
+JNIEXPORT void JNICALL Java_jvmtifuzz_Agent_began(JNIEnv *, jclass, jint worker) {
     if (!is_cast(worker)) {
         return;
     }
@@ -287,8 +286,7 @@ JNIEXPORT void JNICALL Java_jvmtifuzz_Agent_began(JNIEnv *jni, jclass type, jint
     agent.threads[worker].began = true;
 }
 
-JNIEXPORT void JNICALL Java_jvmtifuzz_Agent_finished(JNIEnv *jni, jclass type, jint worker) {
-    (void)jni, (void)type;
+JNIEXPORT void JNICALL Java_jvmtifuzz_Agent_finished(JNIEnv *, jclass, jint worker) {
     if (is_cast(worker)) {
         agent.threads[worker].finished = true;
         record_note(&agent.actors[worker],
@@ -296,8 +294,7 @@ JNIEXPORT void JNICALL Java_jvmtifuzz_Agent_finished(JNIEnv *jni, jclass type, j
     }
 }
 
-JNIEXPORT void JNICALL Java_jvmtifuzz_Agent_died(JNIEnv *jni, jclass type, jint worker) {
-    (void)jni, (void)type;
+JNIEXPORT void JNICALL Java_jvmtifuzz_Agent_died(JNIEnv *, jclass, jint worker) {
     agent.tainted = true;
     if (is_cast(worker)) {
         agent.threads[worker].finished = true;

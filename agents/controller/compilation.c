@@ -10,7 +10,7 @@ static _Atomic(jmethodID) hot_method;
 static atomic_uint hot_method_loads;
 
 // Set on the controller, for the first event of GenerateEvents.
-static _Thread_local bool is_to_collect;
+static thread_local bool is_to_collect;
 
 static atomic_uint invalid_methods;
 
@@ -26,8 +26,7 @@ static void JNICALL on_compiled_method(jvmtiEnv *env, jmethodID method) {
     hot_method_loads += method == hot_method;
 }
 
-JNIEXPORT jboolean JNICALL Java_jvmtifuzz_Compiled_isCallerCompiled(JNIEnv *jni, jclass type) {
-    (void)jni, (void)type;
+JNIEXPORT jboolean JNICALL Java_jvmtifuzz_Compiled_isCallerCompiled(JNIEnv *, jclass) {
     return is_compiled_code(JAVA_CALLER());
 }
 

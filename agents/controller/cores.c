@@ -52,7 +52,7 @@ static bool shares_one_core(int avoided) {
 
 static void avoid_core(int core) {
     // A new thread inherits its maker's seat.
-    static _Thread_local int avoided = NO_CORE - 1;
+    static thread_local int avoided = NO_CORE - 1;
     if (avoided != core) {
         avoided = core;
         cpu_set_t seat = allowed_cores;
@@ -90,15 +90,13 @@ void cores_wait_awake(sem_t *semaphore) {
 }
 
 // The worker that the first controller is busy with keeps the core for longer.
-JNIEXPORT jint JNICALL Java_jvmtifuzz_Agent_breathe(JNIEnv *jni, jclass type, jint worker,
-                                                    jint laps) {
+JNIEXPORT jint JNICALL Java_jvmtifuzz_Agent_breathe(JNIEnv *, jclass, jint worker, jint laps) {
     enum {
         TURN = 15 * 1000,
         TURN_IN_SPOTLIGHT = 100 * 1000,
         MOST_LAPS = 1 << 16,
         NEVER = 1 << 28
     };
-    (void)jni, (void)type;
     if (!is_cast(worker) || !suspends_by_handshake()) {
         return NEVER;
     }

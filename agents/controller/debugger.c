@@ -52,9 +52,8 @@ static void await_reinvocation(const actor *self, thread_slot *slot) {
     JNI(self->jni, SetBooleanField, slot->worker, java.popped, JNI_TRUE);
 }
 
-JNIEXPORT void JNICALL Java_jvmtifuzz_Agent_poppedLapEnded(JNIEnv *jni, jclass type, jint worker,
+JNIEXPORT void JNICALL Java_jvmtifuzz_Agent_poppedLapEnded(JNIEnv *, jclass, jint worker,
                                                            jint entries) {
-    (void)jni, (void)type;
     if (is_cast(worker)) {
         uint32_t calls = (uint32_t)entries - (uint32_t)agent.threads[worker].entries_at_pop;
         record_note(
@@ -185,8 +184,7 @@ void op_set_local(actor *self, plan_step step) {
     }
 }
 
-static void clear_breakpoint(actor *conductor) {
-    (void)conductor;
+static void clear_breakpoint(actor *) {
     JVMTI(ClearBreakpoint, breakpoint_position.method, breakpoint_position.location);
 }
 
@@ -216,26 +214,20 @@ static void debuggee_reports(jint worker, note_id note, jint value, bool yes) {
     }
 }
 
-JNIEXPORT void JNICALL Java_jvmtifuzz_Debuggee_entered(JNIEnv *jni, jclass type, jint worker,
-                                                       jint value) {
-    (void)jni, (void)type;
+JNIEXPORT void JNICALL Java_jvmtifuzz_Debuggee_entered(JNIEnv *, jclass, jint worker, jint value) {
     debuggee_reports(worker, NOTE_SUBJECT_ENTERED, value, false);
 }
 
-JNIEXPORT void JNICALL Java_jvmtifuzz_Debuggee_passed(JNIEnv *jni, jclass type, jint worker,
-                                                      jint value) {
-    (void)jni, (void)type;
+JNIEXPORT void JNICALL Java_jvmtifuzz_Debuggee_passed(JNIEnv *, jclass, jint worker, jint value) {
     debuggee_reports(worker, NOTE_SUBJECT_PASSED, value, false);
 }
 
-JNIEXPORT void JNICALL Java_jvmtifuzz_Debuggee_finalizing(JNIEnv *jni, jclass type, jint worker) {
-    (void)jni, (void)type;
+JNIEXPORT void JNICALL Java_jvmtifuzz_Debuggee_finalizing(JNIEnv *, jclass, jint worker) {
     debuggee_reports(worker, NOTE_SUBJECT_FINALLY, 0, false);
 }
 
-JNIEXPORT void JNICALL Java_jvmtifuzz_Debuggee_returned(JNIEnv *jni, jclass type, jint worker,
-                                                        jint which, jboolean still_locked) {
-    (void)jni, (void)type;
+JNIEXPORT void JNICALL Java_jvmtifuzz_Debuggee_returned(JNIEnv *, jclass, jint worker, jint which,
+                                                        jboolean still_locked) {
     debuggee_reports(worker, NOTE_SUBJECT_RETURNED, which, still_locked);
     // The heap may hold a stale reference now.
     if (which == RETURNED_NEITHER) {

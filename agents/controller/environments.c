@@ -48,9 +48,8 @@ static void record_foreign_event(JNIEnv *jni, jthread thread, record event) {
     }
 }
 
-static void JNICALL on_gated_step(jvmtiEnv *env, JNIEnv *jni, jthread thread, jmethodID method,
+static void JNICALL on_gated_step(jvmtiEnv *, JNIEnv *jni, jthread thread, jmethodID,
                                   jlocation location) {
-    (void)env, (void)method;
     record_foreign_event(
         jni, thread,
         (record){.code = EVENT_SINGLE_STEP, .marks = MARK_GATE, .location = (int32_t)location});
@@ -82,20 +81,16 @@ static void record_cycled_event(const jvmtiEnv *env, JNIEnv *jni, jthread thread
         (record){.code = (uint8_t)code, .marks = MARK_CYCLED, .value = (uintptr_t)env});
 }
 
-static void JNICALL on_cycled_entry(jvmtiEnv *env, JNIEnv *jni, jthread thread, jmethodID method) {
-    (void)method;
+static void JNICALL on_cycled_entry(jvmtiEnv *env, JNIEnv *jni, jthread thread, jmethodID) {
     record_cycled_event(env, jni, thread, EVENT_METHOD_ENTRY);
 }
 
-static void JNICALL on_cycled_wait(jvmtiEnv *env, JNIEnv *jni, jthread thread, jobject monitor,
-                                   jlong timeout) {
-    (void)monitor, (void)timeout;
+static void JNICALL on_cycled_wait(jvmtiEnv *env, JNIEnv *jni, jthread thread, jobject, jlong) {
     record_cycled_event(env, jni, thread, EVENT_MONITOR_WAIT);
 }
 
-static void JNICALL on_cycled_exit(jvmtiEnv *env, JNIEnv *jni, jthread thread, jmethodID method,
-                                   jboolean by_exception, jvalue returned) {
-    (void)method, (void)by_exception, (void)returned;
+static void JNICALL on_cycled_exit(jvmtiEnv *env, JNIEnv *jni, jthread thread, jmethodID, jboolean,
+                                   jvalue) {
     record_cycled_event(env, jni, thread, EVENT_METHOD_EXIT);
 }
 

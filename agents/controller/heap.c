@@ -24,19 +24,14 @@ static void count_edge(heap_walk *walk, jlong tag) {
     }
 }
 
-static jint JNICALL on_reference(jvmtiHeapReferenceKind kind, const jvmtiHeapReferenceInfo *info,
-                                 jlong class_tag, jlong referrer_class_tag, jlong size, jlong *tag,
-                                 jlong *referrer_tag, jint length, void *data) {
-    (void)kind, (void)info, (void)class_tag, (void)referrer_class_tag, (void)size;
-    (void)referrer_tag, (void)length;
+static jint JNICALL on_reference(jvmtiHeapReferenceKind, const jvmtiHeapReferenceInfo *, jlong,
+                                 jlong, jlong, jlong *tag, jlong *, jint, void *data) {
     count_edge(data, *tag);
     return JVMTI_VISIT_OBJECTS;
 }
 
-static jint JNICALL on_box_field(jvmtiHeapReferenceKind kind, const jvmtiHeapReferenceInfo *info,
-                                 jlong class_tag, jlong *tag, jvalue value, jvmtiPrimitiveType type,
-                                 void *data) {
-    (void)kind, (void)info, (void)class_tag, (void)tag, (void)type;
+static jint JNICALL on_box_field(jvmtiHeapReferenceKind, const jvmtiHeapReferenceInfo *, jlong,
+                                 jlong *, jvalue value, jvmtiPrimitiveType, void *data) {
     heap_walk *walk = data;
     for (unsigned i = 0; i < MAX_WORKERS; i++) {
         walk->seen[i] |= value.i == walk->tokens[i];
@@ -105,18 +100,13 @@ void op_follow_references(actor *self, plan_step step) {
     }
 }
 
-static jvmtiIterationControl JNICALL on_stack_root(jvmtiHeapRootKind kind, jlong class_tag,
-                                                   jlong size, jlong *tag, jlong thread_tag,
-                                                   jint depth, jmethodID method, jint slot,
-                                                   void *data) {
-    (void)kind, (void)class_tag, (void)size, (void)tag, (void)thread_tag;
-    (void)depth, (void)method, (void)slot, (void)data;
+static jvmtiIterationControl JNICALL on_stack_root(jvmtiHeapRootKind, jlong, jlong, jlong *, jlong,
+                                                   jint, jmethodID, jint, void *) {
     return JVMTI_ITERATION_IGNORE;
 }
 
-static jvmtiIterationControl JNICALL on_root(jvmtiHeapRootKind kind, jlong class_tag, jlong size,
-                                             jlong *tag, void *data) {
-    (void)kind, (void)class_tag, (void)size;
+static jvmtiIterationControl JNICALL on_root(jvmtiHeapRootKind, jlong, jlong, jlong *tag,
+                                             void *data) {
     count_edge(data, *tag);
     return JVMTI_ITERATION_IGNORE;
 }
@@ -135,8 +125,7 @@ void op_iterate_reachable(actor *self, plan_step step) {
     }
 }
 
-JNIEXPORT jint JNICALL Java_jvmtifuzz_Scalar_newToken(JNIEnv *jni, jclass type, jint worker) {
-    (void)type;
+JNIEXPORT jint JNICALL Java_jvmtifuzz_Scalar_newToken(JNIEnv *jni, jclass, jint worker) {
     if (is_cast(worker)) {
         agent.threads[worker].box_token = 0;
         agent.threads[worker].box_lap =
@@ -145,20 +134,17 @@ JNIEXPORT jint JNICALL Java_jvmtifuzz_Scalar_newToken(JNIEnv *jni, jclass type, 
     return ++last_box_token;
 }
 
-JNIEXPORT void JNICALL Java_jvmtifuzz_Scalar_holding(JNIEnv *jni, jclass type, jint worker,
-                                                     jint token) {
-    (void)jni, (void)type;
+JNIEXPORT void JNICALL Java_jvmtifuzz_Scalar_holding(JNIEnv *, jclass, jint worker, jint token) {
     if (is_cast(worker)) {
         agent.threads[worker].box_holder = JAVA_CALLER();
         agent.threads[worker].box_token = token;
     }
 }
 
-JNIEXPORT void JNICALL Java_jvmtifuzz_Scalar_released(JNIEnv *jni, jclass type, jint worker) {
+JNIEXPORT void JNICALL Java_jvmtifuzz_Scalar_released(JNIEnv *, jclass, jint worker) {
     enum {
         LONGEST_WALK = 50 * 1000 * 1000
     };
-    (void)jni, (void)type;
     if (is_cast(worker)) {
         if (walks_under_way > 0) {
             for (patience wait = patience_of(LONGEST_WALK);

@@ -5,8 +5,7 @@
 
 #define PREFIX "wrapped_"
 
-JNIEXPORT jint JNICALL Java_jvmtifuzz_Prefixed_probe(JNIEnv *jni, jclass type) {
-    (void)jni, (void)type;
+JNIEXPORT jint JNICALL Java_jvmtifuzz_Prefixed_probe(JNIEnv *, jclass) {
     return 1;
 }
 
@@ -27,8 +26,7 @@ static void try_prefixes(actor *self) {
 
 static atomic_uint redefinitions_seen;
 
-static void JNICALL on_plain_class_file(jvmtiEnv *env, JNIEnv *jni, jclass redefined) {
-    (void)env;
+static void JNICALL on_plain_class_file(jvmtiEnv *, JNIEnv *jni, jclass redefined) {
     redefinitions_seen += redefined != NULL && JNI(jni, IsSameObject, redefined, prefixed_class);
 }
 
@@ -52,8 +50,7 @@ static void try_passing_environment(actor *self) {
 }
 
 // Nothing else in the JVM calls GetObjectRefType.
-static jobjectRefType JNICALL replaced_ref_type(JNIEnv *jni, jobject object) {
-    (void)jni, (void)object;
+static jobjectRefType JNICALL replaced_ref_type(JNIEnv *, jobject) {
     return JNIWeakGlobalRefType;
 }
 

@@ -11,9 +11,8 @@ static struct {
     jvmtiError result; // of asking for it
 } interpreter_code;
 
-static void JNICALL on_generated_code(jvmtiEnv *env, const char *name, const void *start,
+static void JNICALL on_generated_code(jvmtiEnv *, const char *name, const void *start,
                                       jint length) {
-    (void)env;
     if (strcmp(name, "Interpreter") == 0) {
         interpreter_code.start = (uintptr_t)start;
         interpreter_code.length = (uintptr_t)length;

@@ -33,32 +33,28 @@ static jint become_agent(JavaVM *vm) {
     return JNI_OK;
 }
 
-JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *vm, char *options, void *reserved) {
-    (void)options, (void)reserved;
+JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *vm, char *, void *) {
     jint result = become_agent(vm);
     record_note(&agent.actors[ACTOR_CONDUCTOR],
                 (record){.code = NOTE_LOADED, .subject = THREAD_NONE});
     return result;
 }
 
-JNIEXPORT jint JNICALL Agent_OnAttach(JavaVM *vm, char *options, void *reserved) {
-    (void)options, (void)reserved;
+JNIEXPORT jint JNICALL Agent_OnAttach(JavaVM *vm, char *, void *) {
     return become_agent(vm);
 }
 
 // Before a late attach the library is loaded for its native methods alone, and leaves JVMTI be.
-JNIEXPORT jint JNICALL JNI_OnLoad(JavaVM *vm, void *reserved) {
-    (void)reserved;
+JNIEXPORT jint JNICALL JNI_OnLoad(JavaVM *vm, void *) {
     join_process(vm);
     return JNI_VERSION_1_8;
 }
 
 // It lingers, so that an event that comes too late has time to show.
-JNIEXPORT void JNICALL Agent_OnUnload(JavaVM *vm) {
+JNIEXPORT void JNICALL Agent_OnUnload(JavaVM *) {
     enum {
         LINGERING = 300 * 1000
     };
-    (void)vm;
     record_note(&agent.actors[ACTOR_CONDUCTOR],
                 (record){.code = NOTE_UNLOADED, .subject = THREAD_NONE});
     dwell(LINGERING);

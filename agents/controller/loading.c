@@ -9,15 +9,13 @@ static _Atomic(jclass) loader_class;
 
 static jfieldID serial_field;
 
-JNIEXPORT void JNICALL Java_jvmtifuzz_Load_bind(JNIEnv *jni, jclass type, jclass loader) {
-    (void)type;
+JNIEXPORT void JNICALL Java_jvmtifuzz_Load_bind(JNIEnv *jni, jclass, jclass loader) {
     serial_field = JNI(jni, GetFieldID, loader, "serial", "I");
     loader_class = JNI(jni, NewGlobalRef, loader);
 }
 
-JNIEXPORT jint JNICALL Java_jvmtifuzz_Load_newSerial(JNIEnv *jni, jclass type) {
+JNIEXPORT jint JNICALL Java_jvmtifuzz_Load_newSerial(JNIEnv *, jclass) {
     static atomic_int last;
-    (void)jni, (void)type;
     return ++last;
 }
 
@@ -29,8 +27,7 @@ static void note_class(note_id note, uint32_t serial) {
     }
 }
 
-JNIEXPORT void JNICALL Java_jvmtifuzz_Load_ran(JNIEnv *jni, jclass type, jint serial) {
-    (void)jni, (void)type;
+JNIEXPORT void JNICALL Java_jvmtifuzz_Load_ran(JNIEnv *, jclass, jint serial) {
     note_class(NOTE_CLASS_RAN, (uint32_t)serial);
 }
 
@@ -41,8 +38,7 @@ static uint32_t serial_of_loader(JNIEnv *jni, jobject loader) {
                : 0;
 }
 
-void JNICALL on_class_file_load(jvmtiEnv *env, JNIEnv *jni, jclass redefined, jobject loader) {
-    (void)env;
+void JNICALL on_class_file_load(jvmtiEnv *, JNIEnv *jni, jclass redefined, jobject loader) {
     uint32_t serial = serial_of_loader(jni, loader);
     if (redefined != NULL) {
         handle_anonymous_event((record){.code = EVENT_CLASS_FILE_LOAD});
@@ -61,13 +57,11 @@ static uint32_t handle_class_event(JNIEnv *jni, jthread thread, jclass type, eve
     return serial;
 }
 
-void JNICALL on_class_load(jvmtiEnv *env, JNIEnv *jni, jthread thread, jclass type) {
-    (void)env;
+void JNICALL on_class_load(jvmtiEnv *, JNIEnv *jni, jthread thread, jclass type) {
     handle_class_event(jni, thread, type, EVENT_CLASS_LOAD);
 }
 
-void JNICALL on_class_prepare(jvmtiEnv *env, JNIEnv *jni, jthread thread, jclass type) {
-    (void)env;
+void JNICALL on_class_prepare(jvmtiEnv *, JNIEnv *jni, jthread thread, jclass type) {
     uint32_t serial = handle_class_event(jni, thread, type, EVENT_CLASS_PREPARE);
     if (serial != 0) {
         note_class(NOTE_PREPARED, serial);

@@ -5,8 +5,7 @@
 #include "agents/controller/timing.h"
 #include "agents/pause/pause.h"
 
-void op_delay(actor *self, plan_step step) {
-    (void)self;
+void op_delay(actor *, plan_step step) {
     dwell(step.value);
 }
 
@@ -31,8 +30,7 @@ void op_await_end(actor *self, plan_step step) {
     }
 }
 
-void op_await_pause(actor *self, plan_step step) {
-    (void)self;
+void op_await_pause(actor *, plan_step step) {
     patience wait = patience_of(step.value);
     while (agent.shared->pauses.rule_count > 0 && !pause_holds_target() && patience_left(&wait)) {
     }

@@ -19,9 +19,8 @@ static struct {
     atomic_uint version; // the last that is in force
 } redefined;
 
-JNIEXPORT void JNICALL Java_jvmtifuzz_Versioned_bind(JNIEnv *jni, jclass type, jclass target,
+JNIEXPORT void JNICALL Java_jvmtifuzz_Versioned_bind(JNIEnv *jni, jclass, jclass target,
                                                      jbyteArray bytes) {
-    (void)type;
     redefined.type = JNI(jni, NewGlobalRef, target);
     redefined.length = JNI(jni, GetArrayLength, bytes);
     if (redefined.length > MOST_CLASS_BYTES) {
@@ -32,8 +31,7 @@ JNIEXPORT void JNICALL Java_jvmtifuzz_Versioned_bind(JNIEnv *jni, jclass type, j
 
 // Only the first call after each redefinition is noted, or the worker's share of the trace would be
 // gone before one ends.
-JNIEXPORT void JNICALL Java_jvmtifuzz_Versioned_asking(JNIEnv *jni, jclass type, jint worker) {
-    (void)jni, (void)type;
+JNIEXPORT void JNICALL Java_jvmtifuzz_Versioned_asking(JNIEnv *, jclass, jint worker) {
     if (is_cast(worker)) {
         actor *self = &agent.actors[worker];
         uint32_t version = redefined.version;
@@ -45,9 +43,7 @@ JNIEXPORT void JNICALL Java_jvmtifuzz_Versioned_asking(JNIEnv *jni, jclass type,
     }
 }
 
-JNIEXPORT void JNICALL Java_jvmtifuzz_Versioned_ran(JNIEnv *jni, jclass type, jint worker,
-                                                    jint version) {
-    (void)jni, (void)type;
+JNIEXPORT void JNICALL Java_jvmtifuzz_Versioned_ran(JNIEnv *, jclass, jint worker, jint version) {
     if (is_cast(worker) && (agent.actors[worker].asks_version || version < 0)) {
         record_note(
             &agent.actors[worker],

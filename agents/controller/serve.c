@@ -30,8 +30,7 @@ static void take_turns(void) {
     }
 }
 
-JNIEXPORT void JNICALL Java_jvmtifuzz_Main_conduct(JNIEnv *jni, jclass type) {
-    (void)type;
+JNIEXPORT void JNICALL Java_jvmtifuzz_Main_conduct(JNIEnv *jni, jclass) {
     // A test's shim may have replaced the JavaVM's functions, but leaves those of JNI alone.
     const void *in_libjvm = (const void *)(*jni)->GetVersion;
     Dl_info libjvm;

@@ -5,8 +5,7 @@
 #include <errno.h>
 #include <unistd.h>
 
-static void take_snapshot(int number, siginfo_t *request, void *interrupted) {
-    (void)number;
+static void take_snapshot(int, siginfo_t *request, void *interrupted) {
     unsigned index = (unsigned)request->si_value.sival_int;
     if (request->si_code != SI_QUEUE || index >= MAX_SNAPSHOTS) {
         return;

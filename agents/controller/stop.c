@@ -102,8 +102,7 @@ void op_interrupt(actor *self, plan_step step) {
     }
 }
 
-JNIEXPORT void JNICALL Java_jvmtifuzz_Agent_armed(JNIEnv *jni, jclass type, jint worker) {
-    (void)jni, (void)type;
+JNIEXPORT void JNICALL Java_jvmtifuzz_Agent_armed(JNIEnv *, jclass, jint worker) {
     if (is_cast(worker)) {
         agent.threads[worker].deliveries_offered = 0;
         agent.threads[worker].stop_state = ARMED;
@@ -111,12 +110,11 @@ JNIEXPORT void JNICALL Java_jvmtifuzz_Agent_armed(JNIEnv *jni, jclass type, jint
 }
 
 // Each return from here is a point at which every HotSpot delivers a pending stop.
-JNIEXPORT jboolean JNICALL Java_jvmtifuzz_Agent_disarmed(JNIEnv *jni, jclass type, jint worker) {
+JNIEXPORT jboolean JNICALL Java_jvmtifuzz_Agent_disarmed(JNIEnv *, jclass, jint worker) {
     enum {
         DELIVERIES_OFFERED = 100,
         BETWEEN_OFFERS = 20 * 1000
     };
-    (void)jni, (void)type;
     if (!is_cast(worker) || change_stop_state(&agent.threads[worker], ARMED, DISARMED)) {
         return JNI_TRUE;
     }
@@ -129,9 +127,8 @@ JNIEXPORT jboolean JNICALL Java_jvmtifuzz_Agent_disarmed(JNIEnv *jni, jclass typ
     return JNI_FALSE;
 }
 
-JNIEXPORT void JNICALL Java_jvmtifuzz_Agent_stopped(JNIEnv *jni, jclass type, jint worker,
-                                                    jint stop, jboolean interrupted) {
-    (void)jni, (void)type;
+JNIEXPORT void JNICALL Java_jvmtifuzz_Agent_stopped(JNIEnv *, jclass, jint worker, jint stop,
+                                                    jboolean interrupted) {
     if (is_cast(worker)) {
         agent.threads[worker].box_token = 0;
         record_note(&agent.actors[worker], (record){.code = NOTE_STOP_CAUGHT,

@@ -63,9 +63,7 @@ typedef struct {
     uint32_t found;
 } tag_count;
 
-static jvmtiIterationControl JNICALL count_object(jlong class_tag, jlong size, jlong *tag,
-                                                  void *data) {
-    (void)class_tag, (void)size;
+static jvmtiIterationControl JNICALL count_object(jlong, jlong, jlong *tag, void *data) {
     tag_count *count = data;
     for (unsigned i = 0; i < TAGGED_OBJECTS && *tag != 0; i++) {
         count->found += *tag == count->holder->tags[i];
@@ -73,17 +71,14 @@ static jvmtiIterationControl JNICALL count_object(jlong class_tag, jlong size, j
     return JVMTI_ITERATION_CONTINUE;
 }
 
-static jvmtiIterationControl JNICALL count_referent(jvmtiObjectReferenceKind kind, jlong class_tag,
-                                                    jlong size, jlong *tag, jlong referrer_tag,
-                                                    jint index, void *data) {
-    (void)kind, (void)referrer_tag, (void)index;
+static jvmtiIterationControl JNICALL count_referent(jvmtiObjectReferenceKind, jlong class_tag,
+                                                    jlong size, jlong *tag, jlong, jint,
+                                                    void *data) {
     count_object(class_tag, size, tag, data);
     return JVMTI_ITERATION_IGNORE;
 }
 
-static jint JNICALL count_visited(jlong class_tag, jlong size, jlong *tag, jint length,
-                                  void *data) {
-    (void)length;
+static jint JNICALL count_visited(jlong class_tag, jlong size, jlong *tag, jint, void *data) {
     count_object(class_tag, size, tag, data);
     return 0;
 }

@@ -48,7 +48,7 @@ bool timing_give_way(void) {
         MOST_DEBT = 3 * DEBT_OF_ONE,
         REST_PER_ABSENCE = 16,
     };
-    static _Thread_local unsigned debt;
+    static thread_local unsigned debt;
     static _Atomic uint64_t not_before;
     uint64_t start = clock_now();
     if (start < not_before) {

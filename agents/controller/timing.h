@@ -1,7 +1,6 @@
 // Clocks and waits. All times are nanoseconds.
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 uint64_t clock_now(void);

@@ -5,7 +5,7 @@
 
 // The callbacks that are using each actor.
 static struct {
-    _Alignas(64) atomic_int count;
+    alignas(64) atomic_int count;
 } visitors[ACTOR_COUNT];
 
 // The conductor clears `open` and then reads `visitors`, so one of the two sees the other.

@@ -17,8 +17,7 @@ static jvmtiError switch_watches(bool on) {
     return result;
 }
 
-static void clear_watches(actor *conductor) {
-    (void)conductor;
+static void clear_watches(actor *) {
     switch_watches(false);
 }
 

@@ -37,14 +37,13 @@ typedef struct {
 
 static pause_table table;
 static machine_state now;
-static _Alignas(64) uint64_t memory[MEMORY_WORDS];
+static alignas(64) uint64_t memory[MEMORY_WORDS];
 static uint64_t stack[STACK_WORDS];
 static sigjmp_buf stopped;
 static GHashTable *forms;
 static uint8_t *next_cell = arena;
 
-static void on_signal(int number, siginfo_t *info, void *data) {
-    (void)info;
+static void on_signal(int number, siginfo_t *, void *data) {
     mcontext_t *machine = &((ucontext_t *)data)->uc_mcontext;
     if (number == SIGUSR1) {
         memcpy(machine->gregs, now.registers, sizeof now.registers);

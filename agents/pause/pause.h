@@ -5,8 +5,6 @@
 #include "fuzz/trace/call_log.h"
 #include "fuzz/trace/pause_table.h"
 
-#include <stdbool.h>
-
 // Call once. `in_libjvm` is libjvm's base or any other address in it, such as `(*vm)->GetEnv`.
 // The JVM stays untouched until a table asks for something. No thread that runs VM code may block
 // SIGTRAP, and the library that holds this code must never be unloaded.

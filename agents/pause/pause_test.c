@@ -49,8 +49,7 @@ static void add_rule(const void *function, plan_pause rule) {
     table.rules[table.rule_count++] = rule;
 }
 
-static int new_trial(void **state) {
-    (void)state;
+static int new_trial(void **) {
     pause_disarm();
     pause_set_controller(false);
     table.rule_count = table.rule_site_count = table.watch = 0;
@@ -330,8 +329,7 @@ TEST(a_crash_removes_every_trap_for_good) {
     assert_int_equal(status_of(crash_while_armed), 0);
 }
 
-static void count_foreign_trap(int number) {
-    (void)number;
+static void count_foreign_trap(int) {
     foreign_traps++;
 }
 

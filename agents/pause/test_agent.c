@@ -7,13 +7,11 @@
 #include <string.h>
 #include <sys/mman.h>
 
-static void JNICALL crash(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread) {
-    (void)jni;
+static void JNICALL crash(jvmtiEnv *jvmti, JNIEnv *, jthread thread) {
     (*jvmti)->GetThreadState(jvmti, thread, (jint *)16);
 }
 
-JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *vm, char *options, void *reserved) {
-    (void)reserved;
+JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *vm, char *options, void *) {
     pause_table *table = mmap(NULL, sizeof *table, PROT_READ | PROT_WRITE, MAP_SHARED,
                               open(options, O_RDWR | O_CLOEXEC), 0);
     jvmtiEnv *jvmti = NULL;

@@ -131,8 +131,7 @@ static void traps_handle(int number, siginfo_t *info, void *context) {
     errno = saved_errno;
 }
 
-static int traps_note_code(struct dl_phdr_info *library, size_t size, void *address) {
-    (void)size;
+static int traps_note_code(struct dl_phdr_info *library, size_t, void *address) {
     bool holds_address = false;
     const ElfW(Phdr) *code = NULL;
     for (unsigned i = 0; i < library->dlpi_phnum; i++) {

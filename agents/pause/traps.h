@@ -5,7 +5,7 @@
 #include "fuzz/trace/pause_table.h"
 
 // The handler must not reach __tls_get_addr, which may allocate.
-#define SIGNAL_SAFE_THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
+#define SIGNAL_SAFE_THREAD_LOCAL thread_local __attribute__((tls_model("initial-exec")))
 
 // A trap is in the code while any of its first three fields is set.
 typedef struct {

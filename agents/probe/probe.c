@@ -23,28 +23,23 @@ static jint start(const char *options, bool static_entry) {
     return result;
 }
 
-JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *vm, char *options, void *reserved) {
-    (void)vm, (void)reserved;
+JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *, char *options, void *) {
     return start(options, false);
 }
 
-JNIEXPORT jint JNICALL Agent_OnAttach(JavaVM *vm, char *options, void *reserved) {
-    (void)vm, (void)reserved;
+JNIEXPORT jint JNICALL Agent_OnAttach(JavaVM *, char *options, void *) {
     return start(options, false);
 }
 
-JNIEXPORT void JNICALL Agent_OnUnload(JavaVM *vm) {
-    (void)vm;
+JNIEXPORT void JNICALL Agent_OnUnload(JavaVM *) {
     tell(PROBE_UNLOADED, false);
 }
 
 // The entry points of the statically linked agent `jvmtifuzzprobe`.
-JNIEXPORT jint JNICALL Agent_OnAttach_jvmtifuzzprobe(JavaVM *vm, char *options, void *reserved) {
-    (void)vm, (void)reserved;
+JNIEXPORT jint JNICALL Agent_OnAttach_jvmtifuzzprobe(JavaVM *, char *options, void *) {
     return start(options, true);
 }
 
-JNIEXPORT void JNICALL Agent_OnUnload_jvmtifuzzprobe(JavaVM *vm) {
-    (void)vm;
+JNIEXPORT void JNICALL Agent_OnUnload_jvmtifuzzprobe(JavaVM *) {
     tell(PROBE_UNLOADED, true);
 }

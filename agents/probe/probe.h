@@ -2,8 +2,6 @@
 // what its start-up function returns, and the address of a probe_observer in hexadecimal.
 #pragma once
 
-#include <stdbool.h>
-
 enum {
     PROBE_FAILURE = 7,
 };

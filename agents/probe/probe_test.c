@@ -15,8 +15,7 @@ static char *write_file(const char *name, const char *text) {
     return path;
 }
 
-static void end_with_parent(void *unused) {
-    (void)unused;
+static void end_with_parent(void *) {
     prctl(PR_SET_PDEATHSIG, SIGTERM);
 }
 

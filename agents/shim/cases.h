@@ -3,8 +3,6 @@
 
 #include "fuzz/check/invariants.h"
 
-#include <stdbool.h>
-
 typedef struct {
     const char *fault; // NULL where the JDK has a bug of its own
     // Its lines, parted by semicolons. It has every capability, and is interpreted by default.

@@ -3,7 +3,6 @@
 
 #include <dlfcn.h>
 #include <stdatomic.h>
-#include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -289,8 +288,7 @@ static struct {
     atomic_int count;
 } held;
 
-static void hold_wait(jvmtiEnv *env, JNIEnv *jni, jthread thread, jobject monitor, jlong timeout) {
-    (void)monitor, (void)timeout;
+static void hold_wait(jvmtiEnv *env, JNIEnv *jni, jthread thread, jobject, jlong) {
     if (held.count == 0) {
         held.env = env;
         held.thread = (*jni)->NewGlobalRef(jni, thread);

@@ -63,8 +63,7 @@ JNIEnv *shim_jni(void) {
 
 // The VM has used dlsym to find this agent, so that function's address is in its data by now.
 // NOLINTBEGIN(performance-no-int-to-ptr): the loader gives addresses as numbers.
-static int replace_dlsym(struct dl_phdr_info *library, size_t size, void *unused) {
-    (void)size, (void)unused;
+static int replace_dlsym(struct dl_phdr_info *library, size_t, void *) {
     if (strstr(library->dlpi_name, "/libjvm.so") == NULL) {
         return 0;
     }

@@ -29,8 +29,7 @@ static void take_aimed_pauses(plan *subject) {
     }
 }
 
-void *afl_custom_init(void *afl, unsigned seed) {
-    (void)afl;
+void *afl_custom_init(void *, unsigned seed) {
     mutator *self = g_new0(mutator, 1);
     self->target = target_find(g_getenv(TARGET_VARIABLE), NULL);
     self->random = seed;

@@ -19,7 +19,7 @@ enum {
     AFL_MAP_SIZE = 1 << 16,
 };
 
-_Static_assert((int)COVERAGE_SLOTS <= (int)AFL_MAP_SIZE, "the coverage fits AFL++'s usual map");
+static_assert((int)COVERAGE_SLOTS <= (int)AFL_MAP_SIZE, "the coverage fits AFL++'s usual map");
 
 static const char map_variable[] = "__AFL_SHM_ID";
 

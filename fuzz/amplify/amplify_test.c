@@ -33,8 +33,7 @@ static bool pauses_in(const pause_set *set, const char *name) {
     return false;
 }
 
-static bool run(void *context, const pause_set *pauses, int64_t limit, run_result *result) {
-    (void)limit;
+static bool run(void *context, const pause_set *pauses, int64_t, run_result *result) {
     simulation *self = context;
     if (self->runs_left == 0) {
         return false;
@@ -50,8 +49,7 @@ static bool run(void *context, const pause_set *pauses, int64_t limit, run_resul
     return true;
 }
 
-static bool survey(void *context, int64_t limit, GArray *reached) {
-    (void)context, (void)limit;
+static bool survey(void *, int64_t, GArray *reached) {
     while (reached->len < FUNCTIONS) {
         g_autofree char *name = g_strdup_printf("f%u", reached->len);
         reached_function function = {g_intern_string(name), 10};
@@ -60,8 +58,7 @@ static bool survey(void *context, int64_t limit, GArray *reached) {
     return true;
 }
 
-static void say_nothing(void *context, const char *news) {
-    (void)context, (void)news;
+static void say_nothing(void *, const char *) {
 }
 
 static amplify_result simulate(behaviour *behave, const char *wanted, uint64_t seed,
@@ -115,8 +112,7 @@ TEST(it_raises_the_tests_own_failure_and_not_an_easier_one) {
     assert_string_equal(simulate(two_bugs, signature("other"), 0, 2000).signature, "other");
 }
 
-static void tight_deadline(const pause_set *pauses, uint32_t percentile, run_result *result) {
-    (void)pauses;
+static void tight_deadline(const pause_set *, uint32_t percentile, run_result *result) {
     result->is_timeout = percentile < 2 || result->time > USUAL_TIME + MILLISECOND;
     result->signature = result->is_timeout ? signature("timeout") : NULL;
 }
@@ -136,8 +132,7 @@ TEST(a_time_out_counts_only_where_the_pauses_do_not_explain_it) {
     }
 }
 
-static void coin(const pause_set *pauses, uint32_t percentile, run_result *result) {
-    (void)pauses;
+static void coin(const pause_set *, uint32_t percentile, run_result *result) {
     result->signature = percentile < 15 ? signature("coin") : NULL;
 }
 
@@ -149,8 +144,7 @@ TEST(luck_is_not_taken_for_an_effect) {
     }
 }
 
-static void broken(const pause_set *pauses, uint32_t percentile, run_result *result) {
-    (void)pauses, (void)percentile;
+static void broken(const pause_set *, uint32_t, run_result *result) {
     result->signature = signature("set-up");
 }
 

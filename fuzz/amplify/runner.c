@@ -178,8 +178,7 @@ static bool survey(void *context, int64_t limit, GArray *reached) {
     return true;
 }
 
-static void say(void *context, const char *news) {
-    (void)context;
+static void say(void *, const char *news) {
     (void)fprintf(stderr, "%s\n", news);
 }
 

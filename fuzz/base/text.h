@@ -2,7 +2,6 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 
 // Removes, in place, what editors, terminals and CI systems add to a line: a byte-order mark,
 // colour codes, a leading timestamp, and the line ending. Returns the start of what is left.

@@ -1,8 +1,6 @@
 // JDK versions, in both of their notations.
 #pragma once
 
-#include <stdbool.h>
-
 // 21.0.10 is {21, 10}; 1.8.0_472 and 8u472 are {8, 472}; 21-internal is {21, 0}.
 typedef struct {
     int feature;

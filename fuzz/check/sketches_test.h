@@ -24,8 +24,7 @@ static inline void miss_a_frame_pop(void) {
     NEXT_LAP();
 }
 
-static inline int restart(void **state) {
-    (void)state;
+static inline int restart(void **) {
     sketch_restart();
     return 0;
 }

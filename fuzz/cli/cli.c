@@ -66,8 +66,7 @@ void cli_print_json(const json_t *value) {
     putchar('\n');
 }
 
-static void note_interrupt(int signal_number) {
-    (void)signal_number;
+static void note_interrupt(int) {
     interrupted = true;
 }
 

@@ -18,8 +18,7 @@ bool plan_is_large(const plan *subject) {
     return plan_step_count(subject) > MOST_STEPS || behaviours > MOST_BEHAVIOURS;
 }
 
-static bool show_progress(const minimizer *work, G_GNUC_UNUSED bool improved,
-                          G_GNUC_UNUSED GError **error) {
+static bool show_progress(const minimizer *work, bool, GError **) {
     status_show("%s: minimizing first; %u steps are left", (const char *)work->context,
                 plan_step_count(&work->best));
     return true;

@@ -2,7 +2,6 @@
 
 #include "fuzz/base/duration.h"
 
-#include <stdbool.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 

@@ -70,7 +70,7 @@ static json_t *describe(const char *function, const suspect *found) {
                      "evidence", evidence);
 }
 
-static int by_score(const void *left, const void *right, G_GNUC_UNUSED void *context) {
+static int by_score(const void *left, const void *right, void *) {
     const json_t *first = *(json_t *const *)left;
     const json_t *second = *(json_t *const *)right;
     double lead = field_number(first, "score") - field_number(second, "score");

@@ -2,6 +2,7 @@ load("//tools:cc.bzl", "folder_library", "jvm_test", "unit_test")
 
 folder_library(
     name = "export",
+    textual_hdrs = glob(["parts/*"]),
     visibility = ["//fuzz:__subpackages__"],
     deps = [
         "//fuzz/check",
@@ -10,12 +11,6 @@ folder_library(
         "//fuzz/replay",
         "//fuzz/report",
     ],
-)
-
-filegroup(
-    name = "parts",
-    srcs = glob(["parts/*"]),
-    visibility = ["//:__pkg__"],
 )
 
 unit_test(

@@ -1,6 +1,7 @@
 #include "fuzz/export/bundle.h"
 
 #include "fuzz/base/resources.h"
+#include "fuzz/export/parts.h"
 #include "fuzz/export/script.h"
 #include "fuzz/findings/disk.h"
 
@@ -19,7 +20,7 @@ static bool add_copy(GHashTable *files, const char *name, const char *path, GErr
 }
 
 // The C library and the loader must be the machine's own.
-static int note_library(struct dl_phdr_info *library, G_GNUC_UNUSED size_t size, void *paths) {
+static int note_library(struct dl_phdr_info *library, size_t, void *paths) {
     if (library->dlpi_name[0] == '/' &&
         !g_regex_match_simple("/(ld-linux[^/]*|lib(c|m|dl|pthread|rt|resolv|util))\\.so[^/]*$",
                               library->dlpi_name, G_REGEX_RAW, 0)) {
@@ -65,7 +66,6 @@ bool bundle_add_files(GHashTable *files, const export_request *request, GError *
         g_string_append_printf(flags, " --jvm-arg=%s", quoted);
     }
     g_string_append(flags, " \"$@\"\n");
-    char *script = script_text(request, settings, flags->str, "bundle.sh", error);
-    files_take(files, "run.sh", script);
-    return script != NULL && add_harness(files, error);
+    files_take(files, "run.sh", script_text(request, settings, flags->str, script_of_bundle));
+    return add_harness(files, error);
 }

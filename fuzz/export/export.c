@@ -21,8 +21,7 @@ void export_result_clear(export_result *self) {
 
 bool export_has_source_form(const export_request *request) {
     g_autoptr(GHashTable) files = files_new();
-    g_autoptr(GError) error = NULL;
-    g_autofree char *obstacle = source_add_files(files, request, &error);
+    g_autofree char *obstacle = source_add_files(files, request);
     return obstacle == NULL;
 }
 
@@ -31,9 +30,9 @@ static GHashTable *files_of(const export_request *request, export_result *result
     g_autoptr(GHashTable) files = files_new();
     files_take(files, "plan.txt", plan_text(&request->plan));
     if (result->no_source == NULL) {
-        result->no_source = source_add_files(files, request, error);
+        result->no_source = source_add_files(files, request);
     }
-    return *error == NULL && (result->no_source == NULL || bundle_add_files(files, request, error))
+    return result->no_source == NULL || bundle_add_files(files, request, error)
                ? g_steal_pointer(&files)
                : NULL;
 }

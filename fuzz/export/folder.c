@@ -13,9 +13,7 @@ GHashTable *files_new(void) {
 }
 
 void files_take(GHashTable *files, const char *path, char *text) {
-    if (text != NULL) {
-        g_hash_table_insert(files, g_strdup(path), g_bytes_new_take(text, strlen(text)));
-    }
+    g_hash_table_insert(files, g_strdup(path), g_bytes_new_take(text, strlen(text)));
 }
 
 bool export_check_folder(const char *folder, GError **error) {

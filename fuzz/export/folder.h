@@ -9,7 +9,7 @@
 // Contents as GBytes, by their paths.
 GHashTable *files_new(void);
 
-// Takes the text, unless it is NULL.
+// Takes the text.
 void files_take(GHashTable *files, const char *path, char *text);
 
 // The folder may be missing, be empty, or hold an earlier export and nothing else.

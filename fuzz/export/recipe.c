@@ -1,25 +1,8 @@
 #include "fuzz/export/recipe.h"
 
+#include "fuzz/export/parts.h"
+
 #include <fnmatch.h>
-
-part_files *part_files_read(GError **error) {
-    g_autofree char *agent = sections_read_file("agent.txt", error);
-    g_autofree char *java = agent == NULL ? NULL : sections_read_file("java.txt", error);
-    g_autofree char *checks = java == NULL ? NULL : sections_read_file("checks.txt", error);
-    if (checks == NULL) {
-        return NULL;
-    }
-    part_files *self = g_new(part_files, 1);
-    *self = (part_files){sections_parse(agent), sections_parse(checks)};
-    g_ptr_array_extend_and_steal(self->parts, sections_parse(java));
-    return self;
-}
-
-void part_files_free(part_files *self) {
-    g_ptr_array_unref(self->parts);
-    g_ptr_array_unref(self->checks);
-    g_free(self);
-}
 
 void recipe_refuse(recipe *self, const char *format, ...) {
     va_list arguments;
@@ -194,17 +177,20 @@ static void choose_check(recipe *self, const GPtrArray *checks) {
                                            : "its symptom has no plain check");
 }
 
-recipe *recipe_new(const part_files *files, const plan *wanted) {
+recipe *recipe_new(const plan *wanted) {
     recipe *self = g_new0(recipe, 1);
     self->plan = plan_without_idle_steps(wanted);
     self->features = plan_features(&self->plan);
+    self->checks = sections_parse(check_parts);
+    self->parts = sections_parse(agent_parts);
+    g_ptr_array_extend_and_steal(self->parts, sections_parse(java_parts));
     self->sections = g_ptr_array_new();
     self->variables = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    g_ptr_array_extend(self->sections, files->parts, NULL, NULL);
+    g_ptr_array_extend(self->sections, self->parts, NULL, NULL);
     recipe_set(self, "workers", "%u", wanted->worker_count);
     recipe_set(self, "self", wanted->worker_count == 1 ? "0" : "self");
     recipe_set(self, "worker", wanted->worker_count == 1 ? "0" : "worker(jni, thread)");
-    choose_check(self, files->checks);
+    choose_check(self, self->checks);
     if (wanted->jvm.load != LOAD_AT_START) {
         recipe_refuse(self, "its agent is not simply loaded as the JVM starts");
     }
@@ -217,6 +203,8 @@ recipe *recipe_new(const part_files *files, const plan *wanted) {
 void recipe_free(recipe *self) {
     g_ptr_array_unref(self->features);
     g_ptr_array_unref(self->sections);
+    g_ptr_array_unref(self->parts);
+    g_ptr_array_unref(self->checks);
     g_hash_table_unref(self->variables);
     g_free(self->obstacle);
     g_free(self);

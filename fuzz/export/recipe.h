@@ -5,24 +5,16 @@
 #include "fuzz/export/sections.h"
 
 typedef struct {
-    GPtrArray *parts;
-    GPtrArray *checks;
-} part_files;
-
-// Reads the installed files.
-part_files *part_files_read(GError **error);
-void part_files_free(part_files *self);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(part_files, part_files_free)
-
-typedef struct {
     plan plan; // without its idle steps
     GPtrArray *features;
+    GPtrArray *parts;
+    GPtrArray *checks;
     GPtrArray *sections;   // the parts, then the check's fragments, then the check; borrowed
     GHashTable *variables; // what each $name stands for
     char *obstacle;        // the first reason for which the plan has no source form, or NULL
 } recipe;
 
-recipe *recipe_new(const part_files *files, const plan *wanted);
+recipe *recipe_new(const plan *wanted);
 void recipe_free(recipe *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(recipe, recipe_free)
 

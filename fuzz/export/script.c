@@ -1,25 +1,21 @@
 #include "fuzz/export/script.h"
 
 #include "fuzz/base/duration.h"
-#include "fuzz/export/sections.h"
+#include "fuzz/export/parts.h"
 
 #include <signal.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 
 char *script_text(const export_request *request, const char *settings, const char *more,
-                  const char *body, GError **error) {
-    g_autofree char *arguments = sections_read_file("arguments.sh", error);
-    g_autofree char *rest = arguments == NULL ? NULL : sections_read_file(body, error);
+                  const char *body) {
     // The first line of each file is for shellcheck.
-    return rest == NULL
-               ? NULL
-               : g_strdup_printf("#!/bin/sh\nseconds=%u\n%s%s%s%s", request->seconds, settings,
-                                 strchr(arguments, '\n'), more, strchr(rest, '\n') + 1);
+    return g_strdup_printf("#!/bin/sh\nseconds=%u\n%s%s%s%s", request->seconds, settings,
+                           strchr(script_arguments, '\n'), more, strchr(body, '\n') + 1);
 }
 
 // The script then ends its JVM.
-static void end_with_parent(G_GNUC_UNUSED void *data) {
+static void end_with_parent(void *) {
     prctl(PR_SET_PDEATHSIG, SIGTERM);
 }
 

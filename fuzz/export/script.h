@@ -3,10 +3,9 @@
 
 #include "fuzz/export/export.h"
 
-// The script has its settings, the reading of its arguments, `more`, and then the file `body` of
-// parts/. NULL on an error; free it.
+// The script has its settings, the reading of its arguments, `more`, and then `body`. Free it.
 char *script_text(const export_request *request, const char *settings, const char *more,
-                  const char *body, GError **error);
+                  const char *body);
 
 typedef struct {
     int status;

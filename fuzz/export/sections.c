@@ -1,6 +1,6 @@
 #include "fuzz/export/sections.h"
 
-#include "fuzz/base/resources.h"
+#include <string.h>
 
 static void free_section(void *data) {
     section *self = data;
@@ -24,14 +24,6 @@ GPtrArray *sections_parse(const char *text) {
         g_ptr_array_add(sections, added);
     }
     return sections;
-}
-
-char *sections_read_file(const char *name, GError **error) {
-    g_autofree char *folder = resource_path("fuzz/export/parts");
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    char *text = NULL;
-    g_file_get_contents(path, &text, NULL, error);
-    return text;
 }
 
 bool section_is(const section *self, const char *kind) {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 
 typedef struct {
     char *kind;
@@ -12,9 +11,6 @@ typedef struct {
 
 // The sections of a text, in order. The array frees them.
 GPtrArray *sections_parse(const char *text);
-
-// The text of an installed file of parts/, or NULL. Free it.
-char *sections_read_file(const char *name, GError **error);
 
 bool section_is(const section *self, const char *kind);
 

@@ -2,6 +2,7 @@
 
 #include "fuzz/export/agent_text.h"
 #include "fuzz/export/java_text.h"
+#include "fuzz/export/parts.h"
 #include "fuzz/export/script.h"
 #include "fuzz/replay/reproduce.h"
 
@@ -102,15 +103,11 @@ static mentions *parts_needed(recipe *from) {
     return needed;
 }
 
-char *source_add_files(GHashTable *files, const export_request *request, GError **error) {
+char *source_add_files(GHashTable *files, const export_request *request) {
     enum {
         LIFE_BEYOND_WARMUP_MS = 150
     };
-    g_autoptr(part_files) parts = part_files_read(error);
-    if (parts == NULL) {
-        return NULL;
-    }
-    g_autoptr(recipe) from = recipe_new(parts, &request->plan);
+    g_autoptr(recipe) from = recipe_new(&request->plan);
     int release = oldest_release(from);
     g_autofree char *flags = flags_of(from, &request->extras, release);
     g_autoptr(mentions) needed = parts_needed(from);
@@ -127,9 +124,9 @@ char *source_add_files(GHashTable *files, const export_request *request, GError 
     files_take(files, "Test.java", g_strconcat(header, java, NULL));
     files_take(files, "agent.c", agent_text(from, needed));
     files_take(files, "TEST.ROOT", g_strdup("# Makes this folder a test suite for jtreg.\n"));
-    files_take(files, "run.sh", script_text(request, settings, "", "source.sh", error));
-    if (request->plan.pause_count > 0 && *error == NULL) {
-        files_take(files, "pauses.h", sections_read_file("pauses.h", error));
+    files_take(files, "run.sh", script_text(request, settings, "", script_of_source));
+    if (request->plan.pause_count > 0) {
+        files_take(files, "pauses.h", g_strdup(pauses_header));
     }
     return NULL;
 }

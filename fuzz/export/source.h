@@ -3,6 +3,5 @@
 
 #include "fuzz/export/export.h"
 
-// Adds the files. Returns NULL, or why the plan has no such form; free that. `error` is only for a
-// broken installation.
-char *source_add_files(GHashTable *files, const export_request *request, GError **error);
+// Adds the files. Returns NULL, or why the plan has no such form; free that.
+char *source_add_files(GHashTable *files, const export_request *request);

@@ -27,8 +27,7 @@ char *disk_temporary(const disk *self) {
     return g_strdup_printf("%s/" TEMPORARY_PREFIX "%d-%u", self->root, getpid(), serial++);
 }
 
-static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status,
-                        G_GNUC_UNUSED int kind, G_GNUC_UNUSED struct FTW *position) {
+static int remove_entry(const char *path, const struct stat *, int, struct FTW *) {
     remove(path);
     return 0;
 }

@@ -9,7 +9,6 @@
 #pragma once
 
 #include <jansson.h>
-#include <stdbool.h>
 #include <stdint.h>
 
 // Adds sightings of a run that began at `time`. `bug` is NULL for new ones. Returns how many with

@@ -220,8 +220,7 @@ TEST(what_follows_from_other_files_is_rebuilt) {
     assert_refused(folder, "x.json' is damaged");
 }
 
-static const char *label_all(const json_t *example, const char *jdk, const void *bug) {
-    (void)example, (void)jdk;
+static const char *label_all(const json_t *, const char *, const void *bug) {
     return bug;
 }
 

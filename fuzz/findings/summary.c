@@ -15,8 +15,7 @@ static int urgency(const json_t *finding) {
            g_str_equal(field_text(finding, "level"), "spec");
 }
 
-static int compare_findings(const void *left_item, const void *right_item,
-                            G_GNUC_UNUSED void *context) {
+static int compare_findings(const void *left_item, const void *right_item, void *) {
     const json_t *left = *(json_t *const *)left_item;
     const json_t *right = *(json_t *const *)right_item;
     return urgency(left) != urgency(right)

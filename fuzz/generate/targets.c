@@ -2,7 +2,7 @@
 
 #include "fuzz/generate/dice.h"
 
-_Static_assert((int)INVARIANT_COUNT <= (int)WIDE_SET_SIZE, "a target holds a set of invariants");
+static_assert((int)INVARIANT_COUNT <= (int)WIDE_SET_SIZE, "a target holds a set of invariants");
 
 #define ONE(ID) MEMBER(INVARIANT_##ID)
 

@@ -16,8 +16,7 @@ static struct {
     int pipe; // carries the id of each new JVM, and its negation once it is swept
 } janitor;
 
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk) {
-    (void)status, (void)type, (void)walk;
+static int remove_entry(const char *path, const struct stat *, int, struct FTW *) {
     (void)remove(path);
     return 0;
 }

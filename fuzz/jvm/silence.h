@@ -7,8 +7,6 @@
 
 #include "fuzz/jvm/threads.h"
 
-#include <stdbool.h>
-
 typedef struct {
     int64_t time;
     uint32_t progress;

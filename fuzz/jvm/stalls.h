@@ -2,8 +2,6 @@
 // may use it.
 #pragma once
 
-#include <stdbool.h>
-
 typedef struct stalls stalls;
 
 typedef enum {

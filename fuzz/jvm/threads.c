@@ -3,7 +3,6 @@
 #include "fuzz/base/duration.h"
 
 #include <linux/futex.h>
-#include <stdbool.h>
 #include <string.h>
 #include <sys/syscall.h>
 #include <sys/uio.h>

@@ -82,4 +82,4 @@ typedef enum {
 #define DOES(ID) MEMBER(BEHAVIOUR_##ID)
 #define ALL_SCOPES (DOES(COUNT) - (DOES(SCENARIO) << 1))
 
-_Static_assert((int)BEHAVIOUR_COUNT < (int)WIDE_SET_SIZE, "a worker has a set of behaviours");
+static_assert((int)BEHAVIOUR_COUNT < (int)WIDE_SET_SIZE, "a worker has a set of behaviours");

@@ -5,7 +5,6 @@
 #include "fuzz/plan/sets.h"
 #include "fuzz/plan/vocabulary.h"
 
-#include <stdbool.h>
 #include <stdint.h>
 
 // X(ID, name, meaning). Released names never change, because seeds and known lists carry them.

@@ -276,4 +276,4 @@ typedef enum {
 } operation_id;
 #undef AS_ENUM
 
-_Static_assert((int)OP_COUNT <= (int)WIDE_SET_SIZE, "there are sets of operations");
+static_assert((int)OP_COUNT <= (int)WIDE_SET_SIZE, "there are sets of operations");

@@ -6,7 +6,6 @@
 #include "fuzz/plan/releases.h"
 #include "fuzz/plan/vocabulary.h"
 
-#include <stdbool.h>
 #include <stdint.h>
 
 enum {

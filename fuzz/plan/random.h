@@ -1,7 +1,6 @@
 // SplitMix64: the one generator of the driver and the agent. Its whole state is the seed.
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 static inline uint64_t random_next(uint64_t *state) {

@@ -2,8 +2,6 @@
 // gets the newest rules.
 #pragma once
 
-#include <stdbool.h>
-
 enum {
     OLDEST_RELEASE = 8,
     LATER = 1 << 20, // stands for every release to come

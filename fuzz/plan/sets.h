@@ -1,6 +1,11 @@
 // A set of operations, behaviours, invariants or of anything else that may outgrow a word.
 #pragma once
 
+// Nearly every file includes this one. Clang only reads the code, for the linters.
+#if !defined(__clang__) && __GNUC__ < 16
+#error "jvmti-fuzz needs GCC 16 or later; name one in CC"
+#endif
+
 typedef unsigned __int128 wide_set;
 
 enum {

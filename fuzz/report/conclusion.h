@@ -4,7 +4,6 @@
 
 #include <glib.h>
 #include <jansson.h>
-#include <stdbool.h>
 
 // "frame_pop on JDK 21.0.10: 4,100 trials in 10.0 s, 12 JVMs"
 char *conclusion_effort(const json_t *summary);

@@ -12,7 +12,7 @@ enum {
     NARROWEST_LANE = 8,
 };
 
-static int compare_beginnings(const void *left, const void *right, G_GNUC_UNUSED void *context) {
+static int compare_beginnings(const void *left, const void *right, void *) {
     double first = field_number(*(json_t *const *)left, "begin_us");
     double second = field_number(*(json_t *const *)right, "begin_us");
     return (first > second) - (first < second);

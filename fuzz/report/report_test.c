@@ -29,17 +29,16 @@ static char *folder_with_markup(void) {
     return folder;
 }
 
-static void note_element(G_GNUC_UNUSED GMarkupParseContext *context, const char *name,
-                         const char **attributes, const char **values, void *outline,
-                         G_GNUC_UNUSED GError **error) {
+static void note_element(GMarkupParseContext *, const char *name, const char **attributes,
+                         const char **values, void *outline, GError **) {
     g_string_append_printf(outline, "\n[%s]", name);
     for (; *attributes != NULL; attributes++, values++) {
         g_string_append_printf(outline, " %s=%s", *attributes, *values);
     }
 }
 
-static void note_text(G_GNUC_UNUSED GMarkupParseContext *context, const char *text, gsize size,
-                      void *outline, G_GNUC_UNUSED GError **error) {
+static void note_text(GMarkupParseContext *, const char *text, gsize size, void *outline,
+                      GError **) {
     g_string_append_len(outline, text, (gssize)size);
 }
 

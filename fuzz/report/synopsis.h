@@ -4,7 +4,6 @@
 
 #include <glib.h>
 #include <jansson.h>
-#include <stdbool.h>
 
 // `page` is the path of report.html, or NULL. Unless it is `verbose`, the text fits a screen.
 void synopsis_append(GString *text, const json_t *summary, const char *page, bool verbose);

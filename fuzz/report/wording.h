@@ -3,7 +3,6 @@
 
 #include <glib.h>
 #include <jansson.h>
-#include <stdbool.h>
 #include <stdint.h>
 
 // Valid UTF-8 in which control characters, but for newlines and tabs, are spelled out as \x1B.

@@ -9,8 +9,7 @@
 
 static char *folder; // new for each test
 
-static int make_folder(void **state) {
-    (void)state;
+static int make_folder(void **) {
     g_free(folder);
     folder = g_mkdtemp(g_build_filename(g_getenv("TEST_TMPDIR"), "XXXXXX", NULL));
     return folder == NULL;

@@ -39,10 +39,8 @@ static char *path_by_build_id(Dwfl_Module *module) {
 }
 
 // libdw's own search ends by asking the servers in DEBUGINFOD_URLS.
-int image_find_debug_file(Dwfl_Module *module, void **user_data G_GNUC_UNUSED,
-                          const char *module_name G_GNUC_UNUSED, Dwarf_Addr base G_GNUC_UNUSED,
-                          const char *path, const char *link, GElf_Word link_crc,
-                          char **found_path) {
+int image_find_debug_file(Dwfl_Module *module, void **, const char *, Dwarf_Addr, const char *path,
+                          const char *link, GElf_Word link_crc, char **found_path) {
     if (path == NULL) {
         return -1;
     }

@@ -3,7 +3,6 @@
 
 #include <elfutils/libdwfl.h>
 #include <glib.h>
-#include <stdbool.h>
 
 typedef struct {
     const char *symbol; // mangled

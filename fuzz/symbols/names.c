@@ -1,7 +1,6 @@
 #include "fuzz/symbols/names.h"
 
 #include <glib.h>
-#include <stdbool.h>
 #include <stdlib.h>
 
 // NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): libstdc++'s, for C++

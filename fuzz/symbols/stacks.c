@@ -92,7 +92,7 @@ static int by_tid(const void *left, const void *right) {
     return (*(native_stack *const *)left)->tid - (*(native_stack *const *)right)->tid;
 }
 
-static pid_t next_thread(Dwfl *session G_GNUC_UNUSED, void *data, void **thread_data) {
+static pid_t next_thread(Dwfl *, void *data, void **thread_data) {
     stack_reader *reader = data;
     const stack_snapshot *next = *thread_data == NULL ? reader->snapshots : reader->current + 1;
     while (next < reader->snapshots + reader->count && next->tid == 0) {
@@ -103,8 +103,7 @@ static pid_t next_thread(Dwfl *session G_GNUC_UNUSED, void *data, void **thread_
     return next < reader->snapshots + reader->count ? next->tid : 0;
 }
 
-static bool read_word(Dwfl *session G_GNUC_UNUSED, Dwarf_Addr address, Dwarf_Word *word,
-                      void *data) {
+static bool read_word(Dwfl *, Dwarf_Addr address, Dwarf_Word *word, void *data) {
     const stack_snapshot *snapshot = ((stack_reader *)data)->current;
     Dwarf_Addr offset = address - snapshot_stack_pointer(&snapshot->registers);
     bool is_copied = offset < SNAPSHOT_BYTES &&

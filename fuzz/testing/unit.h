@@ -3,14 +3,13 @@
 
 #include <setjmp.h>
 #include <stdarg.h>
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
 
 #include <cmocka.h>
 
-#define TEST(name) static void name(void **state __attribute__((unused)))
+#define TEST(name) static void name([[maybe_unused]] void **state)
 
 #define assert_contains(text, part)                                                                \
     do {                                                                                           \

@@ -21,7 +21,7 @@ enum {
 };
 
 typedef struct {
-    _Alignas(64) _Atomic uint32_t progress; // grows with each record
+    alignas(64) _Atomic uint32_t progress; // grows with each record
     int32_t tid;
 } actor_status;
 

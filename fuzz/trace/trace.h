@@ -150,8 +150,8 @@ typedef struct {
 
 typedef struct {
     uint32_t epoch; // a new one for each trial, so that slots need no clearing
-    _Alignas(64) _Atomic uint32_t cursor;
-    _Alignas(64) trace_slot slots[TRACE_CAPACITY];
+    alignas(64) _Atomic uint32_t cursor;
+    alignas(64) trace_slot slots[TRACE_CAPACITY];
 } trace;
 
 // Call it while nobody appends.

@@ -3,7 +3,6 @@
 
 #include "fuzz/triage/hs_err.h"
 
-#include <stdbool.h>
 #include <stddef.h>
 
 typedef struct {

@@ -1,7 +1,6 @@
 // Where in the VM a thread is stuck, for findings and for triage alike.
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 
 // "vm-hang/Class::function/its::caller" for a thread's native functions, innermost first: the

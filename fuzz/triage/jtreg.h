@@ -1,8 +1,6 @@
 // The lines with which jtreg frames a test, in a .jtr file and on the console.
 #pragma once
 
-#include <stdbool.h>
-
 typedef enum {
     JTREG_OTHER,
     JTREG_FILE,           // a .jtr file starts

@@ -1,7 +1,6 @@
 // Splits a stream of bytes into cleaned lines, in constant memory.
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 
 enum {

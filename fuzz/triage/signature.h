@@ -2,7 +2,6 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 
 // "A::b" for a symbol as hs_err, gdb or jhsdb print it, or a mangled one: no return type,
 // template argument, parameter, clone suffix or offset. "" if there is no name. Free it.

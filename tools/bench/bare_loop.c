@@ -1,7 +1,6 @@
 // The benchmark's baselines: for each target, the least C that makes its calls. Nothing is recorded
 // or judged, so no harness can do the same work faster. The agent's option names the target.
 #include <jvmti.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/socket.h>
@@ -59,8 +58,7 @@ static bool stop_round(const subject *on) {
     return accepted;
 }
 
-static bool attach_round(const subject *on) {
-    (void)on;
+static bool attach_round(const subject *) {
     struct sockaddr_un address = {.sun_family = AF_UNIX};
     (void)snprintf(address.sun_path, sizeof address.sun_path, "/tmp/.java_pid%d", getpid());
     int listener = socket(AF_UNIX, SOCK_STREAM, 0);
@@ -73,11 +71,8 @@ static bool attach_round(const subject *on) {
     return answered;
 }
 
-static jint JNICALL visit(jvmtiHeapReferenceKind kind, const jvmtiHeapReferenceInfo *info,
-                          jlong class_tag, jlong referrer_class_tag, jlong size, jlong *tag,
-                          jlong *referrer_tag, jint length, void *data) {
-    (void)kind, (void)info, (void)class_tag, (void)referrer_class_tag, (void)size;
-    (void)tag, (void)referrer_tag, (void)length, (void)data;
+static jint JNICALL visit(jvmtiHeapReferenceKind, const jvmtiHeapReferenceInfo *, jlong, jlong,
+                          jlong, jlong *, jlong *, jint, void *) {
     return JVMTI_VISIT_OBJECTS;
 }
 
@@ -87,9 +82,7 @@ static bool heap_round(const subject *on) {
            JVMTI_ERROR_NONE;
 }
 
-static void JNICALL on_frame_pop(jvmtiEnv *env, JNIEnv *jni, jthread thread, jmethodID method,
-                                 jboolean by_exception) {
-    (void)env, (void)jni, (void)thread, (void)method, (void)by_exception;
+static void JNICALL on_frame_pop(jvmtiEnv *, JNIEnv *, jthread, jmethodID, jboolean) {
 }
 
 // The option is TARGET,PROBE_LIBRARY.

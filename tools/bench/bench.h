@@ -5,7 +5,6 @@
 
 #include <glib.h>
 #include <jansson.h>
-#include <stdbool.h>
 
 enum {
     MAX_SEEDS = 99,

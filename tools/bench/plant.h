@@ -2,7 +2,6 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 
 // The function does so in one call of `one_in`, at random. NULL if the library lacks it, or if the
 // calls that go through would need an instruction that cannot be moved.

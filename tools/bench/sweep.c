@@ -32,7 +32,7 @@ static bool is_swept(const char *function) {
     return g_regex_match_simple("^(jvmti_|Jvmti(?!Env::[A-Z]))", function, 0, 0);
 }
 
-static json_t *measure_reach(const bench *self, const void *subject G_GNUC_UNUSED) {
+static json_t *measure_reach(const bench *self, const void *) {
     g_autofree char *home = bench_jdk(self, SWEPT_JDK);
     g_auto(ran) run = bench_try(self, "%s run mixed --out out --jdk %s --duration %ds",
                                 self->command, home, SECONDS_TO_REACH);

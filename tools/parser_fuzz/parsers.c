@@ -69,7 +69,7 @@ static void check_round_trip(const plan *accepted) {
     assert(g_str_equal(before, after));
 }
 
-static void fuzz_plan(const char *text, size_t length G_GNUC_UNUSED) {
+static void fuzz_plan(const char *text, size_t) {
     static plan parsed;
     if (plan_parse(text, &parsed, NULL)) {
         check_round_trip(&parsed);
@@ -89,7 +89,7 @@ static void fuzz_seed(const char *text, size_t length) {
     }
 }
 
-static void fuzz_values(const char *text, size_t length G_GNUC_UNUSED) {
+static void fuzz_values(const char *text, size_t) {
     int64_t duration = 0;
     duration_parse(text, &duration, NULL);
     jdk_version version;

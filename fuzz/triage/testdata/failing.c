@@ -3,14 +3,11 @@
 
 static jint *volatile nowhere = (jint *)8;
 
-JNIEXPORT void JNICALL Java_Failing_crashAgent(JNIEnv *jni, jclass class) {
-    (void)jni;
-    (void)class;
+JNIEXPORT void JNICALL Java_Failing_crashAgent(JNIEnv *, jclass) {
     *nowhere = 1;
 }
 
-JNIEXPORT void JNICALL Java_Failing_crashVm(JNIEnv *jni, jclass class) {
-    (void)class;
+JNIEXPORT void JNICALL Java_Failing_crashVm(JNIEnv *jni, jclass) {
     JavaVM *vm = NULL;
     jvmtiEnv *jvmti = NULL;
     (*jni)->GetJavaVM(jni, &vm);
@@ -18,7 +15,6 @@ JNIEXPORT void JNICALL Java_Failing_crashVm(JNIEnv *jni, jclass class) {
     (*jvmti)->GetFrameCount(jvmti, NULL, nowhere);
 }
 
-JNIEXPORT void JNICALL Java_Failing_complain(JNIEnv *jni, jclass class) {
-    (void)class;
+JNIEXPORT void JNICALL Java_Failing_complain(JNIEnv *jni, jclass) {
     (*jni)->FatalError(jni, "event 12 came twice");
 }
