@@ -5,6 +5,7 @@
 #include "fuzz/cli/status.h"
 #include "fuzz/export/evidence.h"
 #include "fuzz/export/sheet.h"
+#include "fuzz/findings/values.h"
 #include "fuzz/report/columns.h"
 #include "fuzz/report/wording.h"
 #include "fuzz/symbols/policy.h"
@@ -123,6 +124,12 @@ static bool export_finding(export_request *request, const jvm_setup *setup, uint
         known_find(known, request->plan.expect.signature, &request->plan.expect.with, NULL, &match)
             ? match.bug
             : NULL;
+    json_auto_t *bugs = known_describe(known);
+    FOR_ITEMS(bug, bugs) {
+        if (g_strcmp0(field_text(bug, "id"), request->known_bug) == 0) {
+            request->known_signatures = json_object_get(bug, "signatures");
+        }
+    }
     g_auto(export_result) result = {0};
     status_show("export: running what it has written");
     done = done && export_write(request, folder, &result, error);

@@ -10,7 +10,7 @@
 
 enum {
     USUAL_SECONDS = 10,
-    MARGIN = 4, // run.sh tries this many times as long as the bug is expected to take
+    MARGIN = 6, // run.sh tries this many times as long as the bug is expected to take
 };
 
 void export_result_clear(export_result *self) {

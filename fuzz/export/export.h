@@ -17,7 +17,8 @@ typedef struct {
 typedef struct {
     plan plan;
     launch_extras extras;
-    const char *known_bug; // whose signature this is on some JDK, or NULL
+    const char *known_bug;          // whose signature this is on some JDK, or NULL
+    const json_t *known_signatures; // all of that bug's
     export_evidence evidence;
     unsigned seconds; // for which run.sh tries; export_write sets it
 } export_request;

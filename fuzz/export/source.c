@@ -4,6 +4,7 @@
 #include "fuzz/export/java_text.h"
 #include "fuzz/export/parts.h"
 #include "fuzz/export/script.h"
+#include "fuzz/findings/values.h"
 #include "fuzz/replay/reproduce.h"
 
 static bool suits_plan(const recipe *from, int release) {
@@ -47,9 +48,10 @@ static char *flags_of(recipe *from, const launch_extras *extras, int release) {
     return g_string_free(text, false);
 }
 
-// Matches what hs_err or addr2line prints for a field of a signature.
+// Matches what hs_err or addr2line prints for a field of a signature. The export's Java code has
+// other names than the harness's.
 static void append_pattern(GString *patterns, const char *field) {
-    for (const char *at = field; *at != '\0'; at++) {
+    for (const char *at = field; *at != '\0' && !g_str_has_prefix(at, "jvmtifuzz"); at++) {
         bool is_plain = g_ascii_isalnum(*at) || *at == '_';
         if (is_plain) {
             g_string_append_c(patterns, *at);
@@ -59,17 +61,31 @@ static void append_pattern(GString *patterns, const char *field) {
     }
 }
 
-// What the JVM's output must hold, a pattern in each line.
-static char *symptom_of(const char *signature) {
-    invariant_id invariant = signature_invariant(signature);
-    if (invariant > INVARIANT_VM_HANG) {
-        return g_strdup("FAILED:");
-    }
-    GString *patterns =
-        g_string_new(invariant == INVARIANT_VM_HANG ? "The JVM hangs" : "A fatal error");
+static void append_death(GString *patterns, const char *signature) {
+    g_string_append(patterns, signature_invariant(signature) == INVARIANT_VM_HANG
+                                  ? "The.JVM.hangs"
+                                  : "A.fatal.error");
     g_auto(GStrv) fields = g_strsplit(signature, "/", 0);
     for (char **field = fields + 1; *field != NULL; field++) {
-        append_pattern(g_string_append_c(patterns, '\n'), *field);
+        append_pattern(g_string_append_c(patterns, ' '), *field);
+    }
+}
+
+// What the JVM's output must hold. A known bug that damages memory has a line for each of its
+// places.
+static char *symptom_of(const export_request *request) {
+    const char *signature = request->plan.expect.signature;
+    if (signature_invariant(signature) > INVARIANT_VM_HANG) {
+        return g_strdup("FAILED:");
+    }
+    GString *patterns = g_string_new(NULL);
+    append_death(patterns, signature);
+    FOR_ITEMS(other, request->known_signatures) {
+        if (signature_invariant(value_text(other)) == signature_invariant(signature) &&
+            strstr(value_text(other), "::") != NULL &&
+            fnmatch(value_text(other), signature, 0) != 0) {
+            append_death(g_string_append_c(patterns, '\n'), value_text(other));
+        }
     }
     return g_string_free(patterns, false);
 }
@@ -116,7 +132,7 @@ char *source_add_files(GHashTable *files, const export_request *request) {
     }
     g_autofree char *header = jtreg_header(request, flags, release);
     g_autofree char *java = java_text(from, needed);
-    g_autofree char *symptom = symptom_of(request->plan.expect.signature);
+    g_autofree char *symptom = symptom_of(request);
     g_autofree char *settings = g_strdup_printf(
         "life=%u # of one JVM, in "
         "milliseconds\noldest_release=%d\nflags='%s'\nsymptom='%s'\nflag_prefix=\n",

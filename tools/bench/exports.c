@@ -26,8 +26,9 @@ static json_t *measure_export(const bench *self, const void *subject) {
     const export_order *order = subject;
     g_autofree char *home = bench_jdk(self, jdk_showing(order->path));
     g_autofree char *path = g_shell_quote(order->path);
-    g_auto(ran) export = bench_run(self, "%s export %s --json --runs 3 --out exported --jdk %s",
-                                   self->command, path, home);
+    g_auto(ran) export =
+        bench_run(self, "%s export %s --json --runs 3 --duration 10s --out exported --jdk %s",
+                  self->command, path, home);
     json_t *result = json_pack(
         "{s:O,s:O,s:O,s:I,s:f}", "form", json_object_get(export.json, "form"), "confirmed",
         json_object_get(export.json, "confirmed"), "no_source",

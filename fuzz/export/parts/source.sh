@@ -27,14 +27,18 @@ evidence() {
     cp "$build/output" "$build/evidence"
     [ ! -f "$build/hs_err.log" ] || sed -n '/^Native frames/,/^$/p' "$build/hs_err.log" >>"$build/evidence"
     grep -v '\[0x[0-9a-f]*]$\|^The check was' "$build/evidence"
-    offsets=$(sed -n 's/.*libjvm.so(\{0,1\}+\(0x[0-9a-f]*\)[])]\(\[0x.*\)\{0,1\}$/\1/p' "$build/evidence")
+    offsets=$(sed -n 's/.*libjvm.so(\{0,1\}+\(0x[0-9a-f]*\)[])]\( *\[0x.*\)\{0,1\}$/\1/p' "$build/evidence")
     [ -z "$offsets" ] || addr2line -Cfe "$(find -L "$home" -path '*/server/libjvm.so' | head -n 1)" $offsets | sed -n 'p;n'
 }
 
-# The symptom has a pattern in each line.
-shows_symptom() {
-    echo "$symptom" | while IFS= read -r pattern; do echo "$said" | grep -qi -e "$pattern" || exit; done
-}
+# Each line of the symptom is one way in which it shows: patterns that must all be found.
+shows_symptom() (
+    set -f
+    echo "$symptom" | while read -r patterns; do
+        for pattern in $patterns; do echo "$said" | grep -qi -e "$pattern" || continue 2; done
+        echo found
+    done | grep -q found
+)
 
 jvms=0 reached=false other=
 end=$(($(date +%s) + seconds))
