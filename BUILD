@@ -6,6 +6,7 @@ installed_tree(
     libraries = [
         "//agents/amplify:libamplify.so",
         "//agents/controller:libjvmti_fuzz.so",
+        "//agents/guard:libheap_guard.so",
         "//agents/probe",
         "//scenarios",
     ],

@@ -12,6 +12,7 @@ agent_library(
     # The handler of the pause points must stay mapped.
     linkopts = ["-Wl,-z,nodelete"],
     deps = [
+        "//agents/launcher",
         "//agents/pause",
         "//agents/probe:header",
         "//fuzz/plan:data",

@@ -35,9 +35,10 @@ typedef struct {
     // lets the checker know the thread's state at each call.
     atomic_int owner;
     atomic_bool suspending_itself;
-    uint16_t event_marks;    // where it suspended itself; passes to the next owner
-    atomic_uint altered_lap; // the last lap in which an owner popped or forced a frame
-    jint entries_at_pop;     // Worker.entries, when its lap was last popped
+    uint16_t event_marks;     // where it suspended itself; passes to the next owner
+    atomic_uint altered_lap;  // the last lap in which an owner popped or forced a frame
+    atomic_bool has_requests; // for FramePop, in this trial
+    jint entries_at_pop;      // Worker.entries, when its lap was last popped
 
     atomic_bool started;
     atomic_bool began;
@@ -85,6 +86,11 @@ typedef struct {
     jrawMonitorID raw_monitor;
     jlong conductor_id;
     unsigned vm_inits;
+    bool in_program; // of the user's command, whose own threads are the workers
+    int memory;      // the descriptors of the channel
+    int socket;
+    void (*on_vm_init)(JNIEnv *jni); // only in a program
+    void (*on_vm_death)(void);
     channel *shared;
     const plan *plan;
     _Atomic capability_set capabilities;
@@ -94,6 +100,8 @@ typedef struct {
     atomic_bool tainted;         // a call may have damaged the JVM, which is given up
     atomic_uint probes_attached; // in this JVM's life
     atomic_uint stops_sent;
+    _Atomic uint64_t heavy_time; // spent in calls that stop the whole of the user's program
+    uint64_t joined_at;
     atomic_int spotlight; // the worker that the first controller last acted on
     // Thread.tid of each actor whose events are recorded. Reading it does not enter the VM.
     _Atomic jlong followed_ids[ACTOR_COUNT];

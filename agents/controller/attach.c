@@ -53,14 +53,24 @@ static int parse_attach_reply(const char *reply) {
     return end == number ? ATTACH_NO_REPLY : (int)result;
 }
 
-int attach_load(const char *library, const char *options) {
-    char text[2 * PATH_MAX];
+// The socket on which the reply comes, or -1.
+static int send_request(const char *library, const char *options) {
+    char text[3 * PATH_MAX];
     int length = snprintf(text, sizeof text, "1%cload%c%s%c%s%c%s", 0, 0, library, 0,
                           library[0] == '/' ? "true" : "false", 0, options) +
                  1;
     int listener = connect_to_own_listener();
+    if (listener >= 0 && send(listener, text, (size_t)length, MSG_NOSIGNAL) != length) {
+        close(listener);
+        return -1;
+    }
+    return listener;
+}
+
+int attach_load(const char *library, const char *options) {
+    int listener = send_request(library, options);
     char reply[256] = "";
-    if (listener >= 0 && send(listener, text, (size_t)length, MSG_NOSIGNAL) == length) {
+    if (listener >= 0) {
         size_t room = sizeof reply - 1;
         for (ssize_t count = 1; count > 0 && room > 0; room -= count > 0 ? (size_t)count : 0) {
             count = TEMP_FAILURE_RETRY(read(listener, reply + sizeof reply - 1 - room, room));
@@ -134,4 +144,34 @@ void op_attach_static(actor *self, plan_step step) {
     attach_probe(self, step,
                  self->round % 2 == 0 ? "jvmtifuzzprobe" : "/dev/null/libjvmtifuzzprobe.so",
                  JNI_OK);
+}
+
+static atomic_bool attaches_at_exit;
+
+// An agent may refuse, and each that does not may start threads and take events for good.
+void op_attach_agent(actor *self, plan_step step) {
+    enum {
+        MOST_IN_A_JVM = 6
+    };
+    static atomic_uint attaches;
+    if (agent.shared->agent_count == 0 || (!(agent.plan->jvm.flags & bit(FLAG_ATTACH_LISTENER)) &&
+                                           agent.plan->jvm.load != LOAD_LATE)) {
+        return;
+    }
+    if (step.value == 1) {
+        attaches_at_exit = true;
+    } else if (attaches < MOST_IN_A_JVM && attaches++ < MOST_IN_A_JVM) {
+        record call = call_step(self, step);
+        for (uint32_t i = 0; i < agent.shared->agent_count; i++) {
+            call.agent_result =
+                attach_load(agent.shared->agents[i].library, agent.shared->agents[i].options);
+        }
+        call_end(self, &call, JVMTI_ERROR_NONE);
+    }
+}
+
+void attach_at_exit(void) {
+    for (uint32_t i = 0; attaches_at_exit && i < agent.shared->agent_count; i++) {
+        send_request(agent.shared->agents[i].library, agent.shared->agents[i].options);
+    }
 }

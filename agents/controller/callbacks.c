@@ -6,6 +6,7 @@
 #include "agents/controller/java.h"
 #include "agents/controller/loading.h"
 #include "agents/controller/methods.h"
+#include "agents/controller/program_threads.h"
 #include "agents/controller/record.h"
 #include "agents/controller/visits.h"
 
@@ -109,7 +110,11 @@ static void JNICALL on_sampled_alloc(jvmtiEnv *, JNIEnv *jni, jthread thread) {
 }
 
 static void JNICALL on_thread_start(jvmtiEnv *, JNIEnv *jni, jthread thread) {
-    handle_life_event(jni, thread, EVENT_THREAD_START);
+    if (agent.in_program) {
+        program_threads_note_start(jni, thread, false);
+    } else {
+        handle_life_event(jni, thread, EVENT_THREAD_START);
+    }
 }
 
 static void JNICALL on_thread_end(jvmtiEnv *, JNIEnv *jni, jthread thread) {
@@ -117,7 +122,11 @@ static void JNICALL on_thread_end(jvmtiEnv *, JNIEnv *jni, jthread thread) {
 }
 
 static void JNICALL on_virtual_start(jvmtiEnv *, JNIEnv *jni, jthread thread) {
-    handle_life_event(jni, thread, EVENT_VIRTUAL_START);
+    if (agent.in_program) {
+        program_threads_note_start(jni, thread, true);
+    } else {
+        handle_life_event(jni, thread, EVENT_VIRTUAL_START);
+    }
 }
 
 static void JNICALL on_virtual_end(jvmtiEnv *, JNIEnv *jni, jthread thread) {
@@ -167,7 +176,11 @@ static void JNICALL on_exhausted(jvmtiEnv *, JNIEnv *jni) {
     handle_own_event(jni, (record){.code = EVENT_EXHAUSTED});
 }
 
-static void JNICALL on_vm_init(jvmtiEnv *, JNIEnv *, jthread) {
+static void JNICALL on_vm_init(jvmtiEnv *, JNIEnv *jni, jthread) {
+    if (agent.in_program) {
+        agent.on_vm_init(jni);
+        return;
+    }
     agent.vm_inits++;
     record_note(&agent.actors[ACTOR_CONDUCTOR],
                 (record){.code = NOTE_VM_INIT, .subject = THREAD_NONE});
@@ -176,7 +189,9 @@ static void JNICALL on_vm_init(jvmtiEnv *, JNIEnv *, jthread) {
 // Only the conductor exits the JVM, unless a signal from outside does.
 static void JNICALL on_vm_death(jvmtiEnv *, JNIEnv *jni) {
     actor *conductor = &agent.actors[ACTOR_CONDUCTOR];
-    if (conductor->jni == jni || agent.plan->jvm.load == LOAD_FAILING) {
+    if (agent.in_program) {
+        agent.on_vm_death();
+    } else if (conductor->jni == jni || agent.plan->jvm.load == LOAD_FAILING) {
         record_event(conductor, (record){.code = EVENT_VM_DEATH, .subject = THREAD_NONE});
         agent.followed_ids[ACTOR_CONDUCTOR] = agent.conductor_id;
         steps_in_callback(conductor, EVENT_VM_DEATH, MARK_AT_EVENT);

@@ -55,7 +55,8 @@ void run_steps_at(actor *self, record event) {
     bool at_breakpoint = (traits & METHOD_SUBJECT) &&
                          event.location == breakpoint_position.location &&
                          (event.code == EVENT_BREAKPOINT || event.code == EVENT_SINGLE_STEP);
-    if ((traits & METHOD_SCENARIO) || !(event_rows[event.code].traits & EVENT_IN_METHOD)) {
+    if (agent.in_program || (traits & METHOD_SCENARIO) ||
+        !(event_rows[event.code].traits & EVENT_IN_METHOD)) {
         steps_in_callback(self, event.code,
                           MARK_AT_EVENT | (at_breakpoint ? MARK_AT_BREAKPOINT : 0));
     }
@@ -69,7 +70,7 @@ void handle_event(JNIEnv *jni, jthread thread, jmethodID method, record event) {
     // A native method touches fields through JNI. No step may come in one, so one that does counts.
     event_set in_native = SENDS(FIELD_ACCESS) | SENDS(FIELD_MODIFICATION) | SENDS(SINGLE_STEP);
     uint16_t recorded = METHOD_SCENARIO | (in_native & bit(event.code) ? METHOD_NATIVE : 0);
-    if (method != NULL && !(method_traits(event.method) & recorded)) {
+    if (method != NULL && !agent.in_program && !(method_traits(event.method) & recorded)) {
         return;
     }
     actor *self = visit_begin(jni, thread);
@@ -78,6 +79,7 @@ void handle_event(JNIEnv *jni, jthread thread, jmethodID method, record event) {
     }
     if (may_flood(self)) {
         event.subject = subject_of(self);
+        event.method = agent.in_program ? method_number(method) : event.method;
         if (event.code == EVENT_SINGLE_STEP && self->floods % VERIFIED_ONE_IN == 0) {
             event.marks |= verify_position(self, thread, method);
         }
@@ -91,6 +93,9 @@ void handle_life_event(JNIEnv *jni, jthread thread, event_id code) {
     actor *self = visit_begin(jni, thread);
     if (self != NULL) {
         record event = {.code = (uint8_t)code, .subject = subject_of(self)};
+        if (agent.in_program) {
+            agent.threads[self->index].finished = true;
+        }
         record_event(self, event);
         run_steps_at(self, event);
         visit_end(self);

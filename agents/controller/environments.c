@@ -2,6 +2,7 @@
 #include "agents/controller/capabilities.h"
 #include "agents/controller/operations.h"
 #include "agents/controller/record.h"
+#include "agents/controller/stack.h"
 #include "agents/controller/timing.h"
 #include "agents/controller/visits.h"
 
@@ -60,7 +61,9 @@ static void JNICALL on_gated_step(jvmtiEnv *, JNIEnv *jni, jthread thread, jmeth
 // proves that the thread looked at the setting during a suspension.
 void op_step_gate(actor *self, plan_step step) {
     static environment gates[ACTOR_COUNT];
-    if (!holds(self, step.thread) || agent.plan->wild) {
+    stack frames;
+    if (!holds(self, step.thread) || agent.plan->wild ||
+        (agent.in_program && !stack_read_defined(self, step.thread, &frames))) {
         return;
     }
     if (gates[self->index].env == NULL) {

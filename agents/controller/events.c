@@ -42,8 +42,8 @@ void events_calm(actor *conductor) {
 
 void events_reset(actor *conductor) {
     disable_enabled(conductor, THREAD_ALL, 0);
-    for (unsigned carrier = FIRST_CARRIER; carrier < THREAD_COUNT; carrier++) {
-        disable_enabled(conductor, (uint8_t)carrier, 0);
+    for (uint8_t i = agent.in_program ? 0 : FIRST_CARRIER; i < THREAD_COUNT; i++) {
+        disable_enabled(conductor, i, 0);
     }
     for (unsigned i = 0; i <= THREAD_ALL; i++) {
         events_enabled[i] = 0;

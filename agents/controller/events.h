@@ -6,7 +6,7 @@
 // 0 for an event that this JVM lacks.
 extern jvmtiEvent event_numbers[EVENT_COUNT];
 
-// Disables what the trial enabled for all threads or for carriers, which outlive it.
+// Disables what the trial enabled for all threads or for threads that outlive it.
 void events_reset(actor *conductor);
 
 // Disables for all threads the events that would only slow the end of the trial.

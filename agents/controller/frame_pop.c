@@ -1,14 +1,29 @@
 // Frame-pop requests. The frame is read first, so that the checker knows which one was meant.
+#include "agents/controller/methods.h"
 #include "agents/controller/operations.h"
 #include "agents/controller/record.h"
 #include "agents/controller/stack.h"
+
+// A request keeps its thread interpreted until the frame ends. Where it cannot be taken back, the
+// user's program gets one only for a frame that is about to end.
+static bool is_affordable(const stack *frames, jint depth) {
+    bool ends_soon = depth + frames->base < frames->count;
+    for (jint i = 0;
+         ends_soon && i <= depth && !release_has(agent.release, RELEASE_CLEAR_FRAME_POPS); i++) {
+        ends_soon = method_ends_soon(method_find(frames->frames[i].method),
+                                     frames->frames[i].location, i > 0);
+    }
+    return ends_soon || !agent.in_program;
+}
 
 // Begins the step's call. False if the thread is still but its frames cannot be told.
 static bool begin_on_frame(actor *self, plan_step step, record *call) {
     *call = (record){.code = step.operation, .subject = step.thread, .value = step.value};
     if (is_still(self, step.thread)) {
         stack frames;
-        if (!stack_read_defined(self, step.thread, &frames)) {
+        bool is_defined = stack_read_defined(self, step.thread, &frames);
+        bool is_last_resort = agent.in_program && step.operation == OP_CLEAR_FRAME_POPS;
+        if (!is_last_resort && !(is_defined && is_affordable(&frames, (jint)step.value))) {
             return false;
         }
         stack_describe(&frames, (jint)step.value, call);
@@ -25,6 +40,7 @@ void op_notify_frame_pop(actor *self, plan_step step) {
     bool may_be_redefined = (agent.plan->workers[step.thread].behaviours & DOES(VERSIONED)) &&
                             plan_uses(agent.plan, OP_REDEFINE);
     if (!may_be_redefined && begin_on_frame(self, step, &call)) {
+        agent.threads[step.thread].has_requests = true;
         call_end(self, &call, JVMTI(NotifyFramePop, thread_of(step), (jint)step.value));
     }
 }

@@ -57,7 +57,9 @@ static void report_boxes(actor *self, const heap_walk *walk, const uintptr_t *ho
 }
 
 static bool walk_heap(actor *self, plan_step step, heap_walk *walk) {
-    interpreter_find(self);
+    if (!agent.in_program) {
+        interpreter_find(self);
+    }
     record call = call_step(self, step);
     uintptr_t holders[MAX_WORKERS] = {0};
     walks_under_way++;

@@ -21,6 +21,11 @@ jclass java_class(JNIEnv *jni, const char *name) {
 }
 
 void java_bind(JNIEnv *jni) {
+    java.thread_id = JNI(jni, GetFieldID, JNI(jni, FindClass, "java/lang/Thread"), "tid", "J");
+    if (agent.in_program) {
+        java.box = JNI(jni, NewGlobalRef, JNI(jni, FindClass, "java/lang/Object"));
+        return;
+    }
     java.stage = java_class(jni, "Stage");
     java.worker = java_class(jni, "Worker");
     java.behaviour = java_class(jni, "Behaviour");
@@ -28,7 +33,6 @@ void java_bind(JNIEnv *jni) {
     if ((agent.plan->jvm.capabilities | agent.plan->jvm.late_capabilities) & CAN(TAGS)) {
         java.box = java_class(jni, "Scalar$Box");
     }
-    java.thread_id = JNI(jni, GetFieldID, JNI(jni, FindClass, "java/lang/Thread"), "tid", "J");
     java.thread = JNI(jni, GetFieldID, java.worker, "thread", "Ljava/lang/Thread;");
     java.lap = JNI(jni, GetFieldID, java.worker, "lap", "I");
     java.entries = JNI(jni, GetFieldID, java.worker, "entries", "I");

@@ -1,16 +1,19 @@
 // The controller's entry points as an agent.
 #include "agents/controller/callbacks.h"
 #include "agents/controller/capabilities.h"
+#include "agents/controller/program.h"
 #include "agents/controller/record.h"
 #include "agents/controller/serve.h"
 #include "agents/controller/timing.h"
 
 static void join_process(JavaVM *vm) {
-    if (agent.vm == NULL) {
-        agent.vm = vm;
-        agent.shared = channel_open();
-        agent.plan = &agent.shared->plan;
-        agent.actors[ACTOR_CONDUCTOR] = (actor){.index = ACTOR_CONDUCTOR, .event = NO_EVENT};
+    if (agent.vm != NULL) {
+        return;
+    }
+    agent.vm = vm;
+    agent.actors[ACTOR_CONDUCTOR] = (actor){.index = ACTOR_CONDUCTOR, .event = NO_EVENT};
+    if (!agent.in_program) {
+        channel_open(CHANNEL_MEMORY_FD, CHANNEL_SOCKET_FD);
         timing_sharpen();
     }
 }
@@ -25,7 +28,8 @@ static jint become_agent(JavaVM *vm) {
     jint version = 0;
     JVMTI(GetVersionNumber, &version);
     agent.release = (version & JVMTI_VERSION_MASK_MAJOR) >> JVMTI_VERSION_SHIFT_MAJOR;
-    capabilities_take(agent.plan->jvm.capabilities);
+    // Only one environment can suspend, and the program's own agents are yet to load.
+    capabilities_take(agent.plan->jvm.capabilities & ~(agent.in_program ? CAN(SUSPEND) : 0));
     callbacks_install();
     agent_require(JVMTI(CreateRawMonitor, "shared", &agent.raw_monitor), "CreateRawMonitor");
     JVMTI(SetEventNotificationMode, JVMTI_ENABLE, JVMTI_EVENT_VM_INIT, NULL);
@@ -33,7 +37,10 @@ static jint become_agent(JavaVM *vm) {
     return JNI_OK;
 }
 
-JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *vm, char *, void *) {
+JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *vm, char *options, void *) {
+    if (options != NULL && *options != '\0') {
+        return program_join(vm, options) ? become_agent(vm) : JNI_OK;
+    }
     jint result = become_agent(vm);
     record_note(&agent.actors[ACTOR_CONDUCTOR],
                 (record){.code = NOTE_LOADED, .subject = THREAD_NONE});
@@ -55,6 +62,9 @@ JNIEXPORT void JNICALL Agent_OnUnload(JavaVM *) {
     enum {
         LINGERING = 300 * 1000
     };
+    if (agent.shared == NULL) {
+        return;
+    }
     record_note(&agent.actors[ACTOR_CONDUCTOR],
                 (record){.code = NOTE_UNLOADED, .subject = THREAD_NONE});
     dwell(LINGERING);

@@ -14,9 +14,10 @@ JNIEXPORT void JNICALL Java_jvmtifuzz_Load_bind(JNIEnv *jni, jclass, jclass load
     loader_class = JNI(jni, NewGlobalRef, loader);
 }
 
+static atomic_int last_serial;
+
 JNIEXPORT jint JNICALL Java_jvmtifuzz_Load_newSerial(JNIEnv *, jclass) {
-    static atomic_int last;
-    return ++last;
+    return ++last_serial;
 }
 
 static void note_class(note_id note, uint32_t serial) {
@@ -50,7 +51,7 @@ void JNICALL on_class_file_load(jvmtiEnv *, JNIEnv *jni, jclass redefined, jobje
 static uint32_t handle_class_event(JNIEnv *jni, jthread thread, jclass type, event_id code) {
     jobject loader = NULL;
     JVMTI(GetClassLoader, type, &loader);
-    uint32_t serial = serial_of_loader(jni, loader);
+    uint32_t serial = agent.in_program ? (uint32_t)++last_serial : serial_of_loader(jni, loader);
     if (serial != 0) {
         handle_event(jni, thread, NULL, (record){.code = (uint8_t)code, .datum = serial});
     }
@@ -63,6 +64,11 @@ void JNICALL on_class_load(jvmtiEnv *, JNIEnv *jni, jthread thread, jclass type)
 
 void JNICALL on_class_prepare(jvmtiEnv *, JNIEnv *jni, jthread thread, jclass type) {
     uint32_t serial = handle_class_event(jni, thread, type, EVENT_CLASS_PREPARE);
+    jint status = 0;
+    if (agent.in_program && JVMTI(GetClassStatus, type, &status) == JVMTI_ERROR_NONE &&
+        (status & JVMTI_CLASS_STATUS_INITIALIZED)) {
+        note_class(NOTE_CLASS_RAN, serial);
+    }
     if (serial != 0) {
         note_class(NOTE_PREPARED, serial);
     }

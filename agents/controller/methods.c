@@ -9,7 +9,13 @@ code_position breakpoint_position;
 // An open-addressed set; a method's number is its place in it.
 static _Atomic(jmethodID) numbered_methods[MAX_METHODS];
 
+static atomic_bool is_described[MAX_METHODS];
+
+static atomic_uint method_count;
+
 static atomic_bool some_method_is_new;
+
+static const uint8_t lengths[UINT8_MAX + 1] = JVM_OPCODE_LENGTH_INITIALIZER;
 
 static uint16_t method_lookup(jmethodID method, bool insert) {
     enum {
@@ -26,6 +32,7 @@ static uint16_t method_lookup(jmethodID method, bool insert) {
         if (found == NULL &&
             atomic_compare_exchange_strong(&numbered_methods[number], &found, method)) {
             some_method_is_new = true;
+            method_count++;
             return number;
         }
         if (found == method) {
@@ -47,15 +54,43 @@ uint16_t method_traits(uint16_t number) {
     return agent.shared->methods.entries[number].traits;
 }
 
-// An instruction of varying length ends the search, and counts as a loop.
+static bool branches(uint8_t opcode) {
+    return (opcode >= JVM_OPC_ifeq && opcode <= JVM_OPC_goto) ||
+           (opcode >= JVM_OPC_ifnull && opcode <= JVM_OPC_goto_w);
+}
+
+// An instruction of varying length ends every search, and counts as going back.
+static bool may_go_back(const uint8_t *instruction) {
+    return (branches(*instruction) && (int8_t)instruction[1] < 0) || lengths[*instruction] == 0 ||
+           *instruction == JVM_OPC_tableswitch || *instruction == JVM_OPC_lookupswitch;
+}
+
 static bool may_loop(const uint8_t *code, jint length) {
-    static const uint8_t lengths[UINT8_MAX + 1] = JVM_OPCODE_LENGTH_INITIALIZER;
     for (jint at = 0; at + 1 < length; at += lengths[code[at]]) {
+        if (may_go_back(code + at)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool method_ends_soon(uint16_t number, jlocation location, bool is_caller) {
+    const method_info *info = &agent.shared->methods.entries[number];
+    const uint8_t *code = agent.shared->methods.bytecodes + info->code_start;
+    jlocation furthest_target = 0;
+    for (jlocation at = location;
+         at >= 0 && at < info->code_length && at + lengths[code[at]] <= info->code_length;
+         at += lengths[code[at]]) {
         uint8_t opcode = code[at];
-        bool branches = (opcode >= JVM_OPC_ifeq && opcode <= JVM_OPC_goto) ||
-                        (opcode >= JVM_OPC_ifnull && opcode <= JVM_OPC_goto_w);
-        if ((branches && (int8_t)code[at + 1] < 0) || lengths[opcode] == 0 ||
-            opcode == JVM_OPC_tableswitch || opcode == JVM_OPC_lookupswitch) {
+        bool calls = opcode >= JVM_OPC_invokevirtual && opcode <= JVM_OPC_invokedynamic;
+        if (may_go_back(code + at) || opcode == JVM_OPC_goto_w ||
+            (calls && !(is_caller && at == location))) {
+            return false;
+        }
+        jlocation target = branches(opcode) ? at + (code[at + 1] << 8 | code[at + 2]) : 0;
+        furthest_target = target > furthest_target ? target : furthest_target;
+        if (((opcode >= JVM_OPC_ireturn && opcode <= JVM_OPC_return) || opcode == JVM_OPC_athrow) &&
+            furthest_target <= at) {
             return true;
         }
     }
@@ -71,11 +106,11 @@ static void copy_bytecodes(jmethodID method, method_info *info) {
     if (JVMTI(GetBytecodes, method, &length, &code) != JVMTI_ERROR_NONE) {
         return;
     }
-    if ((uint32_t)length <= MAX_BYTECODES - table->bytecode_count) {
-        info->code_start = table->bytecode_count;
+    uint32_t start = atomic_fetch_add(&table->bytecode_count, (uint32_t)length);
+    if ((uint64_t)start + (uint32_t)length <= MAX_BYTECODES) {
+        memcpy(table->bytecodes + start, code, (size_t)length);
+        info->code_start = start;
         info->code_length = (uint32_t)length;
-        memcpy(table->bytecodes + info->code_start, code, info->code_length);
-        table->bytecode_count += info->code_length;
     }
     info->traits |= may_loop(code, length) ? METHOD_LOOPS : 0;
     const uint8_t *mark = memmem(code, (size_t)length, breakpoint_mark, sizeof breakpoint_mark);
@@ -103,6 +138,14 @@ static uint16_t traits_from(const char *name, const char *descriptor, jint modif
     return traits | (descriptor[1] == 'I' ? METHOD_TAKES_INT : 0);
 }
 
+static bool is_of_scheduler(const char *class_name) {
+    static const char *const prefixes[] = {"Ljava/lang/VirtualThread",
+                                           "Ljdk/internal/vm/Continuation"};
+    return strncmp(class_name, prefixes[0], strlen(prefixes[0])) == 0 ||
+           strncmp(class_name, prefixes[1], strlen(prefixes[1])) == 0;
+}
+
+// Two threads of a program may describe one method at once, and then write the same.
 static void describe_method(JNIEnv *jni, uint16_t number, uint16_t traits) {
     jmethodID method = numbered_methods[number];
     method_info *info = &agent.shared->methods.entries[number];
@@ -111,7 +154,6 @@ static void describe_method(JNIEnv *jni, uint16_t number, uint16_t traits) {
     char *class_name = NULL;
     char *name = NULL;
     char *descriptor = NULL;
-    strcpy(info->name, "?");
     if (JVMTI(GetMethodDeclaringClass, method, &type) == JVMTI_ERROR_NONE &&
         JVMTI(GetClassSignature, type, &class_name, NULL) == JVMTI_ERROR_NONE &&
         JVMTI(GetMethodName, method, &name, &descriptor, NULL) == JVMTI_ERROR_NONE &&
@@ -121,9 +163,14 @@ static void describe_method(JNIEnv *jni, uint16_t number, uint16_t traits) {
         (void)snprintf(info->name, sizeof info->name, "%.*s.%s", (int)strlen(simple_name) - 1,
                        simple_name, name);
         info->returns = strchr(descriptor, ')')[1];
-        info->traits = traits_from(name, descriptor, modifiers, traits);
+        info->traits = traits_from(
+            name, descriptor, modifiers,
+            agent.in_program && is_of_scheduler(class_name) ? METHOD_SCHEDULER : traits);
         copy_bytecodes(method, info);
+    } else {
+        strcpy(info->name, "?");
     }
+    is_described[number] = true;
     JVMTI(Deallocate, (uint8_t *)class_name);
     JVMTI(Deallocate, (uint8_t *)name);
     JVMTI(Deallocate, (uint8_t *)descriptor);
@@ -148,8 +195,28 @@ void methods_describe_new(JNIEnv *jni) {
         return;
     }
     for (unsigned i = 1; i < MAX_METHODS; i++) {
-        if (numbered_methods[i] != NULL && agent.shared->methods.entries[i].name[0] == '\0') {
+        if (numbered_methods[i] != NULL && !is_described[i]) {
             describe_method(jni, (uint16_t)i, 0);
         }
+    }
+}
+
+uint16_t method_meet(JNIEnv *jni, jmethodID method) {
+    uint16_t number = method_number(method);
+    if (number != 0 && !is_described[number]) {
+        describe_method(jni, number, 0);
+    }
+    return number;
+}
+
+void methods_make_room(void) {
+    method_table *table = &agent.shared->methods;
+    if (method_count > MAX_METHODS / 2 || table->bytecode_count > MAX_BYTECODES / 2) {
+        for (unsigned i = 0; i < MAX_METHODS; i++) {
+            atomic_store_explicit(&numbered_methods[i], NULL, memory_order_relaxed);
+            atomic_store_explicit(&is_described[i], false, memory_order_relaxed);
+        }
+        memset(table->entries, 0, sizeof table->entries);
+        table->bytecode_count = method_count = 0;
     }
 }

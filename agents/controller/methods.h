@@ -24,3 +24,13 @@ void methods_learn(JNIEnv *jni, jclass type, uint16_t traits);
 
 // Describes the methods that were numbered during the trial.
 void methods_describe_new(JNIEnv *jni);
+
+// The number of a method of the user's program, which it describes at once if it is new.
+uint16_t method_meet(JNIEnv *jni, jmethodID method);
+
+// Whether a frame at this location returns with no further call or loop. `is_caller` if its call
+// there has begun.
+bool method_ends_soon(uint16_t number, jlocation location, bool is_caller);
+
+// Empties the table if it is half full. Between trials only.
+void methods_make_room(void);

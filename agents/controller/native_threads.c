@@ -15,9 +15,20 @@ pthread_t native_thread_start(void *(*run)(void *), void *argument) {
     return thread;
 }
 
+static jobject system_group;
+
+void native_threads_hide(JNIEnv *jni) {
+    jint count = 0;
+    jthreadGroup *groups = NULL;
+    agent_require(JVMTI(GetTopThreadGroups, &count, &groups), "GetTopThreadGroups");
+    system_group = JNI(jni, NewGlobalRef, groups[0]);
+    JVMTI(Deallocate, (uint8_t *)groups);
+}
+
 JNIEnv *native_thread_attach(const char *name) {
     JNIEnv *jni = NULL;
-    JavaVMAttachArgs arguments = {.version = JNI_VERSION_1_8, .name = (char *)name};
+    JavaVMAttachArgs arguments = {
+        .version = JNI_VERSION_1_8, .name = (char *)name, .group = system_group};
     if ((*agent.vm)->AttachCurrentThreadAsDaemon(agent.vm, (void **)&jni, &arguments) != JNI_OK) {
         agent_fail("cannot attach the thread '%s'", name);
     }

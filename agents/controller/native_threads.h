@@ -8,6 +8,10 @@
 
 pthread_t native_thread_start(void *(*run)(void *), void *argument);
 
+// Puts later ones into the group of the JVM's own threads, which a program that counts its threads
+// leaves out.
+void native_threads_hide(JNIEnv *jni);
+
 // Attaches the calling thread.
 JNIEnv *native_thread_attach(const char *name);
 

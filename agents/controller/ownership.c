@@ -2,8 +2,9 @@
 
 bool thread_claim(const actor *self, uint8_t thread) {
     int owner = NOBODY;
-    return agent.plan->wild || holds(self, thread) ||
-           atomic_compare_exchange_strong(&agent.threads[thread].owner, &owner, self->index);
+    return agent.threads[thread].thread != NULL &&
+           (agent.plan->wild || holds(self, thread) ||
+            atomic_compare_exchange_strong(&agent.threads[thread].owner, &owner, self->index));
 }
 
 void thread_release(const actor *self, uint8_t thread) {

@@ -3,7 +3,8 @@
 
 #include "agents/controller/agent.h"
 
-// Makes the actor the thread's owner, unless another is. A wild plan has no owners.
+// Makes the actor the thread's owner, unless another is or there is no such thread. A wild plan has
+// no owners.
 bool thread_claim(const actor *self, uint8_t thread);
 
 // Gives the thread up, unless the actor holds it suspended.

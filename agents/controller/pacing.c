@@ -9,9 +9,25 @@ void op_delay(actor *, plan_step step) {
     dwell(step.value);
 }
 
+// A program's thread has no laps, and may have nothing to do.
+static void await_movement(plan_step step) {
+    enum {
+        LONGEST_WAIT = 100 * 1000
+    };
+    jint state = 0;
+    JVMTI(GetThreadState, thread_of(step), &state);
+    if (state & JVMTI_THREAD_STATE_RUNNABLE) {
+        dwell(step.value / 8 < LONGEST_WAIT ? step.value / 8 : LONGEST_WAIT);
+    }
+}
+
 void op_await(actor *self, plan_step step) {
     const thread_slot *slot = &agent.threads[step.thread];
     if (holds(self, step.thread) || !slot->started) {
+        return;
+    }
+    if (agent.in_program) {
+        await_movement(step);
         return;
     }
     uint32_t first = lap_of(self, step.thread);

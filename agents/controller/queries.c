@@ -1,4 +1,5 @@
-// Questions that may be asked about any thread at any time.
+#include "agents/controller/queries.h"
+
 #include "agents/controller/answers.h"
 #include "agents/controller/java.h"
 #include "agents/controller/operations.h"
@@ -40,7 +41,8 @@ void op_get_stack_list(actor *self, plan_step step) {
     jthread threads[MAX_WORKERS];
     jint count = 0;
     for (uint8_t i = 0; i < THREAD_COUNT; i++) {
-        if (step.thread == i || (step.thread == THREAD_ALL && i < agent.plan->worker_count)) {
+        if (step.thread == i || (step.thread == THREAD_ALL && i < agent.plan->worker_count &&
+                                 agent.threads[i].thread != NULL)) {
             threads[count++] = agent.threads[i].thread;
         }
     }
@@ -107,9 +109,19 @@ static void find_extension_functions(void) {
     }
 }
 
+static pthread_once_t extensions_found = PTHREAD_ONCE_INIT;
+
+jthread mounted_on(jthread carrier) {
+    pthread_once(&extensions_found, find_extension_functions);
+    jthread mounted = NULL;
+    return get_virtual_thread != NULL &&
+                   get_virtual_thread(agent.jvmti, carrier, &mounted) == JVMTI_ERROR_NONE
+               ? mounted
+               : NULL;
+}
+
 void op_get_mounted(actor *self, plan_step step) {
-    static pthread_once_t found = PTHREAD_ONCE_INIT;
-    pthread_once(&found, find_extension_functions);
+    pthread_once(&extensions_found, find_extension_functions);
     jvmtiExtensionFunction ask = is_virtual(step.thread) ? get_carrier_thread : get_virtual_thread;
     if (ask != NULL) {
         jthread partner = NULL;

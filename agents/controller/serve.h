@@ -1,7 +1,10 @@
 // The controller's tie to the driver: it takes plans from shared memory.
 #pragma once
 
-#include "fuzz/trace/channel.h"
+#include "agents/controller/agent.h"
 
-// The memory that holds the plan and takes the trace. Called once, as the library is loaded.
-channel *channel_open(void);
+// Maps the memory that holds the plan and takes the trace. Called once, as the library is loaded.
+void channel_open(int memory, int socket);
+
+// Runs trials on this thread, until a plan wants the JVM to exit or the user's program does.
+void serve(JNIEnv *jni);

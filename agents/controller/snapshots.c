@@ -16,7 +16,7 @@ static void take_snapshot(int, siginfo_t *request, void *interrupted) {
     // NOLINTNEXTLINE(performance-no-int-to-ptr)
     const void *top = (const void *)snapshot_stack_pointer(&snapshot->registers);
     // The kernel stops at the end of the stack, where memcpy would fault.
-    snapshot->size = (int32_t)pwrite(CHANNEL_MEMORY_FD, top, SNAPSHOT_BYTES,
+    snapshot->size = (int32_t)pwrite(agent.memory, top, SNAPSHOT_BYTES,
                                      (char *)snapshot->stack - (char *)agent.shared);
     snapshot->tid = gettid();
     errno = saved_errno;

@@ -21,10 +21,48 @@ void stack_describe(const stack *frames, jint depth, record *call) {
     if (depth == 0 || (stack_traits(frames, depth - 1) & METHOD_UPCALL)) {
         call->marks |= MARK_TOP_FRAME;
     }
-    for (jint caller = depth;
-         caller < frames->count && !(stack_traits(frames, caller) & METHOD_LAPS); caller++) {
+    for (jint i = 0; agent.in_program && i < frames->count; i++) {
+        call->marks |= stack_traits(frames, i) & METHOD_NATIVE ? MARK_COMPILED : 0;
+    }
+    // A frame below the base is judged by all that lies under it.
+    jint end = frames->count - depth >= frames->base + agent.in_program
+                   ? frames->count - frames->base
+                   : frames->count;
+    for (jint caller = depth; caller < end; caller++) {
         call->marks |= stack_traits(frames, caller) & METHOD_SCHEDULER ? MARK_SCHEDULER : 0;
     }
+}
+
+static uint64_t mix(uint64_t digest, uint16_t method, jlocation location) {
+    uint64_t mixed = digest ^ method ^ ((uint64_t)location << 16);
+    return random_next(&mixed);
+}
+
+// These two find the base, and return the digest.
+
+static uint64_t survey_worker(stack *frames) {
+    uint64_t digest = 0;
+    for (jint depth = 0; depth < frames->count; depth++) {
+        uint16_t number = method_find(frames->frames[depth].method);
+        if (method_traits(number) & METHOD_LAPS) {
+            frames->base = (uint16_t)(frames->count - depth);
+        }
+        if (method_traits(number) & (METHOD_SCENARIO | METHOD_LAPS)) {
+            digest = mix(digest, number, frames->frames[depth].location);
+        }
+    }
+    return digest;
+}
+
+// The digest leaves the methods out, since a redefinition changes their ids.
+static uint64_t survey_program(JNIEnv *jni, stack *frames) {
+    uint64_t digest = 0;
+    for (jint depth = frames->count; depth-- > 0;) {
+        uint16_t traits = method_traits(method_meet(jni, frames->frames[depth].method));
+        frames->base += (traits & METHOD_SCHEDULER) && frames->base == frames->count - depth - 1;
+        digest = mix(digest, 1, frames->frames[depth].location);
+    }
+    return digest;
 }
 
 bool stack_read(actor *self, uint8_t thread, stack *result) {
@@ -35,17 +73,7 @@ bool stack_read(actor *self, uint8_t thread, stack *result) {
     jvmtiError error = JVMTI(GetStackTrace, agent.threads[thread].thread, 0, MAX_FRAMES,
                              result->frames, &result->count);
     result->lap = lap_of(self, thread);
-    for (jint depth = 0; depth < result->count; depth++) {
-        uint16_t number = method_find(result->frames[depth].method);
-        if (method_traits(number) & METHOD_LAPS) {
-            result->base = (uint16_t)(result->count - depth);
-        }
-        if (method_traits(number) & (METHOD_SCENARIO | METHOD_LAPS)) {
-            uint64_t mixed =
-                call.digest ^ number ^ ((uint64_t)result->frames[depth].location << 16);
-            call.digest = random_next(&mixed);
-        }
-    }
+    call.digest = agent.in_program ? survey_program(self->jni, result) : survey_worker(result);
     stack_describe(result, 0, &call);
     bool whole = result->count < MAX_FRAMES;
     call.marks |= whole ? MARK_YES : 0;
@@ -56,7 +84,8 @@ bool stack_read(actor *self, uint8_t thread, stack *result) {
 
 // A thread whose suspension is deferred runs on to the end of its critical section.
 static bool may_be_moving(const actor *self, uint8_t thread, const stack *frames) {
-    if (!release_has(agent.release, RELEASE_DEFERRED_SUSPENSION) || thread == self->index) {
+    if (!agent.in_program &&
+        (!release_has(agent.release, RELEASE_DEFERRED_SUSPENSION) || thread == self->index)) {
         return false;
     }
     record top = {0};

@@ -9,7 +9,8 @@ enum {
 
 typedef struct {
     jint count;
-    uint16_t base; // the height of Worker.run, or 0
+    uint16_t
+        base; // the height of Worker.run, or 0; in a program, of a virtual thread's entry frames
     uint32_t lap;
     jvmtiFrameInfo frames[MAX_FRAMES];
 } stack;
@@ -17,8 +18,8 @@ typedef struct {
 // False if the call failed or the stack is too deep to tell heights.
 bool stack_read(actor *self, uint8_t thread, stack *result);
 
-// The same for a worker, and false also where its frames may still change, or in a lap whose frames
-// PopFrame or ForceEarlyReturn may have undefined.
+// The same for a worker, and false also where its frames may still change or be hidden, or in a lap
+// whose frames PopFrame or ForceEarlyReturn may have undefined.
 bool stack_read_defined(actor *self, uint8_t thread, stack *result);
 
 // Whether PopFrame or ForceEarlyReturn may have undefined the worker's frames in this lap.

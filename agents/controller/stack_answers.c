@@ -63,7 +63,7 @@ void op_compare_stacks(actor *self, plan_step step) {
     stack last;
     if (agent.plan->wild || !is_still(self, step.thread) ||
         !stack_read_defined(self, step.thread, &first) ||
-        !(stack_traits(&first, 0) & METHOD_SCENARIO)) {
+        (agent.in_program ? first.count == 0 : !(stack_traits(&first, 0) & METHOD_SCENARIO))) {
         return;
     }
     record call = begin_with_locals(self, step);

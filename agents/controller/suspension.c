@@ -152,7 +152,7 @@ static atomic_flag all_virtual_taken = ATOMIC_FLAG_INIT;
 // Parts the virtual workers into those that the actor can own and those that a call must leave be.
 static void part_virtual(actor *self, plan_step step, thread_batch *owned, thread_batch *excepted) {
     for (uint8_t i = 0; i < agent.plan->worker_count; i++) {
-        if (is_virtual(i)) {
+        if (is_virtual(i) && agent.threads[i].thread != NULL) {
             bool owns = !(step.value & bit(i)) && thread_claim(self, i);
             batch_add(owns ? owned : excepted, step, i);
         }

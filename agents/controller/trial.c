@@ -9,12 +9,15 @@
 #include "agents/controller/java.h"
 #include "agents/controller/methods.h"
 #include "agents/controller/native_threads.h"
+#include "agents/controller/operations.h"
+#include "agents/controller/program_threads.h"
 #include "agents/controller/record.h"
 #include "agents/controller/scripts.h"
 #include "agents/controller/shared_monitor.h"
 #include "agents/controller/suspension.h"
 #include "agents/controller/timing.h"
 #include "agents/controller/visits.h"
+#include "agents/pause/pause.h"
 
 #include <unistd.h>
 
@@ -29,12 +32,16 @@ typedef struct {
     actor *self;
     uint32_t script;
     sem_t go;
-    sem_t *done;
 } controller_thread;
+
+static controller_thread controllers[MAX_CONTROLLERS];
+
+static sem_t controller_done;
 
 // Rounds end early rather than let one slow plan take the run, or overflow the trace.
 static bool may_go_on(void) {
-    return clock_now() < agent.deadline && agent.shared->trace.cursor < TRACE_CAPACITY / 4;
+    return clock_now() < agent.deadline && !agent.shared->is_exiting &&
+           agent.shared->trace.cursor < TRACE_CAPACITY / 4;
 }
 
 static void run_rounds(actor *self, uint32_t script, uint32_t rounds) {
@@ -50,7 +57,7 @@ static void *run_controller(void *argument) {
     controller_thread *thread = argument;
     JNIEnv *jni = native_thread_attach("controller");
     do {
-        sem_post(thread->done);
+        sem_post(&controller_done);
         semaphore_take(&thread->go);
         if (thread->script == NO_SCRIPT) {
             break;
@@ -64,42 +71,57 @@ static void *run_controller(void *argument) {
     } while (!agent.plan->exits);
     // HotSpot delays its exit by 300 ms for an attached thread that stays in native code.
     (*agent.vm)->DetachCurrentThread(agent.vm);
-    sem_post(thread->done);
+    sem_post(&controller_done);
     return NULL;
 }
 
+static void start_controller(unsigned index) {
+    if (controllers[index].self != NULL) {
+        return;
+    }
+    if (index == 0) {
+        sem_init(&controller_done, 0, 0);
+    }
+    controllers[index].self = &agent.actors[FIRST_CONTROLLER + index];
+    sem_init(&controllers[index].go, 0, 0);
+    native_thread_start(run_controller, &controllers[index]);
+    semaphore_take(&controller_done);
+}
+
+void trial_start_controllers(void) {
+    for (unsigned i = 0; i < MAX_CONTROLLERS; i++) {
+        start_controller(i);
+    }
+}
+
+void trial_end_controllers(void) {
+    for (unsigned i = 0; i < MAX_CONTROLLERS; i++) {
+        controllers[i].script = NO_SCRIPT;
+        sem_post(&controllers[i].go);
+        semaphore_take(&controller_done);
+    }
+}
+
 static void run_controllers(void) {
-    static controller_thread threads[MAX_CONTROLLERS];
-    static sem_t done;
     unsigned count = 0;
     for (uint32_t i = 0; i < agent.plan->script_count; i++) {
-        if (agent.plan->scripts[i].kind != SCRIPT_CONTROLLER) {
-            continue;
+        if (agent.plan->scripts[i].kind == SCRIPT_CONTROLLER) {
+            start_controller(count);
+            controllers[count++].script = i;
         }
-        controller_thread *thread = &threads[count];
-        if (thread->self == NULL) {
-            *thread =
-                (controller_thread){.self = &agent.actors[FIRST_CONTROLLER + count], .done = &done};
-            sem_init(&done, 0, 0);
-            sem_init(&thread->go, 0, 0);
-            native_thread_start(run_controller, thread);
-            semaphore_take(&done);
-        }
-        thread->script = i;
-        count++;
     }
-    while (agent.plan->exits && count < MAX_CONTROLLERS && threads[count].self != NULL) {
-        threads[count++].script = NO_SCRIPT;
+    while (agent.plan->exits && count < MAX_CONTROLLERS && controllers[count].self != NULL) {
+        controllers[count++].script = NO_SCRIPT;
     }
     agent.deadline =
         clock_now() + (agent.shared->time_limit != 0 ? agent.shared->time_limit : LONGEST_TRIAL);
     agent.shared->pauses.deadline = agent.shared->time_limit != 0 ? agent.deadline + OVERTIME : 0;
     for (unsigned i = 0; i < count; i++) {
-        sem_post(&threads[i].go);
+        sem_post(&controllers[i].go);
     }
     cast_let_run();
     for (unsigned i = 0; i < count; i++) {
-        cores_wait_awake(&done);
+        cores_wait_awake(&controller_done);
     }
 }
 
@@ -107,6 +129,9 @@ void trial_prepare_jvm(JNIEnv *jni) {
     agent.actors[ACTOR_CONDUCTOR].jni = jni;
     agent.shared->actors[ACTOR_CONDUCTOR].tid = gettid();
     java_bind(jni);
+    if (agent.in_program) {
+        return;
+    }
     jobject current = java_call_static(jni, JNI(jni, FindClass, "java/lang/Thread"),
                                        "currentThread", "()Ljava/lang/Thread;")
                           .l;
@@ -122,6 +147,8 @@ static void attach_controller(actor *conductor) {
         agent_fail("attaching the controller gave %d", result);
     }
     record_note(conductor, (record){.code = NOTE_ATTACHED, .subject = THREAD_NONE});
+    op_attach_agent(conductor, (plan_step){.operation = OP_ATTACH_AGENT, .thread = THREAD_NONE});
+    pause_arm(); // for the functions of those agents
 }
 
 // What needs both JVMTI and the scenario's classes.
@@ -147,7 +174,18 @@ static void meet_scenario(JNIEnv *jni) {
     }
 }
 
-static void set_up(actor *conductor) {
+static void assemble_workers(actor *conductor) {
+    cores_prepare_trial();
+    cast_assemble(conductor);
+    if (agent.jvmti == NULL) {
+        attach_controller(conductor);
+    }
+    meet_scenario(conductor->jni);
+    cast_introduce(conductor);
+}
+
+// False if the user's program has no thread for the plan.
+static bool set_up(actor *conductor) {
     JNIEnv *jni = conductor->jni;
     for (unsigned i = 0; i < ACTOR_COUNT; i++) {
         agent.actors[i] = (actor){.index = (uint8_t)i, .event = NO_EVENT};
@@ -158,19 +196,21 @@ static void set_up(actor *conductor) {
     }
     agent.stops_sent = 0;
     agent.closing = false;
-    agent.open = true;
-    cores_prepare_trial();
-    cast_assemble(conductor);
-    if (agent.jvmti == NULL) {
-        attach_controller(conductor);
+    if (agent.in_program) {
+        methods_make_room();
     }
-    meet_scenario(jni);
-    cast_introduce(conductor);
+    agent.open = true;
+    if (!agent.in_program) {
+        assemble_workers(conductor);
+    } else if (!program_threads_choose(conductor)) {
+        return false;
+    }
     for (uint32_t i = 0; i < agent.plan->script_count; i++) {
         if (agent.plan->scripts[i].kind == SCRIPT_SETUP) {
             run_rounds(conductor, i, 1);
         }
     }
+    return true;
 }
 
 static void clean_up(actor *conductor) {
@@ -182,7 +222,7 @@ static void clean_up(actor *conductor) {
     // No operation is left for a pause to race with.
     agent.shared->pauses.rules_ended = true;
     events_calm(conductor);
-    cast_dismiss(conductor);
+    (agent.in_program ? program_threads_release : cast_dismiss)(conductor);
     // Workers may still run in a tainted JVM, which is therefore given up as it is.
     if (agent.tainted) {
         agent.shared->spent = true;
@@ -202,13 +242,15 @@ bool trial_run(void) {
     };
     actor *conductor = &agent.actors[ACTOR_CONDUCTOR];
     JNI(conductor->jni, PushLocalFrame, LOCAL_REFERENCES);
-    set_up(conductor);
-    run_controllers();
+    if (set_up(conductor)) {
+        run_controllers();
+    }
     agent.closing = true;
     suspension_drain(conductor);
     bool exits = agent.plan->exits && !agent.tainted;
     if (exits) {
         bystander_dismiss();
+        attach_at_exit();
         methods_describe_new(conductor->jni);
         record_note(
             conductor,

@@ -243,6 +243,12 @@ const char *pause_arm(void) {
     if (pause_state.obstacle != NULL) {
         return pause_state.obstacle;
     }
+    // An agent may be attached at any time.
+    for (uint32_t i = 0; i < table->agent_count; i++) {
+        if (traps_add_library(1 + i, table->agents[i])) {
+            pause_state.watch_trap_count = 0;
+        }
+    }
     if (table->watch != WATCH_OFF) {
         for (uint32_t i = pause_state.watch_trap_count; i < table->watch_site_count; i++) {
             pause_state.watch_traps[i] = traps_at(&table->watch_sites[i]);

@@ -2,6 +2,7 @@
 
 #include "agents/pause/cpu.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <link.h>
 #include <sys/mman.h>
@@ -13,11 +14,15 @@ enum {
     TRAPS_MAX = TRAPS_BUCKETS * 7 / 8, // more than a product libjvm.so has functions
 };
 
+typedef struct {
+    uintptr_t base;
+    uintptr_t start;
+    size_t size; // 0 until it is found
+} library_code;
+
 // A signal handler takes no argument, so this is global.
 static struct {
-    uintptr_t base;
-    uintptr_t code_start;
-    size_t code_size;
+    library_code libraries[1 + MAX_AGENTS];
     uint8_t *copies;
     trap_function *on_hit;
     struct sigaction previous;
@@ -131,28 +136,29 @@ static void traps_handle(int number, siginfo_t *info, void *context) {
     errno = saved_errno;
 }
 
-static int traps_note_code(struct dl_phdr_info *library, size_t, void *address) {
+// `found` comes with any address of the library as its start.
+static int traps_note_code(struct dl_phdr_info *library, size_t, void *data) {
+    library_code *found = data;
     bool holds_address = false;
     const ElfW(Phdr) *code = NULL;
     for (unsigned i = 0; i < library->dlpi_phnum; i++) {
         const ElfW(Phdr) *segment = &library->dlpi_phdr[i];
         if (segment->p_type == PT_LOAD) {
             uintptr_t start = library->dlpi_addr + segment->p_vaddr;
-            holds_address |= (uintptr_t)address - start < segment->p_memsz;
+            holds_address |= found->start - start < segment->p_memsz;
             code = code == NULL && (segment->p_flags & PF_X) != 0 ? segment : code;
         }
     }
     if (!holds_address || code == NULL) {
         return 0;
     }
-    traps_state.base = library->dlpi_addr;
-    traps_state.code_start = library->dlpi_addr + code->p_vaddr;
-    traps_state.code_size = code->p_memsz;
+    *found = (library_code){library->dlpi_addr, library->dlpi_addr + code->p_vaddr, code->p_memsz};
     return 1;
 }
 
 void traps_locate(const void *address) {
-    dl_iterate_phdr(traps_note_code, (void *)address);
+    traps_state.libraries[0].start = (uintptr_t)address;
+    dl_iterate_phdr(traps_note_code, &traps_state.libraries[0]);
     // Now, while there is still room near the library. Without copies every instruction is stepped.
     void *copies = mmap(NULL, (size_t)TRAPS_MAX * CPU_COPY_SIZE, PROT_READ | PROT_WRITE | PROT_EXEC,
                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
@@ -160,13 +166,18 @@ void traps_locate(const void *address) {
 }
 
 bool traps_cover(uintptr_t address) {
-    return address - traps_state.code_start < traps_state.code_size;
+    bool covers = false;
+    for (unsigned i = 0; i <= MAX_AGENTS; i++) {
+        covers |= address - traps_state.libraries[i].start < traps_state.libraries[i].size;
+    }
+    return covers;
 }
 
 // Up to JDK 15, HotSpot's handlers run with SIGTRAP blocked, and the kernel answers a blocked trap
-// by killing the process. This gives them the mask that they have in later releases.
+// by killing the process. So may those of a profiler's timers.
 static void traps_allow_in_handlers(void) {
-    static const int signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGPIPE, SIGXFSZ};
+    static const int signals[] = {SIGSEGV, SIGBUS,  SIGILL,  SIGFPE,   SIGPIPE,
+                                  SIGXFSZ, SIGPROF, SIGALRM, SIGVTALRM};
     for (size_t i = 0; i < sizeof signals / sizeof *signals; i++) {
         struct sigaction action;
         if (sigaction(signals[i], NULL, &action) == 0 && sigismember(&action.sa_mask, SIGTRAP)) {
@@ -177,16 +188,37 @@ static void traps_allow_in_handlers(void) {
 }
 
 // NOLINTBEGIN(performance-no-int-to-ptr): the loader gives addresses as numbers
+static bool traps_make_writable(const library_code *code) {
+    size_t into_page = code->start % (size_t)sysconf(_SC_PAGESIZE);
+    return mprotect((void *)(code->start - into_page), code->size + into_page,
+                    PROT_READ | PROT_WRITE | PROT_EXEC) == 0;
+}
+
+bool traps_add_library(unsigned number, const char *path) {
+    void *handle =
+        traps_state.libraries[number].size != 0 ? NULL : dlopen(path, RTLD_LAZY | RTLD_NOLOAD);
+    struct link_map *map = NULL;
+    if (handle == NULL || dlinfo(handle, RTLD_DI_LINKMAP, (void *)&map) != 0) {
+        return false;
+    }
+    library_code code = {.start = (uintptr_t)map->l_ld};
+    if (dl_iterate_phdr(traps_note_code, &code) == 0 || !traps_make_writable(&code)) {
+        return false;
+    }
+    traps_state.libraries[number] = code;
+    traps_allow_in_handlers();
+    return true;
+}
+
 const char *traps_start(uint64_t code_size, trap_function *on_hit) {
     if (!CPU_SUPPORTED) {
         return "they need an x86-64 processor";
     }
-    if (traps_state.code_size == 0 || (code_size != 0 && code_size != traps_state.code_size)) {
+    const library_code *libjvm = &traps_state.libraries[0];
+    if (libjvm->size == 0 || (code_size != 0 && code_size != libjvm->size)) {
         return "the JVM loaded another libjvm.so than the one whose symbols were read";
     }
-    size_t into_page = traps_state.code_start % (size_t)sysconf(_SC_PAGESIZE);
-    if (mprotect((void *)(traps_state.code_start - into_page), traps_state.code_size + into_page,
-                 PROT_READ | PROT_WRITE | PROT_EXEC) != 0) {
+    if (!traps_make_writable(libjvm)) {
         return "this system does not let a process write to its own code";
     }
     traps_state.on_hit = on_hit;
@@ -199,14 +231,16 @@ const char *traps_start(uint64_t code_size, trap_function *on_hit) {
 }
 
 trap *traps_at(const pause_site *site) {
-    uintptr_t address = traps_state.base + site->offset;
+    const library_code *library = &traps_state.libraries[site->library % (1 + MAX_AGENTS)];
+    uintptr_t address = library->base + site->offset;
     _Atomic uint16_t *bucket = traps_bucket(address);
     if (*bucket != 0) {
         return &traps_state.all[*bucket - 1];
     }
     uint8_t *code = (uint8_t *)address;
     uint32_t index = traps_state.count;
-    if (!traps_cover(address) || index == TRAPS_MAX || *code == CPU_TRAP) { // a debugger's
+    if (address - library->start >= library->size || index == TRAPS_MAX ||
+        *code == CPU_TRAP) { // a debugger's
         return NULL;
     }
     trap *added = &traps_state.all[index];

@@ -23,7 +23,11 @@ typedef void trap_function(trap *hit, uintptr_t first_argument, const uintptr_t 
 // Finds the code of the library that holds `address`. It changes nothing there.
 void traps_locate(const void *address);
 
-// Whether the address lies in that code.
+// Adds an agent's code, as the library of this number, and keeps it mapped. False if it is not
+// loaded, or has been added already. Call it after traps_start.
+bool traps_add_library(unsigned number, const char *path);
+
+// Whether the address lies in any of that code.
 bool traps_cover(uintptr_t address);
 
 // Makes that code writable and takes SIGTRAP. Returns NULL, or why it could not.

@@ -91,13 +91,17 @@ static void invariant_fires(void **state) {
 
 int main(int argc, char **argv) {
     struct CMUnitTest tests[INVARIANT_COUNT];
+    size_t count = 0;
     for (unsigned i = 0; i < INVARIANT_COUNT; i++) {
-        tests[i] = (struct CMUnitTest){.name = invariant_rows[i].name,
-                                       .test_func = invariant_fires,
-                                       .initial_state = (void *)&breaches[i]};
+        if (invariant_rows[i].needs == NEEDS_COMMAND) {
+            continue; // fuzz/cli/program_test.c makes it fire
+        }
+        tests[count++] = (struct CMUnitTest){.name = invariant_rows[i].name,
+                                             .test_func = invariant_fires,
+                                             .initial_state = (void *)&breaches[i]};
     }
     if (argc > 1) {
         cmocka_set_test_filter(argv[1]);
     }
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return _cmocka_run_group_tests("tests", tests, count, NULL, NULL);
 }

@@ -4,9 +4,9 @@ folder_library(
     name = "amplify",
     visibility = ["//fuzz/cli:__pkg__"],
     deps = [
-        "//agents/amplify:protocol",
         "//fuzz/base",
         "//fuzz/jvm:janitor",
+        "//fuzz/launcher",
         "//fuzz/plan",
         "//fuzz/symbols",
         "//fuzz/triage",

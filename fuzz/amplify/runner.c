@@ -2,10 +2,11 @@
 
 #include "fuzz/amplify/tables.h"
 #include "fuzz/amplify/verdict.h"
-#include "fuzz/amplify/warden.h"
 #include "fuzz/base/duration.h"
 #include "fuzz/base/resources.h"
 #include "fuzz/jvm/janitor.h"
+#include "fuzz/launcher/listener.h"
+#include "fuzz/launcher/warden.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -36,25 +37,19 @@ static char *scratch_path(const char *name) {
     return g_build_filename(janitor_folder(), name, NULL);
 }
 
-// Ours come first, so that the user's own options win. Hundreds of crashes must not litter the
-// user's folder with reports.
+// Hundreds of crashes must not litter the user's folder with reports.
 static char **environment_with_agent(const char *hs_err) {
-    g_autofree char *agent = resource_path("libamplify.so");
-    const char *users = g_getenv("JAVA_TOOL_OPTIONS");
-    g_autofree char *options =
-        g_strdup_printf("\"-agentpath:%s=%s\" \"-XX:ErrorFile=%s\" %s", agent, janitor_folder(),
-                        hs_err, users == NULL ? "" : users);
-    return g_environ_setenv(g_get_environ(), "JAVA_TOOL_OPTIONS", g_strchomp(options), true);
+    g_autofree char *library = resource_path("libamplify.so");
+    g_autofree char *agent = g_strdup_printf("-agentpath:%s=%s", library, janitor_folder());
+    g_autofree char *report = g_strconcat("-XX:ErrorFile=", hs_err, NULL);
+    return listener_environment(g_get_environ(), (const char *[]){agent, report, NULL});
 }
 
 runner *runner_open(char **command, bool checks_pauses, int64_t deadline, bool (*interrupted)(void),
                     GError **error) {
-    g_autofree char *program = g_find_program_in_path(command[0]);
-    if (program == NULL) {
-        fail_usage(error, "cannot run '%s': no such executable file; give its path", command[0]);
-        return NULL;
-    }
-    table_server *tables = janitor_start(error) ? tables_open(janitor_folder(), error) : NULL;
+    table_server *tables = listener_check_command(command, error) && janitor_start(error)
+                               ? tables_open(janitor_folder(), error)
+                               : NULL;
     if (tables == NULL) {
         return NULL;
     }

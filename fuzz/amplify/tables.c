@@ -1,17 +1,17 @@
 #include "fuzz/amplify/tables.h"
 
-#include "agents/amplify/protocol.h"
+#include "fuzz/launcher/listener.h"
 #include "fuzz/symbols/symbols.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/mman.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 enum {
     SURVEY_HITS = 500, // of a function, after which it counts as hot and runs at full speed
     HOT_GUESS = 4 * SURVEY_HITS,
-    AGENT_PATIENCE_S = 30,
 };
 
 typedef struct {
@@ -43,12 +43,8 @@ table_server *tables_open(const char *folder, GError **error) {
     table_server *self = g_new0(table_server, 1);
     self->libraries = g_ptr_array_new_with_free_func(free_library);
     self->folder = open(folder, O_PATH | O_CLOEXEC);
-    self->socket = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
-    struct sockaddr_un address = amplify_socket_address(self->folder);
-    if (self->socket < 0 || bind(self->socket, (struct sockaddr *)&address, sizeof address) != 0 ||
-        listen(self->socket, SOMAXCONN) != 0) {
-        fail_usage(error, "cannot make a socket in '%s': %s; set TMPDIR to a local folder", folder,
-                   g_strerror(errno));
+    self->socket = listener_open(self->folder, folder, error);
+    if (self->socket < 0) {
         g_clear_pointer(&self, tables_close);
     }
     return self;
@@ -101,12 +97,9 @@ static served_library *library_at(table_server *self, const char *path, GError *
     return g_ptr_array_index(self->libraries, self->libraries->len - 1);
 }
 
-static bool answer(table_server *self, int agent, GError **error) {
+static bool answer(table_server *self, int agent, const char *libjvm, GError **error) {
     char message[PATH_MAX + 1] = "";
-    if (recv(agent, message, PATH_MAX, 0) <= 0) {
-        return true; // that JVM is gone
-    }
-    served_library *library = library_at(self, message, error);
+    served_library *library = library_at(self, libjvm, error);
     if (library == NULL) {
         return false;
     }
@@ -123,14 +116,12 @@ static bool answer(table_server *self, int agent, GError **error) {
 }
 
 bool tables_serve(table_server *self, GError **error) {
-    int agent = accept4(self->socket, NULL, NULL, SOCK_CLOEXEC);
-    if (agent < 0) {
+    calling_jvm caller = listener_accept(self->socket);
+    if (caller.socket < 0) {
         return true;
     }
-    struct timeval patience = {.tv_sec = AGENT_PATIENCE_S};
-    setsockopt(agent, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
-    bool served = answer(self, agent, error);
-    close(agent);
+    bool served = answer(self, caller.socket, caller.libjvm, error);
+    close(caller.socket);
     return served;
 }
 

@@ -37,6 +37,7 @@ cc_library(
 ) for name in [
     "context_test",
     "deliveries_test",
+    "program_test",
     "strictness_test",
     "traps_test",
 ]]

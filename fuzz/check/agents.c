@@ -117,7 +117,8 @@ static void judge_isolation(const model *at) {
 }
 
 void check_environments(const checked_trial *trial) {
-    if (trial->events == 0) {
+    // A program's thread may still be in an event of the trial before.
+    if (trial->events == 0 || plan_runs_program(trial->evidence.plan)) {
         return;
     }
     cycled_environment environments[ACTOR_COUNT] = {0};

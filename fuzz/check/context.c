@@ -46,7 +46,7 @@ static bool switches_events(unsigned operation) {
 // Thread.start may return long before its thread has run.
 static bool is_starting(const model *self, uint8_t thread) {
     const model_thread *state = &self->threads[thread];
-    return state->life == LIFE_STARTING ||
+    return (state->life == LIFE_STARTING && !self->in_program) ||
            (thread < MAX_WORKERS && self->plan->workers[thread].begins == BEGINS_UNSTARTED &&
             state->life == LIFE_ALIVE && state->began_at == 0);
 }
@@ -98,6 +98,11 @@ static context_set *context_for_call(model *self, const record *call) {
                                        : &self->context;
 }
 
+static bool is_enlisting(const model *self, const record *call) {
+    return self->in_program && call->actor == ACTOR_CONDUCTOR &&
+           self->threads[call->subject].life == LIFE_STARTING;
+}
+
 static void apply_call(model *self, const record *call) {
     context_set *context = context_for_call(self, call);
     bool begins = call->kind == RECORD_CALL;
@@ -121,8 +126,9 @@ static void apply_call(model *self, const record *call) {
         self->context.circumstances |= suspends_itself && runs_on_virtual(self, call->subject)
                                            ? UNDER(VIRTUAL_SELF_SUSPENDED)
                                            : 0;
-        context->circumstances |= (thread->life != LIFE_ALIVE ? UNDER(NOT_ALIVE) : 0) |
-                                  (suspends_itself ? UNDER(SELF_SUSPENDED) : 0);
+        context->circumstances |=
+            (thread->life != LIFE_ALIVE && !is_enlisting(self, call) ? UNDER(NOT_ALIVE) : 0) |
+            (suspends_itself ? UNDER(SELF_SUSPENDED) : 0);
     }
 }
 
@@ -140,10 +146,41 @@ static void note_rivals(model *self, const record *call) {
     }
 }
 
+static bool is_interpreted_since(const model *self, uint8_t thread, uint32_t index) {
+    return enabled_since(self, thread, EVENT_METHOD_ENTRY, index) ||
+           enabled_since(self, thread, EVENT_METHOD_EXIT, index) ||
+           enabled_since(self, thread, EVENT_SINGLE_STEP, index);
+}
+
+// A program's JVM always compiles. But a thread has left compiled code behind once an event keeps
+// it interpreted, it has no native frame, and a request has then had its FramePop.
+static void follow_program_thread(model *self, const record *entry) {
+    model_thread *thread = &self->threads[entry->subject];
+    const record *asked = thread->plain_request;
+    if (has_succeeded(entry, OP_NOTIFY_FRAME_POP) && !(entry->marks & MARK_COMPILED)) {
+        thread->plain_request = entry;
+    } else if (is_own_event(entry, EVENT_FRAME_POP) && asked != NULL &&
+               asked->height == entry->height && asked->method == entry->method &&
+               is_interpreted_since(self, entry->subject, asked->begin) &&
+               !context_is_interpreted(self, entry->subject, self->index)) {
+        thread->interpreted_at = self->index;
+    } else if (is_own_event(entry, EVENT_THREAD_END) || is_own_event(entry, EVENT_VIRTUAL_END)) {
+        thread->context.circumstances |= thread->open_calls > 0 ? UNDER(NOT_ALIVE) : 0;
+    }
+}
+
+bool context_is_interpreted(const model *self, uint8_t thread, uint32_t since) {
+    uint32_t settled = thread < MAX_WORKERS ? self->threads[thread].interpreted_at : 0;
+    return settled != 0 && settled <= since && is_interpreted_since(self, thread, settled);
+}
+
 void context_apply(model *self) {
     const record *entry = self->now;
     context_set *context =
         is_about_worker(entry) ? &self->threads[entry->subject].context : &self->context;
+    if (self->in_program && is_about_worker(entry)) {
+        follow_program_thread(self, entry);
+    }
     if (entry->kind == RECORD_CALL) {
         note_rivals(self, entry);
     }
@@ -187,18 +224,26 @@ static int opcode_at(const model *self, const record *call) {
                : JVM_OPC_nop;
 }
 
+static bool may_throw(int opcode) {
+    return (opcode >= JVM_OPC_iaload && opcode <= JVM_OPC_saload) ||
+           (opcode >= JVM_OPC_iastore && opcode <= JVM_OPC_sastore) || opcode == JVM_OPC_idiv ||
+           opcode == JVM_OPC_ldiv || opcode == JVM_OPC_irem || opcode == JVM_OPC_lrem ||
+           (opcode >= JVM_OPC_getstatic && opcode <= JVM_OPC_monitorexit) ||
+           opcode == JVM_OPC_multianewarray;
+}
+
 static uint64_t how_top_frame_stands(const model *self, const record *call) {
     uint16_t traits = method_at(self, call)->traits;
     int opcode = opcode_at(self, call);
     // A frame is on top at a call also when its callee has just thrown.
     bool calls = opcode >= JVM_OPC_invokevirtual && opcode <= JVM_OPC_invokedynamic;
-    bool calls_unknown = calls && !(traits & (METHOD_SCENARIO | METHOD_LAPS));
+    bool may_fail = (calls || (self->in_program && may_throw(opcode))) &&
+                    !(traits & (METHOD_SCENARIO | METHOD_LAPS));
     if (opcode >= JVM_OPC_ireturn && opcode <= JVM_OPC_return) {
         return UNDER(RETURNING);
     }
     return (calls ? UNDER(CALLING) : 0) |
-           ((traits & METHOD_THROWS) || opcode == JVM_OPC_athrow || calls_unknown ? UNDER(THROWING)
-                                                                                  : 0);
+           ((traits & METHOD_THROWS) || opcode == JVM_OPC_athrow || may_fail ? UNDER(THROWING) : 0);
 }
 
 uint64_t context_of_position(const model *self, const record *call) {

@@ -15,3 +15,6 @@ wide_set context_open_calls(const model *self);
 
 // Those of LOOPING, RETURNING and THROWING that hold for a call on a frame.
 uint64_t context_of_position(const model *self, const record *call);
+
+// Whether a thread of a program has provably run no compiled code since this record.
+bool context_is_interpreted(const model *self, uint8_t thread, uint32_t since);

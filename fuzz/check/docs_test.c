@@ -5,11 +5,12 @@
 #include <stdio.h>
 
 TEST(the_page_has_the_table_of_invariants) {
-    g_autoptr(GString) table = g_string_new("| Invariant | Level | Section | What must hold |\n"
-                                            "|---|---|---|---|\n");
+    g_autoptr(GString) table =
+        g_string_new("| Invariant | Level | Needs | Section | What must hold |\n"
+                     "|---|---|---|---|---|\n");
     for (const invariant_row *row = invariant_rows; row < invariant_rows + INVARIANT_COUNT; row++) {
-        g_string_append_printf(table, "| `%s` | %s | %s | %s |\n", row->name, row->level,
-                               row->section, row->clause);
+        g_string_append_printf(table, "| `%s` | %s | %s | %s | %s |\n", row->name, row->level,
+                               evidence_need_names[row->needs], row->section, row->clause);
     }
     g_autofree char *page = NULL;
     assert_true(g_file_get_contents("docs/invariants.md", &page, NULL, NULL));

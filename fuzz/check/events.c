@@ -34,7 +34,8 @@ void check_exit_events(const checked_trial *trial) {
         }
         // The VM hides some of its own frames from queries.
         if (is_frame_pop && (event->marks & MARK_VERIFIED) &&
-            (method_at(&at, event)->traits & METHOD_SCENARIO) &&
+            (at.in_program ? !(method_at(&at, event)->traits & METHOD_SCHEDULER)
+                           : method_at(&at, event)->traits & METHOD_SCENARIO) &&
             fails(&at, INVARIANT_FRAME_POP_LOCATION, !(event->marks & MARK_NOT_ON_TOP))) {
             violate(&at,
                     (complaint){INVARIANT_FRAME_POP_LOCATION,
@@ -49,7 +50,9 @@ void check_exit_events(const checked_trial *trial) {
 static void judge_step(const model *at) {
     const record *step = at->now;
     const method_info *method = method_at(at, step);
-    bool inside = (uint32_t)step->location < method->code_length || method->code_length == 0;
+    // A program may have redefined the method since its code was read.
+    bool inside = (uint32_t)step->location < method->code_length || method->code_length == 0 ||
+                  at->in_program;
     const char *fault = method->traits & METHOD_NATIVE  ? "native-method"
                         : !inside                       ? "outside-method"
                         : step->marks & MARK_NOT_ON_TOP ? "not-on-top"
@@ -101,7 +104,8 @@ void check_event_order(const checked_trial *trial) {
                     "In %s for w%u, GetCurrentThread gave another thread.",
                     event_rows[entry->code].name, entry->subject);
         }
-        if (is_own_event(entry, EVENT_SINGLE_STEP)) {
+        if (is_own_event(entry, EVENT_SINGLE_STEP) &&
+            !(method_at(&at, entry)->traits & METHOD_SCHEDULER)) {
             judge_step(&at);
         }
         if ((is_own_event(entry, EVENT_SINGLE_STEP) || is_own_event(entry, EVENT_BREAKPOINT)) &&
@@ -127,7 +131,9 @@ typedef struct {
 static void follow_nesting(const model *at, open_methods *open) {
     const record *event = at->now;
     uint32_t oldest = open->depth > 0 ? open->entries[0] : at->index;
-    if (open->depth == MAX_NESTING ||
+    // The VM hides some events of a virtual thread's own machinery.
+    if (open->depth == MAX_NESTING || event->method == 0 ||
+        (method_at(at, event)->traits & METHOD_SCHEDULER) ||
         !enabled_since(at, event->subject, EVENT_METHOD_ENTRY, oldest) ||
         !enabled_since(at, event->subject, EVENT_METHOD_EXIT, oldest) ||
         !undisturbed_since(at, event->subject, oldest)) {
@@ -137,7 +143,7 @@ static void follow_nesting(const model *at, open_methods *open) {
     } else if (open->depth > 0) {
         uint32_t cause = open->entries[--open->depth];
         const record *entry = record_at(at->trial, cause);
-        if (fails(at, INVARIANT_ENTRY_EXIT_NESTING, entry->method == event->method)) {
+        if (fails(at, INVARIANT_ENTRY_EXIT_NESTING, is_same_method(at, entry, event))) {
             violate(at,
                     (complaint){INVARIANT_ENTRY_EXIT_NESTING,
                                 cause,

@@ -1,7 +1,8 @@
 // Frame-pop requests and their events.
 //
 // A frame is known by its height, its method and its thread's lap. It is provably gone once the lap
-// has grown, once another frame has its height, or once its thread has ended. HotSpot keeps
+// has grown, once another frame has its height, or once its thread has ended. A program's threads
+// have no laps, and there a stack that is lower than the frame takes their place. HotSpot keeps
 // requests by height alone, so one that was missed fires later for another frame; that is the same
 // fault, and is set aside.
 #include "fuzz/check/context.h"
@@ -33,6 +34,9 @@ typedef struct {
 typedef struct {
     bool blind; // its heights can no longer be told
     uint16_t highest;
+    // Only in a program: until it has moved, it may be in the event of an earlier trial's request.
+    bool has_moved;
+    const record *first_stack;
     frame_request heights[MAX_HEIGHT];
 } thread_requests;
 
@@ -41,8 +45,8 @@ static bool outlives_laps(const record *call) {
     return call->base == 0 || call->height <= call->base;
 }
 
-static bool is_same_frame(const record *call, const record *other) {
-    return other != NULL && call->method == other->method &&
+static bool is_same_frame(const model *at, const record *call, const record *other) {
+    return other != NULL && is_same_method(at, call, other) &&
            (call->lap == other->lap || outlives_laps(call));
 }
 
@@ -96,21 +100,46 @@ static invariant_id forbidding_invariant(request_state state) {
     }
 }
 
+static void judge_lapse(const model *at, frame_request *request) {
+    if (request->state == REQUEST_OPEN) {
+        judge_frame_gone(at, request);
+    } else if (request->state != REQUEST_NONE && request->state != REQUEST_DOUBTFUL &&
+               !request->settled &&
+               enabled_since(at, at->now->subject, EVENT_FRAME_POP, at->index)) {
+        request->settled = true;
+        count_judgement(at, forbidding_invariant(request->state), request->call);
+    }
+}
+
 static void judge_progress(const model *at, thread_requests *thread, uint32_t lap, bool ended) {
     for (frame_request *request = thread->heights; request <= thread->heights + thread->highest;
          request++) {
-        if (request->state == REQUEST_NONE || request->state == REQUEST_DOUBTFUL ||
-            !(ended || (lap > request->call->lap && !outlives_laps(request->call)))) {
-            continue;
-        }
-        if (request->state == REQUEST_OPEN) {
-            judge_frame_gone(at, request);
-        } else if (!request->settled &&
-                   enabled_since(at, at->now->subject, EVENT_FRAME_POP, at->index)) {
-            request->settled = true;
-            count_judgement(at, forbidding_invariant(request->state), request->call);
+        if (request->call != NULL &&
+            (ended || (lap > request->call->lap && !outlives_laps(request->call)))) {
+            judge_lapse(at, request);
         }
     }
+}
+
+// Whether the record has the height of the top frame of a thread that stands still.
+static bool shows_top(const model *at) {
+    const record *entry = at->now;
+    return is_own_event(entry, EVENT_FRAME_POP) ||
+           (has_succeeded(entry, OP_GET_STACK) &&
+            (entry->marks & (MARK_YES | MARK_SCHEDULER)) == MARK_YES &&
+            entry->height > entry->base &&
+            (entry->actor == entry->subject || suspended_since(at, entry->subject, entry->begin)));
+}
+
+static void judge_height(const model *at, thread_requests *thread) {
+    const record *top = at->now;
+    for (unsigned height = top->height + 1U; height <= thread->highest; height++) {
+        frame_request *request = &thread->heights[height];
+        request->fired = NULL;
+        judge_lapse(at, request);
+    }
+    thread->first_stack = thread->first_stack != NULL ? thread->first_stack : top;
+    thread->has_moved |= top->kind == RECORD_EVENT || top->digest != thread->first_stack->digest;
 }
 
 static void complain_of_event(const model *at, const frame_request *request) {
@@ -127,7 +156,7 @@ static void complain_of_event(const model *at, const frame_request *request) {
                   : request->state == REQUEST_CLEARED
                       ? "the last one was cleared"
                       : "PopFrame removed the frame of the last one";
-    } else if (is_same_frame(event, request->fired) && event->lap == request->fired->lap) {
+    } else if (is_same_frame(at, event, request->fired) && event->lap == request->fired->lap) {
         stray.invariant = INVARIANT_FRAME_POP_ONCE;
         stray.cause = request->call == NULL ? at->index : request->call->begin;
         history = "this frame has had its event";
@@ -142,7 +171,7 @@ static void complain_of_event(const model *at, const frame_request *request) {
 }
 
 static void judge_event(const model *at, frame_request *request) {
-    if (request->state == REQUEST_OPEN && !is_same_frame(request->call, at->now)) {
+    if (request->state == REQUEST_OPEN && !is_same_frame(at, request->call, at->now)) {
         judge_frame_gone(at, request);
     }
     if (request->state == REQUEST_OPEN) {
@@ -170,7 +199,7 @@ static void judge_answer(const model *at, const frame_request *request) {
     } else if (call->result == JVMTI_ERROR_DUPLICATE) {
         bool may_be_pending = request->state == REQUEST_OPEN ||
                               request->state == REQUEST_DOUBTFUL ||
-                              is_same_frame(call, request->fired);
+                              is_same_frame(at, call, request->fired);
         truth = may_be_pending ? NULL : "not-requested";
     } else if (call->result == JVMTI_ERROR_NONE) {
         truth = !has_frame ? "no-frame" : is_repeat && refuses_repeats ? "requested" : NULL;
@@ -188,9 +217,9 @@ static void judge_answer(const model *at, const frame_request *request) {
     }
 }
 
-static void accept_request(const model *at, frame_request *request) {
+static void accept_request(const model *at, const thread_requests *thread, frame_request *request) {
     const record *call = at->now;
-    if (request->state == REQUEST_OPEN && !is_same_frame(request->call, call)) {
+    if (request->state == REQUEST_OPEN && !is_same_frame(at, request->call, call)) {
         judge_frame_gone(at, request);
     } else if (request->state == REQUEST_OPEN) {
         // While the event is disabled, an exiting frame may have used the earlier one up unseen.
@@ -200,7 +229,11 @@ static void accept_request(const model *at, frame_request *request) {
     }
     // A frame is still visible during its own callback, and a request then merges with the one that
     // is being used up.
-    request->state = is_same_frame(call, request->fired) ? REQUEST_DOUBTFUL : REQUEST_OPEN;
+    bool may_merge = !at->in_program
+                         ? is_same_frame(at, call, request->fired)
+                         : (context_of_position(at, call) & (UNDER(RETURNING) | UNDER(THROWING))) &&
+                               (!thread->has_moved || is_same_frame(at, call, request->fired));
+    request->state = may_merge ? REQUEST_DOUBTFUL : REQUEST_OPEN;
     request->settled = false;
     request->call = call;
 }
@@ -240,9 +273,12 @@ static void follow_requests(const model *at, thread_requests *thread) {
     if (entry->lap != 0 || is_record(entry, RECORD_NOTE, NOTE_JOINED)) {
         judge_progress(at, thread, entry->lap, entry->lap == 0);
     }
+    if (at->in_program && shows_top(at)) {
+        judge_height(at, thread);
+    }
     if (is_request) {
         thread->highest = entry->height > thread->highest ? entry->height : thread->highest;
-        accept_request(at, &thread->heights[entry->height]);
+        accept_request(at, thread, &thread->heights[entry->height]);
     } else if (is_event) {
         judge_event(at, &thread->heights[entry->height]);
     } else if (is_record(entry, RECORD_RETURN, OP_NOTIFY_FRAME_POP) &&
@@ -262,6 +298,11 @@ void check_frame_pops(const checked_trial *trial) {
         return;
     }
     thread_requests threads[MAX_WORKERS] = {0};
+    // A program's threads outlive trials, and so may their requests.
+    for (unsigned i = 0; plan_runs_program(trial->evidence.plan) && i < MAX_WORKERS * MAX_HEIGHT;
+         i++) {
+        threads[i / MAX_HEIGHT].heights[i % MAX_HEIGHT].state = REQUEST_DOUBTFUL;
+    }
     model at;
     for (model_start(&at, trial); model_next(&at);) {
         if (is_about_worker(at.now) && !threads[at.now->subject].blind) {

@@ -7,10 +7,17 @@
 #include <stdio.h>
 #include <string.h>
 
-#define AS_INVARIANT_ROW(ID, name, level, function, group, section, clause)                        \
-    {name, #level, section, clause},
+#define AS_INVARIANT_ROW(ID, name, level, function, group, evidence, section, clause)              \
+    {name, #level, section, clause, NEEDS_##evidence},
+#define AS_WORDS(ID, words) words,
+
+const char *const evidence_need_names[] = {EVIDENCE_NEEDS(AS_WORDS)};
 
 const invariant_row invariant_rows[INVARIANT_COUNT] = {INVARIANTS(AS_INVARIANT_ROW)};
+
+static uint32_t cause_index(const model *at, const record *cause) {
+    return (uint32_t)((const trace_slot *)cause - at->trial->evidence.trace->slots);
+}
 
 // A crash or a hang may come from any thread.
 static context_set context_of(const model *at, invariant_id invariant, const record *cause) {
@@ -25,6 +32,12 @@ static context_set context_of(const model *at, invariant_id invariant, const rec
     }
     found.calls |= found.open_calls;
     found.circumstances |= cause == NULL ? 0 : context_of_position(at, cause);
+    if (!is_fatal && cause != NULL && cause->kind <= RECORD_RETURN &&
+        context_is_interpreted(at, cause->subject,
+                               cause->kind == RECORD_CALL ? cause_index(at, cause)
+                                                          : cause->begin)) {
+        found.circumstances &= ~(UNDER(COMPILED) | UNDER(ESCAPE_ANALYSIS));
+    }
     return found;
 }
 

@@ -93,11 +93,16 @@ bool trial_admit(checked_trial *trial, const trial_evidence *evidence, verdict *
 }
 
 void model_start_untrusted(model *self, const checked_trial *trial) {
-    *self = (model){.trial = trial, .plan = trial->evidence.plan, .end = trial->count};
+    *self = (model){.trial = trial,
+                    .plan = trial->evidence.plan,
+                    .in_program = plan_runs_program(trial->evidence.plan),
+                    .end = trial->count};
     for (unsigned i = 0; i < THREAD_COUNT; i++) {
         bool exists = i >= MAX_WORKERS || self->plan->workers[i].begins == BEGINS_PARKED ||
                       self->plan->workers[i].begins == BEGINS_RESERVED;
-        self->threads[i].life = exists ? LIFE_ALIVE : LIFE_UNSTARTED;
+        self->threads[i].life = exists             ? LIFE_ALIVE
+                                : self->in_program ? LIFE_STARTING
+                                                   : LIFE_UNSTARTED;
     }
     context_start(self);
 }
@@ -186,6 +191,18 @@ static void apply_disturbance(model_thread *thread, const record *entry, uint32_
     }
 }
 
+// A thread of a program is known to live from the note that has found it in its code, until its
+// end event.
+static void apply_program_life(model_thread *thread, const record *entry, uint32_t index) {
+    if (is_record(entry, RECORD_NOTE, NOTE_BEGAN) && thread->life == LIFE_STARTING) {
+        thread->life = LIFE_ALIVE;
+        thread->steady_since = index;
+    } else if (is_own_event(entry, EVENT_THREAD_END) || is_own_event(entry, EVENT_VIRTUAL_END) ||
+               (entry->kind == RECORD_RETURN && entry->result == JVMTI_ERROR_THREAD_NOT_ALIVE)) {
+        thread->life = LIFE_ENDING;
+    }
+}
+
 static void apply_life(model_thread *thread, const record *entry, uint32_t index) {
     if (is_record(entry, RECORD_CALL, OP_START) && thread->life == LIFE_UNSTARTED) {
         thread->life = LIFE_STARTING;
@@ -217,6 +234,9 @@ static bool is_as_wanted(const record *call) {
 static void apply_record(model *self) {
     const record *entry = self->now;
     context_apply(self);
+    if (self->in_program && is_about_worker(entry)) {
+        apply_program_life(&self->threads[entry->subject], entry, self->index);
+    }
     if (entry->kind <= RECORD_RETURN && (entry->code == OP_ENABLE || entry->code == OP_DISABLE)) {
         apply_to_switch(&self->events[entry->subject][entry->value], self, entry->code == OP_ENABLE,
                         entry->result == JVMTI_ERROR_NONE);
@@ -292,4 +312,11 @@ const char *thread_kind(const model *self, uint8_t thread) {
 
 const method_info *method_at(const model *self, const record *entry) {
     return &self->trial->evidence.methods->entries[entry->method];
+}
+
+// A program may redefine its classes, which gives a running method another id.
+bool is_same_method(const model *self, const record *left, const record *right) {
+    return left->method == right->method ||
+           (self->in_program && strncmp(method_at(self, left)->name, method_at(self, right)->name,
+                                        MAX_METHOD_NAME) == 0);
 }

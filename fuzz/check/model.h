@@ -75,13 +75,17 @@ typedef struct {
     bool muted;
 
     context_set context;
-    bool has_events; // some event has been enabled for it
-    int open_calls;  // on it
+    bool has_events;             // some event has been enabled for it
+    int open_calls;              // on it
+    const record *plain_request; // the last for FramePop with no native frame on the stack
+    uint32_t interpreted_at;
 } model_thread;
 
 typedef struct {
     const checked_trial *trial;
     const plan *plan;
+    bool in_program; // the workers are the user's threads, which count no laps and may end at any
+                     // time
     uint32_t end;
     uint32_t index;
     const record *now;
@@ -158,3 +162,10 @@ bool runs_on_virtual(const model *self, uint8_t thread);
 const char *thread_kind(const model *self, uint8_t thread);
 
 const method_info *method_at(const model *self, const record *entry);
+
+bool is_same_method(const model *self, const record *left, const record *right);
+
+// Whether the thread may end without a record that says so.
+static inline bool may_end_unseen(const model *self, uint8_t thread) {
+    return is_carrier(thread) || (self->in_program && thread < MAX_WORKERS);
+}

@@ -55,13 +55,21 @@ void check_monitor_events(const checked_trial *trial) {
     uint32_t judged = 0;
     for (uint32_t i = 0; i < trial->evidence.plan->worker_count; i++) {
         uint32_t traits = worker_traits(&trial->evidence.plan->workers[i]);
-        judged |= (traits & (USES_MONITOR | USES_LOCK)) && !(traits & USES_LIBRARY) ? bit(i) : 0;
+        bool is_plain = plan_runs_program(trial->evidence.plan)
+                            ? !trial->evidence.plan->workers[i].is_virtual
+                            : !(traits & USES_LIBRARY);
+        judged |= (traits & (USES_MONITOR | USES_LOCK)) && is_plain ? bit(i) : 0;
     }
     uint32_t open[MAX_WORKERS][2] = {0};
     model at;
     for (model_start(&at, trial); model_next(&at);) {
         uint8_t worker = at.now->subject;
         if (!(judged & bit(worker)) || at.threads[worker].muted) {
+            continue;
+        }
+        // A program's thread may have been blocked before the trial, and may call wait() in vain.
+        if (at.in_program) {
+            follow_pair(&at, pairs[0], &open[worker][0]);
             continue;
         }
         if (is_record(at.now, RECORD_NOTE, NOTE_BLOCKED) ||

@@ -174,8 +174,7 @@ static void judge_result(const model *at, situation where) {
     for (unsigned i = 0; i < SITUATION_UNKNOWN; i++) {
         set |= where == i || where == SITUATION_UNKNOWN ? allowed.in[i] : 0;
     }
-    // A carrier that has been idle for long ends.
-    set |= is_carrier(call->subject) ? NOT_ALIVE : 0;
+    set |= may_end_unseen(at, call->subject) ? NOT_ALIVE : 0;
     // The list forms give each thread the result of the single form.
     operation_id operation = call->code == OP_SUSPEND_LIST  ? OP_SUSPEND
                              : call->code == OP_RESUME_LIST ? OP_RESUME

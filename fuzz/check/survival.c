@@ -2,6 +2,7 @@
 #include "fuzz/check/judge.h"
 
 #include <jvmti.h>
+#include <stdio.h>
 #include <string.h>
 
 enum {
@@ -80,7 +81,7 @@ static void follow_to_end(model *at, standstill *still) {
         } else if (is_record(entry, RECORD_NOTE, NOTE_EXITING)) {
             still->exiting = at->index;
         } else if (is_record(entry, RECORD_NOTE, NOTE_JOINED) && is_about_worker(entry) &&
-                   still->last_resumptions[entry->subject] != NO_RECORD) {
+                   !at->in_program && still->last_resumptions[entry->subject] != NO_RECORD) {
             count_judgement(at, INVARIANT_RESUME_PROGRESS, NULL);
         }
     }
@@ -181,11 +182,42 @@ static void judge_stuck_workers(const model *at, const standstill *still) {
 // The user's own code may take any time.
 static bool may_demand_progress(const model *at) {
     for (uint32_t i = 0; i < at->plan->worker_count; i++) {
-        if ((at->plan->workers[i].behaviours & DOES(SCENARIO)) || at->threads[i].held) {
+        if ((at->plan->workers[i].behaviours & (DOES(SCENARIO) | DOES(PROGRAM))) ||
+            at->threads[i].held) {
             return false;
         }
     }
     return at->trial->trusted == at->trial->count;
+}
+
+static void judge_command(const model *at) {
+    int status = at->trial->evidence.exit_status;
+    char fact[32];
+    (void)snprintf(fact, sizeof fact, "status-%d", status);
+    if (fails(at, INVARIANT_PROGRAM_UNAFFECTED, status == 0)) {
+        violate(
+            at,
+            (complaint){INVARIANT_PROGRAM_UNAFFECTED,
+                        at->index,
+                        {fact},
+                        "The command passes under stress, as it does alone."},
+            "It exited with status %d. A race of its own would look the same as a fault of the VM.",
+            status);
+    }
+}
+
+// A correct agent may hold its lock in a thread that the harness has suspended.
+static void judge_stuck_agent(const model *at) {
+    const char *agent = at->trial->evidence.stuck_agent;
+    if (at->trial->is_whole && !is_anyone_suspended(at)) {
+        count_judgement(at, INVARIANT_VM_HANG, NULL);
+        violate(at,
+                (complaint){INVARIANT_VM_HANG,
+                            at->index,
+                            {"agent", agent},
+                            "The agent's code returns to the VM."},
+                "A thread waits in %s, and never goes on.", agent);
+    }
 }
 
 void check_survival(const checked_trial *trial) {
@@ -194,6 +226,14 @@ void check_survival(const checked_trial *trial) {
     model_start_untrusted(&at, trial);
     follow_to_end(&at, &still);
     const trial_evidence *evidence = &trial->evidence;
+    if (evidence->ending == ENDING_COMMAND) {
+        judge_command(&at);
+        return;
+    }
+    if (evidence->stuck_agent != NULL) {
+        judge_stuck_agent(&at);
+        return;
+    }
     // A cut that went wrong is reported, and the JVM that it has damaged may end in any way.
     if (trial->fatal_cut != 0) {
         tally_of(&at, INVARIANT_VM_CRASH)->inconclusive++;

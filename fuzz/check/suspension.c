@@ -14,6 +14,9 @@ static void complain_of_progress(const model *at, uint32_t cause, const char *ho
 }
 
 void check_suspension(const checked_trial *trial) {
+    if (plan_runs_program(trial->evidence.plan)) {
+        return;
+    }
     uint32_t last_resumption[MAX_WORKERS] = {0};
     model at;
     for (model_start(&at, trial); model_next(&at);) {
@@ -44,7 +47,9 @@ void check_step_gate(const checked_trial *trial) {
     model at;
     for (model_start(&at, trial); model_next(&at);) {
         const record *entry = at.now;
-        if (!is_about_worker(entry) || plan_may_defer_suspension(at.plan, entry->subject)) {
+        // In a program, the agent opens the gate only where the stack rules that out.
+        if (!is_about_worker(entry) ||
+            (!at.in_program && plan_may_defer_suspension(at.plan, entry->subject))) {
             continue;
         }
         if (is_record(entry, RECORD_CALL, OP_STEP_GATE)) {
@@ -132,10 +137,9 @@ void check_states(const checked_trial *trial) {
             continue;
         }
         bool suspended = suspended_since(&at, query->subject, query->begin);
-        bool is_retired_carrier =
-            !is_about_worker(query) && !(query->state & JVMTI_THREAD_STATE_ALIVE);
-        if (!is_retired_carrier &&
-            (suspended || running_since(&at, query->subject, query->begin))) {
+        bool has_ended =
+            may_end_unseen(&at, query->subject) && !(query->state & JVMTI_THREAD_STATE_ALIVE);
+        if (!has_ended && (suspended || running_since(&at, query->subject, query->begin))) {
             judge_suspended_bit(&at, suspended);
         }
         // HotSpot puts the state together from several reads, so only a quiet thread is judged.
@@ -163,8 +167,9 @@ static void judge_whole_stack(const model *at) {
     const model_thread *thread = &at->threads[query->subject];
     const method_info *bottom =
         &at->trial->evidence.methods->entries[query->bottom_method % MAX_METHODS];
-    if (thread->life == LIFE_ALIVE && thread->began_at != 0 && thread->began_at <= query->begin &&
-        !thread->altered && thread->unaltered_since <= query->begin &&
+    if (!at->in_program && thread->life == LIFE_ALIVE && thread->began_at != 0 &&
+        thread->began_at <= query->begin && !thread->altered &&
+        thread->unaltered_since <= query->begin &&
         fails(at, INVARIANT_STACK_WELL_FORMED, query->base != 0 && is_entry_method(bottom))) {
         violate(
             at,
@@ -179,6 +184,9 @@ static void judge_whole_stack(const model *at) {
 
 // It stops at its first poll after the critical section, which in compiled code may be in a caller.
 static bool may_be_deferred(const model *at, const record *query) {
+    if (at->in_program) {
+        return query->marks & MARK_SCHEDULER;
+    }
     return jdk_does(at, RELEASE_DEFERRED_SUSPENSION) &&
            plan_may_defer_suspension(at->plan, query->subject) &&
            !(method_at(at, query)->traits & (METHOD_SCENARIO | METHOD_LAPS));
@@ -205,15 +213,15 @@ void check_stacks(const checked_trial *trial) {
             undisturbed_since(&at, query->subject, since) && !may_be_deferred(&at, before) &&
             !may_be_deferred(&at, query) &&
             fails(&at, INVARIANT_SUSPEND_STABLE_STACK, before->digest == query->digest)) {
-            violate(&at,
-                    (complaint){INVARIANT_SUSPEND_STABLE_STACK,
-                                before->begin,
-                                {thread_kind(&at, query->subject)},
-                                "Within one suspension, the scenario's frames and their locations "
-                                "stay the same."},
-                    "The top went from %.*s:%d at height %u to %.*s:%d at height %u.",
-                    METHOD_NAME(method_at(&at, before)), before->location, before->height,
-                    METHOD_NAME(method_at(&at, query)), query->location, query->height);
+            violate(
+                &at,
+                (complaint){INVARIANT_SUSPEND_STABLE_STACK,
+                            before->begin,
+                            {thread_kind(&at, query->subject)},
+                            "Within one suspension, the frames and their locations stay the same."},
+                "The top went from %.*s:%d at height %u to %.*s:%d at height %u.",
+                METHOD_NAME(method_at(&at, before)), before->location, before->height,
+                METHOD_NAME(method_at(&at, query)), query->location, query->height);
         }
         previous[query->subject] = query;
     }

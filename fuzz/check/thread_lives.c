@@ -32,7 +32,7 @@ static void judge_life_event(const model *at, thread_history *history, invariant
         fault = "event-of-other-kind";
     } else if (++*(is_start ? &history->starts : &history->ends) > 1) {
         fault = "repeated";
-    } else if (is_start ? thread->began_at != 0 : history->finished_at == 0) {
+    } else if (is_start ? thread->began_at != 0 : history->finished_at == 0 && !at->in_program) {
         fault = is_start ? "late-start" : "early-end";
     }
     if (fails(at, invariant, fault == NULL)) {
@@ -97,7 +97,7 @@ static void follow_life(const model *at, thread_history *history) {
                              history->started_at) &&
                fails(at, invariant, history->starts > 0)) {
         complain_of_life(at, invariant, history->started_at, "no-start", NULL);
-    } else if (is_record(entry, RECORD_NOTE, NOTE_FINISHED)) {
+    } else if (is_record(entry, RECORD_NOTE, at->in_program ? NOTE_BEGAN : NOTE_FINISHED)) {
         history->finished_at = at->index;
     } else if (is_record(entry, RECORD_NOTE, NOTE_JOINED) && history->finished_at != 0 &&
                enabled_since(at, worker, is_virtual ? EVENT_VIRTUAL_END : EVENT_THREAD_END,

@@ -12,6 +12,7 @@ typedef enum {
     ENDING_EXITED,
     ENDING_CRASHED,
     ENDING_HUNG,
+    ENDING_COMMAND, // the user's command has ended with `exit_status`, and passes alone
 } trial_ending;
 
 // What the checker is given.
@@ -24,6 +25,7 @@ typedef struct {
     int exit_status;
     const char *crash_place; // its signature, after the invariant's name
     const char *crash_summary;
+    const char *stuck_agent; // in a hang: the agent under test in which a thread waits for a lock
 } trial_evidence;
 
 enum {
@@ -104,6 +106,9 @@ typedef struct {
     const char *level;
     const char *section;
     const char *clause;
+    evidence_need needs;
 } invariant_row;
+
+extern const char *const evidence_need_names[];
 
 extern const invariant_row invariant_rows[INVARIANT_COUNT];

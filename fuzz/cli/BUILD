@@ -24,6 +24,7 @@ cc_binary(
         "//fuzz/jvm",
         "//fuzz/jvm:janitor",
         "//fuzz/known",
+        "//fuzz/launcher",
         "//fuzz/plan",
         "//fuzz/replay",
         "//fuzz/report",
@@ -88,4 +89,17 @@ jvm_test(
     timeout = "long",
     data = ["//corpus"],
     deps = ["//fuzz/testing:plan_jdks"],
+)
+
+jvm_test(
+    name = "program_test",
+    timeout = "long",
+    data = ["//scenarios/examples"],
+    deps = ["//tools/bench:plant"],
+)
+
+jvm_test(
+    name = "agent_test",
+    timeout = "long",
+    data = ["//agents/sample:libprofiler.so"],
 )

@@ -10,7 +10,7 @@ typedef int command_function(char **argv, GError **error);
 
 // X(name, arguments, summary); command_NAME runs it.
 #define COMMANDS(X)                                                                                \
-    X(run, "TARGET", "Fuzz a target and report what it finds")                                     \
+    X(run, "TARGET", "Fuzz a target; with -- COMMAND..., in the JVMs of that")                     \
     X(replay, "FINDING", "Bring a finding back from its seed, plan or folder")                     \
     X(minimize, "FINDING", "Shrink a finding to what it needs")                                    \
     X(explain, "FINDING", "Name the VM's functions in which it goes wrong")                        \

@@ -180,7 +180,7 @@ int command_compare(char **argv, GError **error) {
     jvm_setup setup;
     plan wanted;
     uint64_t runs = 10;
-    if (!cli_parse(argv, entries, 1, 1, &line, error) ||
+    if (!jvm_options_parse(argv, entries, &given, &line, error) ||
         !option_number("--runs", runs_given, 1, MAX_RUNS, &runs, error) ||
         !jvm_options_apply(&given, "1s", MAX_JDKS, &setup, error) ||
         !option_finding(line.arguments[0], &setup, &wanted, error)) {

@@ -97,13 +97,17 @@ int command_explain(char **argv, GError **error) {
     jvm_setup setup;
     plan wanted;
     g_autoptr(jdk) old = NULL;
-    if (!cli_parse(argv, entries, 1, 1, &line, error) ||
+    if (!jvm_options_parse(argv, entries, &given, &line, error) ||
         !jvm_options_apply(&given, "45s", 1, &setup, error) ||
         !option_finding(line.arguments[0], &setup, &wanted, error) ||
         (baseline != NULL && (old = jdk_open(baseline, "--baseline", error)) == NULL) ||
         !check_can_run(setup.jdks->pdata[0], &wanted, error) ||
         (old != NULL && !check_can_run(old, &wanted, error))) {
         return STATUS_USAGE;
+    }
+    if (old != NULL) {
+        old->agents = setup.runner.extras.agents;
+        setup.runner.extras.chooses_jdk = true;
     }
     json_auto_t *explanation = explain(&setup, old, &wanted, error);
     status_clear();

@@ -52,8 +52,8 @@ static void print_text(const export_request *request, const export_result *resul
                            "  %s/facts.txt says what it shows\n"
                            "  %s/run.sh JDK_HOME exits 1 when the bug shows, and 0 when not\n",
                            place, place);
-    if (request->extras.scenario_jar != NULL) {
-        g_string_append(text, "\nThe folder holds a copy of your scenario's jar.\n");
+    if (request->extras.scenario_path != NULL || request->extras.agents != NULL) {
+        g_string_append(text, "\nThe folder holds a copy of your own code.\n");
     }
     status_print(stdout, text->str);
 }
@@ -161,7 +161,7 @@ int command_export(char **argv, GError **error) {
     jvm_setup setup;
     export_request request = {0};
     uint64_t runs = USUAL_RUNS;
-    if (!cli_parse(argv, entries, 1, 1, &line, error) ||
+    if (!jvm_options_parse(argv, entries, &given, &line, error) ||
         !((folder != NULL && *folder != '\0') ||
           fail_usage(error, "--out is missing; name a new folder for the reproducer")) ||
         !export_check_folder(folder, error) ||
@@ -172,7 +172,8 @@ int command_export(char **argv, GError **error) {
     }
     drop_unusable_pauses(&request.plan, setup.runner.pauses);
     request.extras = setup.runner.extras;
-    request.extras.scenario_jar = uses_scenario(&request.plan) ? request.extras.scenario_jar : NULL;
+    request.extras.scenario_path =
+        uses_scenario(&request.plan) ? request.extras.scenario_path : NULL;
     return export_finding(&request, &setup, runs, folder, line.json, error) ? STATUS_CLEAN
                                                                             : STATUS_FAULT;
 }

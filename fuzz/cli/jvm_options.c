@@ -3,7 +3,11 @@
 #include "fuzz/base/duration.h"
 #include "fuzz/explain/example.h"
 #include "fuzz/findings/values.h"
+#include "fuzz/jvm/agents.h"
 #include "fuzz/jvm/janitor.h"
+#include "fuzz/launcher/listener.h"
+#include "fuzz/plan/names.h"
+#include "fuzz/plan/tables.h"
 #include "fuzz/replay/absence.h"
 #include "fuzz/replay/source.h"
 
@@ -39,37 +43,93 @@ static bool apply_scenario(const char *option, launch_extras *extras, GError **e
     const char *colon = strrchr(option, ':');
     if (colon == NULL || colon == option || colon[1] == '\0') {
         return fail_usage(
-            error, "--scenario is '%s'; give JAR:CLASS, such as work.jar:com.example.Work", option);
+            error, "--scenario is '%s'; give CLASSPATH:CLASS, such as work.jar:com.example.Work",
+            option);
     }
-    g_autofree char *jar = g_strndup(option, (gsize)(colon - option));
-    extras->scenario_jar = g_canonicalize_filename(jar, NULL);
+    g_autofree char *path = g_strndup(option, (gsize)(colon - option));
+    g_auto(GStrv) entries = g_strsplit(path, ":", 0);
+    for (char **entry = entries; *entry != NULL; entry++) {
+        g_autofree char *given = *entry;
+        *entry = g_canonicalize_filename(given, NULL);
+        g_autofree char *file = g_strndup(*entry, strlen(*entry) - g_str_has_suffix(*entry, "/*"));
+        if (!g_file_test(file, G_FILE_TEST_EXISTS)) {
+            return fail_usage(
+                error, "--scenario names '%s', which does not exist; give the class path of %s",
+                given, colon + 1);
+        }
+    }
+    extras->scenario_path = g_strjoinv(":", entries);
     extras->scenario_class = g_strdup(colon + 1);
-    return g_file_test(jar, G_FILE_TEST_EXISTS) ||
-           fail_usage(error,
-                      "--scenario names '%s', which does not exist; give the jar that holds %s",
-                      jar, colon + 1);
+    return true;
 }
 
-static bool open_jdks(char **homes, unsigned most, GPtrArray *jdks, GError **error) {
+// A bare name that is no file is that of one of the JDK's own agents.
+static bool apply_agents(char **agents, GError **error) {
+    for (char **agent = agents; agent != NULL && *agent != NULL; agent++) {
+        g_autofree char *path = agents_path(*agent);
+        if (agent - agents == MAX_AGENTS || strlen(*agent) >= PATH_MAX / 2) {
+            return fail_usage(error, "--agent may be given %d times, with %d bytes each",
+                              MAX_AGENTS, PATH_MAX / 2 - 1);
+        }
+        if (g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
+            g_autofree char *whole = g_canonicalize_filename(path, NULL);
+            g_autofree char *given = *agent;
+            *agent = g_strconcat(whole, given + strlen(path), NULL);
+        } else if (*path == '\0' || strpbrk(path, "/.") != NULL) {
+            return fail_usage(
+                error, "--agent names '%s', which is no file; give a library or a jar", path);
+        }
+    }
+    return true;
+}
+
+bool jvm_options_parse(char **argv, const GOptionEntry *entries, jvm_options *given,
+                       command_line *line, GError **error) {
+    for (char **word = argv; *word != NULL; word++) {
+        if (g_str_equal(*word, "--")) {
+            *word = NULL;
+            given->command = word + 1;
+            break;
+        }
+    }
+    return cli_parse(argv, entries, 1, 1, line, error) &&
+           (given->command == NULL || given->command[0] != NULL ||
+            fail_usage(error, "no command follows --; give one, such as java -jar app.jar")) &&
+           (given->command == NULL || given->scenario == NULL ||
+            fail_usage(error, "--scenario and a command both give the threads; drop one"));
+}
+
+static bool open_jdks(char **homes, unsigned most, jvm_setup *setup, GError **error) {
+    const launch_extras *extras = &setup->runner.extras;
+    g_autofree char *of_command = NULL;
+    if (homes == NULL && extras->command != NULL &&
+        (!listener_check_command(extras->command, error) ||
+         (of_command = command_find_jdk(extras, cli_interrupted, error)) == NULL)) {
+        return false;
+    }
     unsigned count = homes == NULL ? 1 : g_strv_length(homes);
     if (count > most) {
         return fail_usage(error, "--jdk is given %u times; this command takes %u", count, most);
     }
     for (unsigned i = 0; i < count; i++) {
-        jdk *opened = jdk_open(homes == NULL ? NULL : homes[i], "--jdk", error);
+        jdk *opened = jdk_open(homes == NULL ? of_command : homes[i], "--jdk", error);
         if (opened == NULL) {
             return false;
         }
-        g_ptr_array_add(jdks, opened);
+        opened->agents = extras->agents;
+        g_ptr_array_add(setup->jdks, opened);
     }
     return true;
 }
 
 bool jvm_options_apply(const jvm_options *given, const char *usual_duration, unsigned most_jdks,
                        jvm_setup *setup, GError **error) {
-    *setup = (jvm_setup){
-        .jdks = g_ptr_array_new_with_free_func((GDestroyNotify)jdk_free),
-        .runner = {.extras.jvm_arguments = given->jvm_arguments, .interrupted = cli_interrupted}};
+    *setup = (jvm_setup){.jdks = g_ptr_array_new_with_free_func((GDestroyNotify)jdk_free),
+                         .runner = {.extras = {.jvm_arguments = given->jvm_arguments,
+                                               .agents = given->agents,
+                                               .command = given->command,
+                                               .chooses_jdk = given->jdks != NULL},
+                                    .interrupted = cli_interrupted}};
     for (char **word = given->jvm_arguments; word != NULL && *word != NULL; word++) {
         if (**word != '-') {
             return fail_usage(error, "--jvm-arg is '%s'; give one flag of the JVM, such as -Xss2m",
@@ -87,18 +147,32 @@ bool jvm_options_apply(const jvm_options *given, const char *usual_duration, uns
            apply_pauses(given->pauses, &setup->runner, error) &&
            (given->scenario == NULL ||
             apply_scenario(given->scenario, &setup->runner.extras, error)) &&
-           open_jdks(given->jdks, most_jdks, setup->jdks, error) && janitor_start(error);
+           apply_agents(given->agents, error) && janitor_start(error) &&
+           open_jdks(given->jdks, most_jdks, setup, error);
 }
 
 // A folder may come from a stranger, so its options are never applied unasked.
-static json_t *lacking_options(const char *argument, const launch_extras *extras) {
+static json_t *lacking_options(const char *argument, const plan *wanted,
+                               const launch_extras *extras) {
     json_auto_t *given = example_replay_arguments(extras);
     json_auto_t *needed = finding_arguments(argument);
     json_t *lacking = json_array();
     FOR_ITEMS(option, needed) {
-        // A scenario may have moved, and the plan itself demands one.
-        if (!value_is_in(given, option) && !g_str_has_prefix(value_text(option), "--scenario")) {
+        const char *text = value_text(option);
+        if (g_str_equal(text, "--")) {
+            break;
+        }
+        // A scenario or an agent may have moved, and the plan itself demands a scenario.
+        if (!value_is_in(given, option) && !g_str_has_prefix(text, "--scenario") &&
+            !(g_str_has_prefix(text, "--agent") && extras->agents != NULL)) {
             json_array_append(lacking, option);
+        }
+    }
+    char **const values[] = {[GIVEN_AGENT] = extras->agents,
+                             [GIVEN_JVM_ARG] = extras->jvm_arguments};
+    for (unsigned i = 0; needed == NULL && i < G_N_ELEMENTS(values); i++) {
+        if ((wanted->given & bit(i)) && values[i] == NULL) {
+            json_array_append_new(lacking, json_string(given_names[i]));
         }
     }
     return lacking;
@@ -129,12 +203,18 @@ bool option_finding(const char *argument, jvm_setup *setup, plan *result, GError
     if (!finding_load(argument, result, error)) {
         return false;
     }
-    setup->lacking = lacking_options(argument, &setup->runner.extras);
+    setup->lacking = lacking_options(argument, result, &setup->runner.extras);
+    if (plan_runs_program(result) != (setup->runner.extras.command != NULL)) {
+        return fail_usage(
+            error, plan_runs_program(result)
+                       ? "this plan ran in its finder's own program; give the same command after --"
+                       : "this plan runs the harness's own workers; drop the command");
+    }
     for (uint32_t i = 0; i < result->worker_count; i++) {
         if ((result->workers[i].behaviours & DOES(SCENARIO)) &&
-            setup->runner.extras.scenario_jar == NULL) {
+            setup->runner.extras.scenario_path == NULL) {
             return fail_usage(error, "this plan runs a scenario of its finder's own; give the same "
-                                     "--scenario JAR:CLASS");
+                                     "--scenario CLASSPATH:CLASS");
         }
     }
     return true;

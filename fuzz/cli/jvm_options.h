@@ -14,6 +14,8 @@ enum {
 typedef struct {
     char **jdks;
     char **jvm_arguments;
+    char **agents;
+    char **command;
     char *scenario;
     char *pauses;
     char *duration;
@@ -44,13 +46,20 @@ typedef struct {
          (void *)&(given).jvm_arguments,                                                           \
          "A flag for every JVM; may be repeated",                                                  \
          "ARG"},                                                                                   \
+        {"agent",                                                                                  \
+         0,                                                                                        \
+         0,                                                                                        \
+         G_OPTION_ARG_FILENAME_ARRAY,                                                              \
+         (void *)&(given).agents,                                                                  \
+         "Your own native or Java agent, to put under test; may be repeated",                      \
+         "PATH[=OPTIONS]"},                                                                        \
         {"scenario",                                                                               \
          0,                                                                                        \
          0,                                                                                        \
          G_OPTION_ARG_FILENAME,                                                                    \
          (void *)&(given).scenario,                                                                \
          "Your own Runnable, for the workers to run",                                              \
-         "JAR:CLASS"}
+         "CLASSPATH:CLASS"}
 
 typedef struct {
     GPtrArray *jdks; // at least one
@@ -58,6 +67,10 @@ typedef struct {
     int64_t duration;
     json_t *lacking; // the options with which FINDING was found, and that are not given now
 } jvm_setup;
+
+// As cli_parse for one argument. All that follows `--` is the user's command.
+bool jvm_options_parse(char **argv, const GOptionEntry *entries, jvm_options *given,
+                       command_line *line, GError **error);
 
 // Checks the options, opens up to `most_jdks` JDKs, and readies the process for starting JVMs.
 bool jvm_options_apply(const jvm_options *given, const char *usual_duration, unsigned most_jdks,

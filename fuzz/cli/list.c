@@ -75,7 +75,8 @@ static json_t *describe(const known_list *known) {
     }
     for (const invariant_row *row = invariant_rows; row < invariant_rows + INVARIANT_COUNT; row++) {
         json_array_append_new(invariants,
-                              json_pack("{s:s,s:s,s:s,s:s}", "name", row->name, "level", row->level,
+                              json_pack("{s:s,s:s,s:s,s:s,s:s}", "name", row->name, "level",
+                                        row->level, "needs", evidence_need_names[row->needs],
                                         "section", row->section, "description", row->clause));
     }
     return json_pack("{s:o,s:o,s:o,s:o,s:o,s:o,s:o,s:o,s:o}", "targets", targets, "operations",

@@ -88,7 +88,7 @@ int command_minimize(char **argv, GError **error) {
     command_line line;
     jvm_setup setup;
     minimizer work = {.report = report_progress};
-    if (!cli_parse(argv, entries, 1, 1, &line, error) ||
+    if (!jvm_options_parse(argv, entries, &given, &line, error) ||
         !jvm_options_apply(&given, "4m", 1, &setup, error) ||
         !option_finding(line.arguments[0], &setup, &work.best, error)) {
         return STATUS_USAGE;

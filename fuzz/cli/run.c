@@ -71,7 +71,7 @@ static bool parse_options(char **argv, run_options *given, GError **error) {
         REPORT_OPTION_ENTRIES(given->report),
         G_OPTION_ENTRY_NULL,
     };
-    return cli_parse(argv, entries, 1, 1, &given->line, error);
+    return jvm_options_parse(argv, entries, &given->jvm, &given->line, error);
 }
 
 // Shards of one seed get generators that are as unrelated as those of different seeds.
@@ -125,6 +125,7 @@ static bool open_baseline(const run_options *given, GPtrArray *jdks, GError **er
     jdk *baseline = jdk_open(given->baseline, "--baseline", error);
     if (baseline != NULL) {
         baseline->is_baseline = true;
+        baseline->agents = ((jdk *)jdks->pdata[0])->agents;
         g_ptr_array_add(jdks, baseline);
     }
     return baseline != NULL;
@@ -152,7 +153,8 @@ static bool prepare(run_options *given, campaign_options *options, GError **erro
     };
     jvm_setup setup;
     g_autoptr(GPtrArray) skipped = g_ptr_array_new_with_free_func(g_free);
-    uint64_t jobs = capacity_default_jobs();
+    // Two runs of the user's command at once might get in each other's way.
+    uint64_t jobs = given->jvm.command != NULL ? 1 : capacity_default_jobs();
     if ((options->target = target_find(given->line.arguments[0], error)) == NULL ||
         !choose_seed(given, options, error) ||
         !option_number("--jobs", given->jobs, 1, MAX_JOBS, &jobs, error) ||
@@ -167,14 +169,18 @@ static bool prepare(run_options *given, campaign_options *options, GError **erro
     }
     options->jdks = setup.jdks;
     options->runner = setup.runner;
+    options->runner.extras.chooses_jdk |= given->baseline != NULL;
     options->duration = setup.duration;
     options->job = afl_is_driving() ? afl_job : job_run;
     options->jobs = afl_is_driving() ? 1 : (unsigned)jobs;
     options->fail_fast = given->fail_fast;
     options->until = given->until;
-    options->openings = MIN(options->corpus->len, MOST_OPENINGS);
+    options->openings = given->jvm.command != NULL ? 0 : MIN(options->corpus->len, MOST_OPENINGS);
     options->bugs =
-        regression_pass_list(options, given->corpus == NULL && given->jvm.scenario == NULL, error);
+        regression_pass_list(options,
+                             given->corpus == NULL && given->jvm.scenario == NULL &&
+                                 given->jvm.command == NULL && given->jvm.agents == NULL,
+                             error);
     return options->bugs != NULL && open_folder(given, options, skipped, error);
 }
 

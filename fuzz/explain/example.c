@@ -3,10 +3,13 @@
 #include "fuzz/base/duration.h"
 #include "fuzz/explain/excerpt.h"
 #include "fuzz/explain/narrate.h"
+#include "fuzz/findings/suspect.h"
 #include "fuzz/findings/values.h"
+#include "fuzz/jvm/blame.h"
 #include "fuzz/plan/context_text.h"
 #include "fuzz/plan/edit.h"
 #include "fuzz/plan/seed.h"
+#include "fuzz/plan/tables.h"
 #include "fuzz/plan/text.h"
 
 #include <string.h>
@@ -25,7 +28,8 @@ static json_t *any_text(const char *text) {
 
 static json_t *flags_of(const runner *source) {
     g_autoptr(GPtrArray) flags =
-        launch_flags(source->jdk, &source->plan.jvm, &source->options.extras);
+        (plan_runs_program(&source->plan) ? launch_program_flags : launch_flags)(
+            source->jdk, &source->plan.jvm, &source->options.extras);
     json_t *list = json_array();
     for (guint i = 0; i < flags->len; i++) {
         json_array_append_new(list, any_text(flags->pdata[i]));
@@ -39,10 +43,20 @@ json_t *example_replay_arguments(const launch_extras *extras) {
         g_autofree char *option = g_strconcat("--jvm-arg=", *word, NULL);
         json_array_append_new(list, any_text(option));
     }
-    if (extras->scenario_jar != NULL) {
+    if (extras->scenario_path != NULL) {
         g_autofree char *option =
-            g_strdup_printf("--scenario=%s:%s", extras->scenario_jar, extras->scenario_class);
+            g_strdup_printf("--scenario=%s:%s", extras->scenario_path, extras->scenario_class);
         json_array_append_new(list, any_text(option));
+    }
+    for (char **agent = extras->agents; agent != NULL && *agent != NULL; agent++) {
+        g_autofree char *option = g_strconcat("--agent=", *agent, NULL);
+        json_array_append_new(list, any_text(option));
+    }
+    if (extras->command != NULL) {
+        json_array_append_new(list, json_string("--"));
+    }
+    for (char **word = extras->command; word != NULL && *word != NULL; word++) {
+        json_array_append_new(list, any_text(*word));
     }
     return list;
 }
@@ -57,6 +71,9 @@ static plan plan_as_run(const runner *source) {
         }
     }
     jdk_remove_foreign_steps(source->jdk, &ran);
+    const launch_extras *extras = &source->options.extras;
+    ran.given = (extras->agents != NULL ? bit(GIVEN_AGENT) : 0) |
+                (extras->jvm_arguments != NULL ? bit(GIVEN_JVM_ARG) : 0);
     return ran;
 }
 
@@ -88,6 +105,22 @@ static void add_death(finding_example *self, const jvm_death *death) {
     }
 }
 
+static bool lies_in_agent(const violation *found) {
+    const char *facts = strchr(found->signature, '/');
+    return found->invariant <= INVARIANT_VM_HANG && facts != NULL &&
+           g_str_has_prefix(facts + 1, IN_AGENT);
+}
+
+static const char *suspect_of(const runner *source, const violation *found, bool is_known) {
+    bool has_others = source->options.extras.agents != NULL ||
+                      (found->invariant == INVARIANT_VM_CRASH && source->command != NULL &&
+                       source->death.is_outside_vm);
+    return lies_in_agent(found) ? SUSPECT_AGENT
+           : found->invariant == INVARIANT_PROGRAM_UNAFFECTED || (has_others && !is_known)
+               ? SUSPECT_OPEN
+               : SUSPECT_VM;
+}
+
 finding_example *example_new(const runner *source, const violation *found, int64_t age,
                              const known_list *known) {
     enum {
@@ -100,6 +133,15 @@ finding_example *example_new(const runner *source, const violation *found, int64
     self->plan.expect = known_expectation(known, found, source->jdk->version);
     if (runner_lacks_evidence(source, found)) {
         g_snprintf(self->plan.expect.signature, MAX_SIGNATURE, "%s*", source->death.stem);
+    }
+
+    // Where damaged memory is used next is chance.
+    char *function =
+        lies_in_agent(found)
+            ? strchr(strstr(self->plan.expect.signature, IN_AGENT) + strlen(IN_AGENT), '/')
+            : NULL;
+    if (function != NULL) {
+        g_strlcpy(function, "*", 2);
     }
 
     const invariant_row *row = &invariant_rows[found->invariant];
@@ -117,6 +159,17 @@ finding_example *example_new(const runner *source, const violation *found, int64
     json_object_set_new(self->fields, "build", json_string(jdk_id(source->jdk)));
     example_set_label(self, known,
                       known_label(known, found->signature, found->context, source->jdk->version));
+    json_object_set_new(
+        self->fields, "suspect",
+        json_string(suspect_of(source, found, field_has_text(self->fields, "known"))));
+    if (lies_in_agent(found)) {
+        json_object_update_new(
+            self->fields,
+            json_pack(
+                "{s:s,s:s,s:s,s:s}", "level", "expected", "section", "none", "expected",
+                "The agent survives whatever the program's threads do, and returns to the VM.",
+                "clause", "An agent under test neither crashes nor hangs its JVM."));
+    }
     if (found->invariant <= INVARIANT_VM_HANG) {
         add_death(self, &source->death);
     }

@@ -168,21 +168,23 @@ static void append_capabilities(GString *out, const recipe *from) {
     if (wanted == 0) {
         return;
     }
-    g_string_append(out, "    jvmtiCapabilities capabilities = {");
+    // Old headers lack the field for virtual threads.
+    bool is_named = wanted & optional;
+    g_string_append(out, is_named
+                             ? "    jvmtiCapabilities capabilities = {"
+                             : "    OK((*jvmti)->AddCapabilities(jvmti, &(jvmtiCapabilities){");
     const char *separator = "";
     for (capability_set rest = wanted & ~optional; rest != 0; rest &= rest - 1) {
         size_t column = out->len - (size_t)(strrchr(out->str, '\n') - out->str);
-        g_string_append_printf(out, "%s.%s = 1", column > 80 ? ",\n        " : separator,
+        g_string_append_printf(out, "%s.%s = 1", column > 90 ? ",\n        " : separator,
                                fields[first_member(rest)]);
         separator = ", ";
     }
-    g_string_append_printf(out,
-                           "%s};\n%s    OK((*jvmti)->AddCapabilities(jvmti, &capabilities));\n",
-                           *separator == '\0' ? "0" : "",
-                           wanted & optional ? "#ifdef JNI_VERSION_19\n"
-                                               "    capabilities.can_support_virtual_threads = 1;\n"
-                                               "#endif\n"
-                                             : "");
+    g_string_append(out, *separator == '\0' ? "0}" : "}");
+    g_string_append(
+        out, is_named ? ";\n#ifdef JNI_VERSION_19\n    capabilities.can_support_virtual_threads = "
+                        "1;\n#endif\n    OK((*jvmti)->AddCapabilities(jvmti, &capabilities));\n"
+                      : "));\n");
 }
 
 static void append_pause(GString *out, const plan_pause *pause) {
@@ -235,6 +237,9 @@ static void set_legal_results(recipe *from) {
     size_t line_start = 0;
     for (int code = 1; code < RESULT_CODES; code++) {
         bool is_legal = from->plan.exits && g_str_equal(result_name(code), "WRONG_PHASE");
+        // HotSpot answers so while an earlier forced return is pending.
+        is_legal |=
+            plan_uses(&from->plan, OP_EARLY_RETURN) && g_str_equal(result_name(code), "INTERNAL");
         for (unsigned i = 0; i < OP_COUNT; i++) {
             bool is_used =
                 plan_uses(&from->plan, i) || (i == OP_RESUME && plan_uses(&from->plan, OP_SUSPEND));

@@ -4,6 +4,7 @@
 #include "fuzz/export/parts.h"
 #include "fuzz/export/script.h"
 #include "fuzz/findings/disk.h"
+#include "fuzz/jvm/agents.h"
 
 #include <link.h>
 
@@ -35,7 +36,8 @@ static bool add_harness(GHashTable *files, GError **error) {
     g_autofree char *installed = resource_path("");
     g_auto(GStrv) names = disk_list(installed);
     for (char **name = names; *name != NULL; name++) {
-        if (g_str_has_prefix(*name, "libjvmti_fuzz") || g_str_has_suffix(*name, ".jar")) {
+        if (g_str_has_prefix(*name, "libjvmti_fuzz") || g_str_equal(*name, "libheap_guard.so") ||
+            g_str_has_suffix(*name, ".jar")) {
             g_ptr_array_add(paths, resource_path(*name));
         }
     }
@@ -50,22 +52,80 @@ static bool add_harness(GHashTable *files, GError **error) {
     return done;
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): as deep as the packages
+static bool add_tree(GHashTable *files, const char *name, const char *path, GError **error) {
+    if (!g_file_test(path, G_FILE_TEST_IS_DIR)) {
+        return add_copy(files, name, path, error);
+    }
+    g_auto(GStrv) entries = disk_list(path);
+    bool done = true;
+    for (char **entry = entries; done && *entry != NULL; entry++) {
+        g_autofree char *inner_name = g_build_filename(name, *entry, NULL);
+        g_autofree char *inner_path = g_build_filename(path, *entry, NULL);
+        bool may_circle = g_file_test(inner_path, G_FILE_TEST_IS_SYMLINK) &&
+                          g_file_test(inner_path, G_FILE_TEST_IS_DIR);
+        done = may_circle || add_tree(files, inner_name, inner_path, error);
+    }
+    return done;
+}
+
+static void append_quoted(GString *words, const char *text) {
+    g_autofree char *quoted = g_shell_quote(text);
+    g_string_append(words, quoted);
+}
+
+// Copies one of the user's files or folders, and appends the copy's path, then `rest`, for the
+// shell.
+static bool add_users(GHashTable *files, GString *words, const char *path, const char *rest,
+                      GError **error) {
+    g_autofree char *base = g_path_get_basename(path);
+    g_autofree char *name = g_strdup_printf("yours/%u/%s", g_hash_table_size(files), base);
+    g_autofree char *word = g_strconcat("/", name, rest, NULL);
+    append_quoted(g_string_append(words, "\"$here\""), word);
+    return add_tree(files, name, path, error);
+}
+
+static bool add_scenario(GHashTable *files, GString *words, const launch_extras *extras,
+                         GError **error) {
+    g_auto(GStrv) entries = g_strsplit(extras->scenario_path, ":", 0);
+    g_string_append(words, " --scenario=");
+    bool done = true;
+    for (char **entry = entries; done && *entry != NULL; entry++) {
+        bool has_jars = g_str_has_suffix(*entry, "/*");
+        (*entry)[strlen(*entry) - has_jars] = '\0';
+        done = add_users(files, words, *entry, has_jars ? "/*:" : ":", error);
+    }
+    append_quoted(words, extras->scenario_class);
+    return done;
+}
+
 bool bundle_add_files(GHashTable *files, const export_request *request, GError **error) {
     const launch_extras *extras = &request->extras;
-    if (extras->scenario_jar != NULL &&
-        !add_copy(files, "scenario.jar", extras->scenario_jar, NULL)) {
-        return fail_usage(error, "cannot copy '%s' into the export; give --scenario one jar file",
-                          extras->scenario_jar);
-    }
-    g_autofree char *scenario =
-        g_shell_quote(extras->scenario_jar == NULL ? "" : extras->scenario_class);
-    g_autofree char *settings = g_strdup_printf("scenario=%s\nflag_prefix=--jvm-arg=\n", scenario);
-    g_autoptr(GString) flags = g_string_new("set --");
+    g_autoptr(GString) words = g_string_new("set --");
+    bool done = extras->scenario_path == NULL || add_scenario(files, words, extras, error);
     for (char **flag = extras->jvm_arguments; flag != NULL && *flag != NULL; flag++) {
-        g_autofree char *quoted = g_shell_quote(*flag);
-        g_string_append_printf(flags, " --jvm-arg=%s", quoted);
+        append_quoted(g_string_append(words, " --jvm-arg="), *flag);
     }
-    g_string_append(flags, " \"$@\"\n");
-    files_take(files, "run.sh", script_text(request, settings, flags->str, script_of_bundle));
-    return add_harness(files, error);
+    for (char **agent = extras->agents; done && agent != NULL && *agent != NULL; agent++) {
+        g_autofree char *path = agents_path(*agent);
+        g_string_append(words, " --agent=");
+        if (*path == '/') {
+            done = add_users(files, words, path, *agent + strlen(path), error);
+        } else {
+            append_quoted(words, *agent);
+        }
+    }
+    g_string_append(words, extras->command == NULL ? " \"$@\"" : " \"$@\" --");
+    for (char **word = extras->command; word != NULL && *word != NULL; word++) {
+        append_quoted(g_string_append_c(words, ' '), *word);
+    }
+    if (extras->command != NULL) {
+        g_autofree char *folder = g_get_current_dir();
+        append_quoted(g_string_append(words, "\ncd "), folder);
+        g_string_append(words, " || fail \"the command's folder is gone\"");
+    }
+    g_string_append_c(words, '\n');
+    files_take(files, "run.sh",
+               script_text(request, "flag_prefix=--jvm-arg=\n", words->str, script_of_bundle));
+    return done && add_harness(files, error);
 }

@@ -111,7 +111,7 @@ TEST(every_operation_with_a_call_and_most_behaviours_compile) {
     }
     unsigned behaviours = 0;
     for (unsigned i = 0; i < BEHAVIOUR_COUNT; i++) {
-        behaviours += i != BEHAVIOUR_SCENARIO &&
+        behaviours += BUILT_IN(MEMBER(i)) != 0 &&
                       add_source(sources, g_strdup_printf(PLAN_HEAD "worker w0 virtual does=%s\n",
                                                           behaviour_rows[i].name));
     }
@@ -194,7 +194,7 @@ TEST(a_crash_in_the_users_scenario_is_recognised) {
                        "worker w0 platform does=scenario\nexpect vm-crash/SIGSEGV/Unsafe_PutLong\n";
     outcome refused = jvmti_fuzz("export %s --out out --jdk %s", new_file("plan", text), home);
     assert_status(refused, 2);
-    assert_contains(refused.err, "--scenario JAR:CLASS");
+    assert_contains(refused.err, "--scenario CLASSPATH:CLASS");
     char *folder = export_text(text, g_strdup_printf("--scenario %s/w.jar:Crash", work));
     assert_contains(run_export(folder, "21.0.10", 1).out, "Unsafe_PutLong");
 }

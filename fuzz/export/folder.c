@@ -4,9 +4,8 @@
 
 #include <errno.h>
 
-static const char *const top_names[] = {"agent.c",      "facts.txt", "harness",   "pauses.h",
-                                        "plan.txt",     "run.sh",    "Test.java", "TEST.ROOT",
-                                        "scenario.jar", NULL};
+static const char *const top_names[] = {"agent.c", "facts.txt", "harness",   "pauses.h", "plan.txt",
+                                        "run.sh",  "Test.java", "TEST.ROOT", "yours",    NULL};
 
 GHashTable *files_new(void) {
     return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_bytes_unref);

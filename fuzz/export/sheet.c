@@ -102,8 +102,12 @@ char *sheet_text(const export_request *request, const export_result *result) {
             : "It needs Linux, the JDK, and a C compiler with its binutils. As a test of jtreg:\n\n"
               "  BUILD=/tmp/native ./run.sh JDK_HOME --duration 1\n"
               "  jtreg -jdk:JDK_HOME -nativepath:/tmp/native Test.java\n\n");
-    if (request->extras.scenario_jar != NULL) {
-        append_paragraph(text, "scenario.jar is a copy of the finder's own code. Check "
+    if (request->extras.command != NULL) {
+        append_paragraph(text,
+                         "run.sh also runs the finder's own command, which must be where it was.");
+    }
+    if (request->extras.scenario_path != NULL || request->extras.agents != NULL) {
+        append_paragraph(text, "The folder yours holds a copy of the finder's own code. Check "
                                "that it may be shared before passing this folder on.");
     }
     g_string_append(

@@ -126,6 +126,9 @@ char *source_add_files(GHashTable *files, const export_request *request) {
     g_autoptr(recipe) from = recipe_new(&request->plan);
     int release = oldest_release(from);
     g_autofree char *flags = flags_of(from, &request->extras, release);
+    if (request->extras.agents != NULL || request->extras.command != NULL) {
+        return g_strdup("it needs an agent or a program of its finder's own");
+    }
     g_autoptr(mentions) needed = parts_needed(from);
     if (from->obstacle != NULL) {
         return g_strdup(from->obstacle);

@@ -16,10 +16,15 @@ static uint32_t weight_of(const char *name, unsigned seen) {
     enum {
         OF_JVMTI = 3,
         LOCKED = 8, // others then queue for the mutex, where they count as stopped but are not
+        OF_AGENT = 512,
         IN_WORKER = 16,
         IN_CALL = 4,        // a pause inside a call often just delays the whole call
         NEAR_OPERATION = 1, // in a thread of the VM's own
     };
+    // Its own threads count too, and it has few functions beside the VM's.
+    if (g_str_has_prefix(name, AGENT_PREFIX)) {
+        return seen == 0 ? 0 : OF_AGENT;
+    }
     uint32_t by_thread = seen & SEEN_WORKER                  ? IN_WORKER
                          : seen & SEEN_CONTROLLER            ? IN_CALL
                          : seen & (SEEN_DURING | SEEN_AFTER) ? NEAR_OPERATION

@@ -41,7 +41,10 @@ static void weigh_operations(composer *self, const fuzz_target *target) {
                         ? row->family != FAMILY_TIMING
                         : i == OP_DELAY || random_below(self->random, RESOLUTION * 24) < weight ||
                               random_one_in(self->random, 2);
-        self->weights[i] = kept && is_possible(self, i) ? weight : 0;
+        self->weights[i] = kept && is_possible(self, i) &&
+                                   (row->traits & target->needed_traits) == target->needed_traits
+                               ? weight
+                               : 0;
     }
 }
 

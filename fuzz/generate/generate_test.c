@@ -2,6 +2,8 @@
 
 #include "fuzz/generate/aim.h"
 #include "fuzz/generate/dice.h"
+#include "fuzz/generate/program.h"
+#include "fuzz/generate/user_agent.h"
 #include "fuzz/plan/random.h"
 #include "fuzz/plan/seed.h"
 #include "fuzz/plan/tables.h"
@@ -57,6 +59,27 @@ static void assert_survives_text(const plan *original) {
     assert_string_equal(text, text_again);
     assert_memory_equal(&original->jvm, &again.jvm, sizeof again.jvm);
     assert_same_scripts(original, &again);
+}
+
+TEST(plans_for_a_program_are_valid_and_hold_nothing_that_it_could_notice) {
+    uint64_t random = 1;
+    for (unsigned i = 0; i < TARGET_COUNT * PLANS_PER_TARGET; i++) {
+        plan subject = generated(&fuzz_targets[i % TARGET_COUNT], &random);
+        if (i % 8 == 0) {
+            user_agent_plan(&subject, &(jvm_settings){.carriers = 1}, &random);
+            assert_survives_text(&subject);
+        }
+        program_adapt(&subject, true);
+        program_add_evidence(&subject, &random);
+        assert_true(plan_runs_program(&subject));
+        assert_survives_text(&subject);
+        static const operation_id noticed[] = {OP_STOP,         OP_INTERRUPT, OP_POP_FRAME,
+                                               OP_EARLY_RETURN, OP_SET_LOCAL, OP_REDEFINE,
+                                               OP_RAW_WAIT};
+        for (size_t j = 0; j < G_N_ELEMENTS(noticed); j++) {
+            assert_false(plan_uses(&subject, noticed[j]));
+        }
+    }
 }
 
 TEST(generated_and_mutated_plans_are_valid_and_survive_their_text) {
@@ -157,6 +180,7 @@ TEST(pauses_go_where_they_have_been_tried_least_for_their_weight) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(plans_for_a_program_are_valid_and_hold_nothing_that_it_could_notice),
         cmocka_unit_test(generated_and_mutated_plans_are_valid_and_survive_their_text),
         cmocka_unit_test(one_state_gives_one_plan_and_so_does_its_seed),
         cmocka_unit_test(mixed_makes_every_operation),

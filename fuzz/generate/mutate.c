@@ -74,7 +74,7 @@ static void splice(composer *self, const plan *other) {
         if (step.thread < FIRST_CARRIER) {
             step.thread %= self->plan->worker_count;
             self->plan->workers[step.thread].behaviours |=
-                other->workers[donor->steps[i].thread].behaviours & ~DOES(SCENARIO);
+                BUILT_IN(other->workers[donor->steps[i].thread].behaviours);
         }
         compose_append(script, step);
     }

@@ -15,8 +15,9 @@ typedef struct {
     wide_set scopes;             // in which they sometimes do so
     event_set events;            // that it mostly switches and places steps in
     uint32_t flags;              // that its JVMs mostly have
-    uint32_t groups;     // of the invariants that it aims at, and that its report accounts for
-    wide_set essentials; // those without which a run of it proves nothing
+    uint32_t groups;        // of the invariants that it aims at, and that its report accounts for
+    wide_set essentials;    // those without which a run of it proves nothing
+    uint32_t needed_traits; // of every operation
     // One in this many JVMs or plans; 0 is none.
     uint8_t late_odds;
     uint8_t reserve_odds;

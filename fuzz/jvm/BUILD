@@ -14,7 +14,10 @@ cc_library(
 cc_library(
     name = "jvm",
     srcs = [
+        "agents.c",
+        "blame.c",
         "build.c",
+        "command.c",
         "ending.c",
         "ending.h",
         "hang.c",
@@ -22,6 +25,8 @@ cc_library(
         "jdk.c",
         "launch.c",
         "process.c",
+        "program.c",
+        "program.h",
         "runner.c",
         "silence.c",
         "stalls.c",
@@ -32,7 +37,10 @@ cc_library(
         "watchdog.h",
     ],
     hdrs = [
+        "agents.h",
+        "blame.h",
         "build.h",
+        "command.h",
         "jdk.h",
         "launch.h",
         "process.h",
@@ -50,6 +58,7 @@ cc_library(
         "//agents/probe:header",
         "//fuzz/base",
         "//fuzz/check",
+        "//fuzz/launcher",
         "//fuzz/plan",
         "//fuzz/symbols",
         "//fuzz/trace",

@@ -30,7 +30,7 @@ bool build_read(jdk_build *self, const char *java, GError **error) {
     g_autofree char *err = NULL;
     char *argv[] = {(char *)java, "-Xinternalversion", NULL};
     g_auto(GStrv) environment =
-        g_environ_setenv(launch_environment(), "_JAVA_LAUNCHER_DEBUG", "1", true);
+        g_environ_setenv(launch_environment(&(launch_extras){}), "_JAVA_LAUNCHER_DEBUG", "1", true);
     if (!g_spawn_sync(NULL, argv, environment, G_SPAWN_DEFAULT, NULL, NULL, &out, &err, NULL,
                       error)) {
         return false;

@@ -1,5 +1,6 @@
 #include "fuzz/jvm/ending.h"
 
+#include "fuzz/jvm/blame.h"
 #include "fuzz/jvm/startup.h"
 #include "fuzz/triage/crash.h"
 
@@ -33,6 +34,8 @@ void ending_forget(runner *self) {
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
         g_clear_pointer(texts[i], g_free);
     }
+    *death = (jvm_death){};
+    self->evidence.stuck_agent = NULL;
 }
 
 void ending_lack_symbols(runner *self, const char *stem, const char *place) {
@@ -58,7 +61,7 @@ static void note_poor_evidence(runner *self, const crash_report *crash) {
     }
 }
 
-static bool judge_crash(runner *self, const crash_report *crash, GError **error) {
+static bool judge_crash(runner *self, crash_report *crash, GError **error) {
     if (crash->external) {
         ending_judge_nothing(self);
         return true;
@@ -67,6 +70,7 @@ static bool judge_crash(runner *self, const crash_report *crash, GError **error)
         return fail_fault(error, "the harness's own %s crashed:\n%.6000s", crash->library,
                           self->death.crash_log);
     }
+    self->death.is_outside_vm = crash->library != NULL && !g_str_equal(crash->library, "libjvm.so");
     note_poor_evidence(self, crash);
     self->death.stack = g_strdup(crash->stack);
     self->evidence.crash_place = strchr(crash->signature, '/') + 1;
@@ -74,6 +78,15 @@ static bool judge_crash(runner *self, const crash_report *crash, GError **error)
     ending_judge(self, ENDING_CRASHED);
     self->evidence.crash_place = self->evidence.crash_summary = NULL;
     return true;
+}
+
+bool ending_give_up_traps(runner *self) {
+    bool may_be_so = (self->options.extras.agents != NULL || self->command != NULL) &&
+                     self->symbols != NULL && !atomic_exchange(&self->jdk->dies_of_traps, true);
+    if (may_be_so) {
+        jdk_skip(self->jdk, "pauses, because the agent or the program blocks SIGTRAP");
+    }
+    return may_be_so;
 }
 
 static bool judge_death_by_signal(runner *self, int signal_number, GError **error) {
@@ -88,7 +101,7 @@ static bool judge_death_by_signal(runner *self, int signal_number, GError **erro
     bool aborted =
         signal_number == SIGABRT &&
         g_regex_match_simple("corrupt|invalid|double free|smashing|Assertion", output, 0, 0);
-    if (signal_number == SIGTRAP) {
+    if (signal_number == SIGTRAP && !ending_give_up_traps(self) && !self->jdk->dies_of_traps) {
         return fail_fault(error,
                           "a JVM died at one of the harness's own pause points; try --pauses off");
     }
@@ -114,9 +127,16 @@ bool ending_judge_exit(runner *self, GError **error) {
     char *log = self->death.crash_log = process_crash_report(jvm);
     crash_report crash = {0};
     if (log != NULL && crash_parse_with_symbols(log, strlen(log), jvm->shared->libjvm, &crash)) {
+        self->death.passes_agent = blame_crash(self, &crash);
         bool judged = judge_crash(self, &crash, error);
         crash_report_clear(&crash);
         return judged;
+    }
+    if (jvm->in_program) {
+        ending_judge_nothing(self);
+        self->jvm_is_spent =
+            jvm->is_crashing; // otherwise the command goes on, and has its own result
+        return true;
     }
     if (jvm->exit_status < 0) {
         return judge_death_by_signal(self, -jvm->exit_status, error);
@@ -131,11 +151,11 @@ bool ending_judge_exit(runner *self, GError **error) {
         return true;
     }
     g_autofree char *output = process_output(jvm, 0);
-    return self->options.extras.scenario_jar != NULL
-               ? fail_usage(
-                     error,
-                     "the JVM exited with status %d; a scenario must not exit. It said:\n%.2000s",
-                     jvm->exit_status, output)
+    return self->options.extras.scenario_path != NULL || self->options.extras.agents != NULL
+               ? fail_usage(error,
+                            "the JVM exited with status %d; a scenario or an agent must not exit. "
+                            "It said:\n%.2000s",
+                            jvm->exit_status, output)
                : fail_fault(error, "the JVM exited with status %d in a trial. It said:\n%.4000s",
                             jvm->exit_status, output);
 }

@@ -17,3 +17,7 @@ void ending_lack_symbols(runner *self, const char *stem, const char *place);
 
 // For a JVM that has ended or is crashing. Fails for the user's fault or the harness's.
 bool ending_judge_exit(runner *self, GError **error);
+
+// For a JVM that a trap may have killed: if it ran the user's code with traps, there will be no
+// more.
+bool ending_give_up_traps(runner *self);

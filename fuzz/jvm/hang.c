@@ -1,6 +1,9 @@
 #include "fuzz/jvm/hang.h"
 
+#include "fuzz/jvm/agents.h"
+#include "fuzz/jvm/blame.h"
 #include "fuzz/jvm/ending.h"
+#include "fuzz/jvm/threads.h"
 #include "fuzz/symbols/stacks.h"
 #include "fuzz/triage/hang.h"
 
@@ -73,6 +76,14 @@ static const native_stack *stack_of_hang(const runner *self, const violation *ha
     return NULL;
 }
 
+static char *lines_of(const native_stack *stack) {
+    GString *lines = g_string_new(NULL);
+    for (guint i = 0; i < stack->functions->len; i++) {
+        g_string_append_printf(lines, "%s\n", (const char *)stack->functions->pdata[i]);
+    }
+    return g_string_free(lines, false);
+}
+
 // Many calls can be stuck behind one cause, so the place in the VM names a hang better than the
 // call. A stall and a deadlock can share that name, and only the whole `place` tells them apart.
 static void name_hang_by_stack(runner *self, violation *hang, const native_stack *stack,
@@ -81,16 +92,14 @@ static void name_hang_by_stack(runner *self, violation *hang, const native_stack
         TELLING_FRAMES = 6 // the innermost few only wait, and the outer ones vary with the call
     };
     g_autoptr(GString) innermost = g_string_new(NULL);
-    GString *lines = g_string_new(NULL);
     for (guint i = 0, in_vm = 0; i < stack->functions->len; i++) {
         const char *function = stack->functions->pdata[i];
-        g_string_append_printf(lines, "%s\n", function);
         if (g_str_has_prefix(function, "libjvm.so+") && in_vm++ < TELLING_FRAMES) {
             g_string_append(innermost, function);
         }
     }
-    g_string_append(place, lines->str);
-    self->death.stack = g_string_free(lines, false);
+    self->death.stack = lines_of(stack);
+    g_string_append(place, self->death.stack);
     g_autofree char *signature =
         hang_signature((const char *const *)stack->functions->pdata, stack->functions->len);
     if (lacks_names(stack)) {
@@ -134,17 +143,68 @@ void hang_sighting_clear(hang_sighting *self) {
     g_free(self->place);
 }
 
+// What the JVM prints for SIGQUIT. Free it.
+static char *dump_java_threads(const runner *self) {
+    enum {
+        BEATS_TO_DUMP = 30
+    };
+    off_t before = process_output_size(self->jvm);
+    process_signal(self->jvm, SIGQUIT);
+    char *dump = NULL;
+    // Deadlocks are listed just after the line that is awaited.
+    for (unsigned beats = 0, beats_after = 0; beats < BEATS_TO_DUMP && beats_after < 2; beats++) {
+        g_usleep(BEAT_MILLISECONDS * G_TIME_SPAN_MILLISECOND);
+        g_free(dump);
+        dump = process_output(self->jvm, before);
+        beats_after += strstr(dump, "JNI global ref") != NULL;
+    }
+    return dump;
+}
+
+// Sets the evidence's stuck agent. Returns the stack that waits in it, if it is a native one.
+static const native_stack *find_stuck_agent(runner *self, const GPtrArray *stacks) {
+    const char *file = NULL;
+    const native_stack *waiting = blame_waiting_thread(self, stacks, &file);
+    if (waiting != NULL) {
+        int64_t turns = threads_times(self->jvm->pid, waiting->tid).turns;
+        g_usleep(5 * BEAT_MILLISECONDS * G_TIME_SPAN_MILLISECOND);
+        bool sleeps = threads_state(self->jvm->pid, waiting->tid) == 'S' &&
+                      threads_times(self->jvm->pid, waiting->tid).turns == turns;
+        self->evidence.stuck_agent = sleeps ? file : NULL;
+        return sleeps ? waiting : NULL;
+    }
+    // Built-in workers never deadlock on Java's locks.
+    for (char **agent = self->options.extras.agents; *agent != NULL && !self->jvm->in_program;
+         agent++) {
+        g_autofree char *dump = agents_is_jar(*agent) && self->options.extras.scenario_path == NULL
+                                    ? dump_java_threads(self)
+                                    : NULL;
+        if (dump != NULL && strstr(dump, "Java-level deadlock") != NULL) {
+            self->evidence.stuck_agent = agents_file(*agent);
+            break;
+        }
+    }
+    return NULL;
+}
+
+static GPtrArray *take_stacks(const runner *self) {
+    return stacks_of_process(self->jvm->pid, self->jvm->shared->snapshots);
+}
+
 hang_sighting hang_judge(runner *self, const GArray *pollers) {
     ending_forget(self);
+    g_autoptr(GPtrArray) stacks = self->options.extras.agents == NULL ? NULL : take_stacks(self);
+    const native_stack *stack = stacks == NULL ? NULL : find_stuck_agent(self, stacks);
     ending_judge(self, ENDING_HUNG);
     violation *hang = violation_by_silence(&self->verdict);
     if (hang == NULL) {
         return (hang_sighting){0};
     }
     GString *place = g_string_new(hang->signature);
-    g_autoptr(GPtrArray) stacks = stacks_of_process(self->jvm->pid, self->jvm->shared->snapshots);
-    const native_stack *stack = stack_of_hang(self, hang, stacks);
-    if (stack != NULL) {
+    stacks = stacks != NULL ? stacks : take_stacks(self);
+    if (self->evidence.stuck_agent != NULL) {
+        self->death.stack = stack == NULL ? NULL : lines_of(stack);
+    } else if ((stack = stack_of_hang(self, hang, stacks)) != NULL) {
         name_hang_by_stack(self, hang, stack, place);
     }
     GString *text = g_string_new("Native stacks:\n\n");
@@ -155,19 +215,7 @@ hang_sighting hang_judge(runner *self, const GArray *pollers) {
 }
 
 void hang_add_java_stacks(runner *self) {
-    enum {
-        BEATS_TO_DUMP = 30
-    };
-    off_t before = process_output_size(self->jvm);
-    process_signal(self->jvm, SIGQUIT);
-    g_autofree char *dump = NULL;
-    for (unsigned beats = 0;
-         beats < BEATS_TO_DUMP && (dump == NULL || strstr(dump, "JNI global ref") == NULL);
-         beats++) {
-        g_usleep(BEAT_MILLISECONDS * G_TIME_SPAN_MILLISECOND);
-        g_free(dump);
-        dump = process_output(self->jvm, before);
-    }
+    g_autofree char *dump = dump_java_threads(self);
     g_autofree char *native = self->death.all_stacks;
     g_autofree char *printed = process_output(self->jvm, self->output_before_trial);
     self->death.all_stacks =

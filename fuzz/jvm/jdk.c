@@ -1,5 +1,6 @@
 #include "fuzz/jvm/jdk.h"
 
+#include "fuzz/jvm/agents.h"
 #include "fuzz/plan/edit.h"
 #include "fuzz/plan/names.h"
 #include "fuzz/plan/tables.h"
@@ -139,6 +140,33 @@ void jdk_skip(jdk *self, const char *format, ...) {
     g_mutex_unlock(&self->lock);
 }
 
+static char *users_of(capability_set capability) {
+    GString *text = g_string_new(NULL);
+    for (unsigned i = 0; i < OP_COUNT + EVENT_COUNT; i++) {
+        if (capability & (i < OP_COUNT ? operation_rows[i].capabilities
+                                       : event_rows[i - OP_COUNT].capabilities)) {
+            g_string_append_printf(text, " %s",
+                                   i < OP_COUNT ? operation_names[i] : event_names[i - OP_COUNT]);
+        }
+    }
+    return g_string_free(text, false);
+}
+
+void jdk_lack_capabilities(jdk *self, capability_set lacking) {
+    capability_set foreign = jdk_foreign_capabilities(self);
+    for (lacking &= ~self->refused_capabilities; lacking != 0; lacking &= lacking - 1) {
+        unsigned index = first_member(lacking);
+        if (foreign & bit(index)) {
+            jdk_skip(self, "capability %s", capability_names[index]);
+            continue;
+        }
+        g_autofree char *users = users_of(bit(index));
+        jdk_skip(self, "capability %s (another agent holds it, so nothing is judged of:%s)",
+                 capability_names[index], users);
+        self->refused_capabilities |= bit(index);
+    }
+}
+
 void jdk_adapt_settings(jdk *self, jvm_settings *settings) {
     g_mutex_lock(&self->lock);
     bool lacks_mode = self->refused_modes & bit(settings->mode);
@@ -248,7 +276,14 @@ char *jdk_cannot_run(jdk *self, const plan *wanted) {
 vm_symbols *jdk_symbols(jdk *self, const char *libjvm) {
     g_mutex_lock(&self->lock);
     if (self->symbols == NULL) {
-        self->symbols = symbols_open(libjvm);
+        vm_symbols *opened = symbols_open(libjvm);
+        for (char **agent = self->agents; agent != NULL && *agent != NULL; agent++) {
+            g_autofree char *path = agents_path(*agent);
+            if (*path == '/' && !agents_is_jar(*agent)) {
+                symbols_add_agent(opened, path);
+            }
+        }
+        self->symbols = opened;
     }
     g_mutex_unlock(&self->lock);
     return self->symbols;

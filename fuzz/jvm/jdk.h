@@ -17,7 +17,8 @@ typedef struct {
     char *version_text;
     jdk_build build;
     bool is_baseline;
-    char *id; // read it with jdk_id
+    char **agents; // under test, whose functions join its symbols; may be NULL
+    char *id;      // read it with jdk_id
 
     // Learnt from its JVMs.
     GMutex lock;
@@ -26,6 +27,8 @@ typedef struct {
     uint32_t refused_flags;                      // bits of jvm_flag
     _Atomic capability_set refused_capabilities; // that its release has, as CAN bits
     atomic_bool reports_to_file;                 // it cannot print its crash reports
+    atomic_bool dies_of_traps;                   // the user's code blocks SIGTRAP
+    atomic_bool command_has_passed;
     int64_t fastest_start;
     GPtrArray *skipped; // what it lacks, in words
     vm_symbols *symbols;
@@ -53,6 +56,9 @@ capability_set jdk_foreign_capabilities(const jdk *self);
 
 // Notes something that runs on this JDK must do without.
 void jdk_skip(jdk *self, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+// Notes that a JVM has refused these.
+void jdk_lack_capabilities(jdk *self, capability_set lacking);
 
 // Replaces the settings that this JDK lacks by ones that it has.
 void jdk_adapt_settings(jdk *self, jvm_settings *settings);

@@ -2,6 +2,9 @@
 
 #include "agents/probe/probe.h"
 #include "fuzz/base/resources.h"
+#include "fuzz/jvm/agents.h"
+#include "fuzz/jvm/janitor.h"
+#include "fuzz/launcher/listener.h"
 #include "fuzz/plan/names.h"
 #include "fuzz/plan/tables.h"
 
@@ -34,6 +37,12 @@ static bool user_chose_collector(const launch_extras *extras) {
     return false;
 }
 
+static void add_users_flags(GPtrArray *words, const launch_extras *extras) {
+    for (char **word = extras->jvm_arguments; word != NULL && *word != NULL; word++) {
+        add(words, "%s", *word);
+    }
+}
+
 GPtrArray *launch_flags(const jdk *target, const jvm_settings *settings,
                         const launch_extras *extras) {
     GPtrArray *words = g_ptr_array_new_with_free_func(g_free);
@@ -60,10 +69,35 @@ GPtrArray *launch_flags(const jdk *target, const jvm_settings *settings,
             add(words, "-XX:+EnableDynamicAgentLoading");
         }
     }
-    for (char **word = extras->jvm_arguments; word != NULL && *word != NULL; word++) {
-        add(words, "%s", *word);
-    }
+    add_users_flags(words, extras);
     return words;
+}
+
+GPtrArray *launch_program_flags(const jdk *target, const jvm_settings *settings,
+                                const launch_extras *extras) {
+    GPtrArray *words = g_ptr_array_new_with_free_func(g_free);
+    if (settings->flags & bit(FLAG_ATTACH_LISTENER)) {
+        add(words, "%s", flag_names[FLAG_ATTACH_LISTENER]);
+        if (jdk_has_virtual_threads(target)) {
+            add(words, "-XX:+EnableDynamicAgentLoading");
+        }
+    }
+    add_users_flags(words, extras);
+    return words;
+}
+
+// Before the controller, so that they get the capabilities that only one environment may have.
+static void add_agents(GPtrArray *words, const launch_extras *extras) {
+    for (char **agent = extras->agents; agent != NULL && *agent != NULL; agent++) {
+        g_ptr_array_add(words, agents_flag(*agent));
+    }
+}
+
+// The JVM would expand a percent sign.
+static void add_error_file(GPtrArray *words, const char *path, const char *ending) {
+    g_autoptr(GString) literal = g_string_new(path);
+    g_string_replace(literal, "%", "%%", 0);
+    add(words, "-XX:ErrorFile=%s%s", literal->str, ending);
 }
 
 GStrv launch_command(const jdk *target, const jvm_settings *settings, const launch_extras *extras,
@@ -73,7 +107,7 @@ GStrv launch_command(const jdk *target, const jvm_settings *settings, const laun
     g_autofree char *probe = resource_path("libjvmti_fuzz_failing_probe.so");
     GPtrArray *words = g_ptr_array_new_with_free_func(g_free);
     add(words, "%s", target->java);
-    add(words, extras->scenario_jar == NULL ? "-Xmx192m" : "-Xmx512m");
+    add(words, extras->scenario_path == NULL ? "-Xmx192m" : "-Xmx512m");
     // ZGC commits its initial heap page by page, which would take most of a JVM's life.
     if (settings->collector == COLLECTOR_Z && !user_chose_collector(extras)) {
         add(words, "-Xms16m");
@@ -83,9 +117,7 @@ GStrv launch_command(const jdk *target, const jvm_settings *settings, const laun
     if (!target->reports_to_file) {
         add(words, "-XX:+" REPORT_TO_OUTPUT);
     }
-    g_autoptr(GString) literal = g_string_new(error_file);
-    g_string_replace(literal, "%", "%%", 0);
-    add(words, "-XX:ErrorFile=%s", literal->str);
+    add_error_file(words, error_file, "");
     // Has it name the threads that hold a safepoint up, in time for the judging of a hang.
     add(words, "-XX:+SafepointTimeout");
     add(words, "-XX:SafepointTimeoutDelay=500");
@@ -94,12 +126,14 @@ GStrv launch_command(const jdk *target, const jvm_settings *settings, const laun
     }
     // On the boot class path, resolving a class runs no Java code, in which a stop could land.
     add(words, "-Xbootclasspath/a:%s", jar);
-    if (extras->scenario_jar != NULL) {
-        add(words, "-Djava.class.path=%s", extras->scenario_jar);
+    if (extras->scenario_path != NULL) {
+        add(words, "-cp");
+        add(words, "%s", extras->scenario_path);
         add(words, "-Djvmtifuzz.scenario=%s", extras->scenario_class);
     }
     g_ptr_array_extend_and_steal(words, launch_flags(target, settings, extras));
     if (settings->load != LOAD_LATE) {
+        add_agents(words, extras);
         add(words, "-agentpath:%s", controller);
     }
     if (settings->load == LOAD_FAILING) {
@@ -140,10 +174,52 @@ bool launch_check(const plan *first, GError **error) {
                              "make it writable, or run a target other than attach and mixed");
 }
 
-GStrv launch_environment(void) {
+// A library that the user preloads, such as ASan's, may be an allocator too. The loader's list has
+// no quotes, and a link keeps a space in the prefix out of it.
+static GStrv environment_for_agents(const launch_extras *extras) {
+    g_autoptr(GString) guarded = g_string_new("\n");
+    for (char **agent = extras->agents; agent != NULL && *agent != NULL; agent++) {
+        g_autofree char *path = agents_path(*agent);
+        g_string_append_printf(guarded, *path == '/' && !agents_is_jar(path) ? "%s\n" : "%.0s",
+                               path);
+    }
+    if (guarded->len == 1 || g_getenv("LD_PRELOAD") != NULL ||
+        strpbrk(janitor_folder(), " :") != NULL) {
+        return g_get_environ();
+    }
+    g_autofree char *guard = resource_path("libheap_guard.so");
+    g_autofree char *link = g_build_filename(janitor_folder(), "libheap_guard.so", NULL);
+    (void)!symlink(guard, link);
+    return g_environ_setenv(g_environ_setenv(g_get_environ(), "LD_PRELOAD", link, true),
+                            "JVMTI_FUZZ_GUARDED", guarded->str, true);
+}
+
+GStrv launch_command_environment(const jdk *target, const jvm_settings *settings,
+                                 const launch_extras *extras, const char *folder) {
+    g_autofree char *controller = resource_path("libjvmti_fuzz.so");
+    g_autoptr(GPtrArray) words = g_ptr_array_new_with_free_func(g_free);
+    add_agents(words, extras);
+    add(words, "-agentpath:%s=%s", controller, folder);
+    add_error_file(words, folder, "/%p.log");
+    if (target != NULL) {
+        g_ptr_array_extend_and_steal(words, launch_program_flags(target, settings, extras));
+    }
+    g_ptr_array_add(words, NULL);
+    GStrv environment =
+        listener_environment(environment_for_agents(extras), (const char *const *)words->pdata);
+    if (target == NULL || !extras->chooses_jdk) {
+        return environment;
+    }
+    g_autofree char *home = g_canonicalize_filename("../..", target->java);
+    g_autofree char *path = g_strconcat(home, "/bin:", g_getenv("PATH"), NULL);
+    return g_environ_setenv(g_environ_setenv(environment, "PATH", path, true), "JAVA_HOME", home,
+                            true);
+}
+
+GStrv launch_environment(const launch_extras *extras) {
     static const char *const hidden[] = {"JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS",
                                          "CLASSPATH"};
-    GStrv environment = g_get_environ();
+    GStrv environment = environment_for_agents(extras);
     for (size_t i = 0; i < G_N_ELEMENTS(hidden); i++) {
         environment = g_environ_unsetenv(environment, hidden[i]);
     }

@@ -1,5 +1,6 @@
 #include "fuzz/jvm/process.h"
 
+#include "fuzz/jvm/agents.h"
 #include "fuzz/jvm/janitor.h"
 #include "fuzz/jvm/threads.h"
 
@@ -41,30 +42,35 @@ static void prepare_child(gpointer parent) {
     (void)signal(SIGQUIT, SIG_DFL);
 }
 
-static bool open_channel(jvm_process *self, int childs_ends[2], GError **error) {
-    int sockets[2] = {-1, -1};
-    childs_ends[0] = memfd_create("jvmti-fuzz channel", MFD_CLOEXEC);
-    self->output = memfd_create("jvmti-fuzz output", MFD_CLOEXEC);
-    bool opened = childs_ends[0] >= 0 && self->output >= 0 &&
-                  ftruncate(childs_ends[0], sizeof(channel)) == 0 &&
-                  fcntl(self->output, F_SETFL, O_APPEND) == 0 &&
-                  socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) == 0;
-    self->socket = sockets[0];
-    childs_ends[1] = sockets[1];
+// Returns the memory's descriptor, which is of no use unless `shared` is set.
+static int open_channel(jvm_process *self, const plan *first, const launch_extras *extras,
+                        GError **error) {
+    int descriptor = memfd_create("jvmti-fuzz channel", MFD_CLOEXEC);
     void *memory =
-        opened ? mmap(NULL, sizeof(channel), PROT_READ | PROT_WRITE, MAP_SHARED, childs_ends[0], 0)
-               : MAP_FAILED;
-    self->shared = memory == MAP_FAILED ? NULL : memory;
-    if (self->shared == NULL) {
+        descriptor >= 0 && self->output >= 0 && ftruncate(descriptor, sizeof(channel)) == 0
+            ? mmap(NULL, sizeof(channel), PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0)
+            : MAP_FAILED;
+    if (memory == MAP_FAILED) {
         fail_fault(error, "cannot make a channel to a JVM: %s", g_strerror(errno));
+        return descriptor;
     }
-    return self->shared != NULL;
+    self->shared = memory;
+    self->shared->plan = *first;
+    agents_announce(extras->agents, self->shared);
+    trace_restart(&self->shared->trace);
+    return descriptor;
 }
 
-static bool spawn(jvm_process *self, GStrv command, const char *folder, const int childs_ends[2],
-                  GError **error) {
+int process_open_output(void) {
+    int output = memfd_create("jvmti-fuzz output", MFD_CLOEXEC);
+    fcntl(output, F_SETFL, O_APPEND);
+    return output;
+}
+
+static bool spawn(jvm_process *self, GStrv command, const launch_extras *extras, const char *folder,
+                  const int childs_ends[2], GError **error) {
     static const int numbers[] = {CHANNEL_MEMORY_FD, CHANNEL_SOCKET_FD};
-    g_auto(GStrv) environment = launch_environment();
+    g_auto(GStrv) environment = launch_environment(extras);
     return g_spawn_async_with_pipes_and_fds(
         folder, (const char *const *)command, (const char *const *)environment,
         G_SPAWN_DO_NOT_REAP_CHILD, prepare_child, GINT_TO_POINTER(getpid()), -1, self->output,
@@ -77,14 +83,13 @@ jvm_process *process_start(const jdk *target, const plan *first, const launch_ex
     static atomic_uint serial;
     jvm_process *self = g_new0(jvm_process, 1);
     self->error_file = g_strdup_printf("%s/hs_err_%u.log", janitor_folder(), serial++);
-    int childs_ends[2];
-    bool started = open_channel(self, childs_ends, error);
-    if (started) {
-        self->shared->plan = *first;
-        trace_restart(&self->shared->trace);
-        g_auto(GStrv) command = launch_command(target, &first->jvm, extras, self->error_file);
-        started = spawn(self, command, folder, childs_ends, error);
-    }
+    int sockets[2] = {-1, -1};
+    bool is_connected = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) == 0;
+    self->socket = sockets[0];
+    self->output = is_connected ? process_open_output() : -1;
+    int childs_ends[2] = {open_channel(self, first, extras, error), sockets[1]};
+    g_auto(GStrv) command = launch_command(target, &first->jvm, extras, self->error_file);
+    bool started = self->shared != NULL && spawn(self, command, extras, folder, childs_ends, error);
     close(childs_ends[0]);
     close(childs_ends[1]);
     if (!started) {
@@ -94,8 +99,47 @@ jvm_process *process_start(const jdk *target, const plan *first, const launch_ex
     return self;
 }
 
+static void send_descriptor(int socket, int descriptor) {
+    alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof descriptor)] = {};
+    struct msghdr message = {.msg_iov = &(struct iovec){"", 1},
+                             .msg_iovlen = 1,
+                             .msg_control = control,
+                             .msg_controllen = sizeof control};
+    struct cmsghdr *header = CMSG_FIRSTHDR(&message);
+    *header = (struct cmsghdr){
+        .cmsg_len = CMSG_LEN(sizeof descriptor), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS};
+    memcpy(CMSG_DATA(header), &descriptor, sizeof descriptor);
+    sendmsg(socket, &message, MSG_NOSIGNAL);
+}
+
+jvm_process *process_admit(pid_t pid, int socket, const plan *first, const launch_extras *extras,
+                           const char *folder, int output, GError **error) {
+    jvm_process *self = g_new(jvm_process, 1);
+    *self = (jvm_process){.pid = pid,
+                          .in_program = true,
+                          .ended = socket < 0,
+                          .socket = socket,
+                          .output = fcntl(output, F_DUPFD_CLOEXEC, 0),
+                          .error_file = g_strdup_printf("%s/%d.log", folder, pid)};
+    int memory = open_channel(self, first, extras, error);
+    if (self->shared == NULL) {
+        self->ended = true;
+        g_clear_pointer(&self, process_free);
+    } else if (socket >= 0) {
+        janitor_watch_jvm(pid);
+        send_descriptor(socket, memory);
+    }
+    close(memory);
+    return self;
+}
+
 // Until it is reaped, its id names it and its group and no other.
 static void reap(jvm_process *self) {
+    if (self->in_program) {
+        janitor_sweep_jvm(self->pid);
+        self->ended = true;
+        return;
+    }
     siginfo_t end = {0};
     TEMP_FAILURE_RETRY(waitid(P_PID, (id_t)self->pid, &end, WEXITED | WNOWAIT));
     kill(-self->pid, SIGKILL);
@@ -107,7 +151,9 @@ static void reap(jvm_process *self) {
 
 void process_free(jvm_process *self) {
     if (!self->ended) {
-        process_signal(self, SIGKILL);
+        if (!self->in_program) {
+            process_signal(self, SIGKILL);
+        }
         reap(self);
     }
     if (self->shared != NULL) {
@@ -126,7 +172,8 @@ void process_give_turn(jvm_process *self) {
 
 static bool has_exited(const jvm_process *self) {
     siginfo_t end = {0};
-    return waitid(P_PID, (id_t)self->pid, &end, WEXITED | WNOWAIT | WNOHANG) == 0 &&
+    return !self->in_program &&
+           waitid(P_PID, (id_t)self->pid, &end, WEXITED | WNOWAIT | WNOHANG) == 0 &&
            end.si_pid != 0 && end.si_code != CLD_TRAPPED;
 }
 
@@ -170,10 +217,22 @@ static char *read_output(const jvm_process *self, off_t start, off_t end) {
     return g_utf8_make_valid(bytes, MAX(length, 0));
 }
 
+// A JVM that prints without end must not fill the memory.
+void process_trim_output(const jvm_process *self, off_t offset) {
+    if (offset > MAX_OUTPUT) {
+        fallocate(self->output, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, 0, offset - MAX_OUTPUT);
+    }
+}
+
 bool process_is_crashing(jvm_process *self) {
     static const char *const headers[] = {"# A fatal error has been detected",
                                           "# There is insufficient memory"};
     off_t size = process_output_size(self);
+    // The command's output is that of all its processes.
+    if (self->in_program && !self->is_crashing) {
+        self->is_crashing = access(self->error_file, F_OK) == 0;
+        self->output_seen = size;
+    }
     if (self->is_crashing || size == self->output_seen) {
         return self->is_crashing;
     }
@@ -187,11 +246,7 @@ bool process_is_crashing(jvm_process *self) {
     }
     self->is_crashing = report != NULL;
     self->output_seen = report != NULL ? start + (report - news) : size;
-    // A JVM that prints without end must not fill the memory.
-    if (self->output_seen > MAX_OUTPUT) {
-        fallocate(self->output, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, 0,
-                  self->output_seen - MAX_OUTPUT);
-    }
+    process_trim_output(self, self->output_seen);
     return self->is_crashing;
 }
 
@@ -200,7 +255,7 @@ bool process_is_crashing(jvm_process *self) {
 char *process_crash_report(jvm_process *self) {
     g_autofree char *text = NULL;
     if (g_file_get_contents(self->error_file, &text, NULL, NULL) &&
-        strstr(text, "Native frames:") != NULL) {
+        (self->in_program || strstr(text, "Native frames:") != NULL)) {
         return g_steal_pointer(&text);
     }
     return process_is_crashing(self)

@@ -2,9 +2,9 @@
 
 #include "fuzz/base/duration.h"
 #include "fuzz/jvm/ending.h"
+#include "fuzz/jvm/program.h"
 #include "fuzz/jvm/startup.h"
 #include "fuzz/jvm/watchdog.h"
-#include "fuzz/plan/names.h"
 #include "fuzz/plan/random.h"
 #include "fuzz/plan/tables.h"
 
@@ -19,7 +19,7 @@ runner *runner_new(jdk *target, const runner_options *options, uint64_t seed) {
 }
 
 void runner_free(runner *self) {
-    g_clear_pointer(&self->jvm, process_free);
+    runner_release(self);
     ending_forget(self);
     g_free(self);
 }
@@ -29,6 +29,8 @@ void runner_retire(runner *self) {
 }
 
 void runner_release(runner *self) {
+    self->jvm = self->command == NULL ? self->jvm : NULL;
+    g_clear_pointer(&self->command, command_free);
     g_clear_pointer(&self->jvm, process_free);
 }
 
@@ -68,15 +70,17 @@ uint64_t runner_pauses_reached(const runner *self) {
 // Symbols are read only when first needed, since a run's first finding may need none.
 static void fill_pause_table(runner *self, uint32_t watch) {
     channel *shared = self->jvm->shared;
-    self->watched = false;
     uint32_t pause_count = self->options.pauses ? self->plan.pause_count : 0;
     watch = self->options.watches_all && !watch_logs_calls(watch) ? WATCH_ALWAYS
             : self->options.watches                               ? watch
                                                                   : WATCH_OFF;
-    if (self->symbols == NULL && pause_count == 0 && watch == WATCH_OFF) {
+    pause_count = self->jdk->dies_of_traps ? 0 : pause_count;
+    watch = self->jdk->dies_of_traps ? WATCH_OFF : watch;
+    if (!self->jvm->has_symbols && pause_count == 0 && watch == WATCH_OFF) {
         return;
     }
-    if (self->symbols == NULL) {
+    if (!self->jvm->has_symbols) {
+        self->jvm->has_symbols = true;
         self->symbols = jdk_symbols(self->jdk, shared->libjvm);
         symbols_prepare_table(self->symbols, &shared->pauses);
     }
@@ -95,13 +99,24 @@ static void note_lacking_capabilities(runner *self) {
     // A controller that attaches late is refused much that its JDK has.
     capability_set lacking =
         self->plan.jvm.load == LOAD_LATE ? 0 : self->jvm->shared->capabilities_lacking;
-    lacking &= self->plan.jvm.capabilities;
-    self->jdk->refused_capabilities |= lacking & ~jdk_foreign_capabilities(self->jdk);
-    for (unsigned i = 0; lacking != 0 && i < CAPABILITY_COUNT; i++) {
-        if (lacking & bit(i)) {
-            jdk_skip(self->jdk, "capability %s", capability_names[i]);
-        }
+    jdk_lack_capabilities(self->jdk, lacking & self->plan.jvm.capabilities);
+}
+
+// Sets `is_judged` where there is a verdict already, and no trial is to follow.
+static bool get_jvm(runner *self, bool keeps_settings, bool *is_judged, GError **error) {
+    bool in_program = plan_runs_program(&self->plan);
+    if (self->jvm_is_spent || !keeps_settings || in_program != (self->command != NULL)) {
+        runner_release(self);
     }
+    self->jvm_is_spent = false;
+    if (in_program) {
+        return program_choose_jvm(self, is_judged, error);
+    }
+    if (self->jvm == NULL && !startup_launch(self, error)) {
+        return false;
+    }
+    *is_judged = self->jvm->ended || self->plan.jvm.load == LOAD_FAILING;
+    return !*is_judged || watchdog_judge_launch(self, error);
 }
 
 static bool run_trial(runner *self, const plan *wanted, uint32_t watch, GError **error) {
@@ -110,19 +125,15 @@ static bool run_trial(runner *self, const plan *wanted, uint32_t watch, GError *
     jdk_adapt_plan(self->jdk, &self->plan);
     ending_forget(self);
     self->unplaced = 0;
-    if (self->jvm == NULL || self->jvm_is_spent ||
-        memcmp(&running, &self->plan.jvm, sizeof running) != 0) {
-        self->jvm_is_spent = false;
-        self->symbols = NULL;
-        self->watched = false;
-        if (!startup_launch(self, error)) {
-            return false;
-        }
-        if (self->jvm->ended || self->plan.jvm.load == LOAD_FAILING) {
-            return watchdog_judge_launch(self, error);
-        }
-        note_lacking_capabilities(self);
+    self->watched = false;
+    bool is_judged = false;
+    if (!get_jvm(self, memcmp(&running, &self->plan.jvm, sizeof running) == 0, &is_judged, error)) {
+        return false;
     }
+    if (is_judged) {
+        return true;
+    }
+    note_lacking_capabilities(self);
     channel *shared = self->jvm->shared;
     shared->plan = self->plan;
     shared->time_limit = self->time_limit;
@@ -131,8 +142,10 @@ static bool run_trial(runner *self, const plan *wanted, uint32_t watch, GError *
     shared->calls.count = 0;
     fill_pause_table(self, watch);
     self->output_before_trial = process_output_size(self->jvm);
+    int64_t start = monotonic_now();
     process_give_turn(self->jvm);
     bool judged = watchdog_see_through(self, error);
+    program_rest(self, monotonic_now() - start);
     self->jvm_is_spent |= shared->spent;
     return judged;
 }

@@ -1,9 +1,10 @@
 // Runs plans, one trial at a time, in a JVM that it keeps warm, and has each trial judged. It
-// replaces the JVM when the settings change, and after a crash, a hang or a spoilt trial.
+// replaces the JVM when the settings change, and after a crash, a hang or a spoilt trial. For a
+// plan with does=program, one run of the user's command takes the place of that JVM.
 #pragma once
 
 #include "fuzz/check/check.h"
-#include "fuzz/jvm/process.h"
+#include "fuzz/jvm/command.h"
 
 typedef struct {
     launch_extras extras;
@@ -18,7 +19,9 @@ typedef struct {
 typedef struct {
     char *crash_log;
     char *all_stacks;
-    char *stack; // of the thread at fault, one function a line
+    char *stack;        // of the thread at fault, one function a line
+    bool passes_agent;  // an agent under test is on that stack
+    bool is_outside_vm; // the fault lies in another library
 
     // Only where the evidence is too poor for a whole signature:
     char *missing; // what is, and how to get it
@@ -39,7 +42,12 @@ typedef struct {
     jvm_process *jvm; // stays, with its trace, until the next trial, even if it is of no more use
     bool jvm_is_spent;
     int64_t ready_at;
-    vm_symbols *symbols; // once this JVM's pause table has been prepared
+    vm_symbols *symbols; // once a pause table has been prepared
+
+    user_command *command;    // or NULL; it then owns the JVM
+    bool has_virtual_threads; // one of its JVMs has started some
+    unsigned turns;
+    int64_t rest_until;
 
     // Of the last trial.
     int64_t age;  // of the JVM, before it

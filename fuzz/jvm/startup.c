@@ -92,6 +92,12 @@ static bool blame_refusal(runner *self, bool reported_to_file, GError **error) {
         }
     }
     g_autofree char *output = process_output(self->jvm, 0);
+    if (self->options.extras.agents != NULL) {
+        return fail_usage(error,
+                          "JDK %s does not start with this --agent; check its path and options. It "
+                          "said:\n%.2000s",
+                          self->jdk->version_text, g_strstrip(output));
+    }
     char **arguments = self->options.extras.jvm_arguments;
     g_autofree char *given = arguments == NULL ? NULL : g_strjoinv(" ", arguments);
     return fail_usage(

@@ -60,6 +60,9 @@ enum {
     X(JOIN, join, Join, USES_LIBRARY | EATS_INTERRUPT, "joins a worker for 1 ms")                  \
     X(SCENARIO, scenario, Scenario, USES_LIBRARY | AWAITS_WORKER | EATS_INTERRUPT,                 \
       "runs the Runnable that --scenario names")                                                   \
+    X(PROGRAM, program, Program,                                                                   \
+      USES_LIBRARY | USES_MONITOR | USES_LOCK | CALLS_BACK | AWAITS_WORKER | EATS_INTERRUPT,       \
+      "is one of the threads of the command that follows --")                                      \
     X(IN_LOCK, in_lock, InLock, IS_SCOPE | USES_LOCK, "holds a second monitor")                    \
     X(IN_SYNCHRONIZED, in_synchronized, InSynchronized, IS_SCOPE | USES_LOCK,                      \
       "holds a third, in a synchronized method")                                                   \
@@ -80,6 +83,7 @@ typedef enum {
 #undef AS_ENUM
 
 #define DOES(ID) MEMBER(BEHAVIOUR_##ID)
-#define ALL_SCOPES (DOES(COUNT) - (DOES(SCENARIO) << 1))
+#define ALL_SCOPES (DOES(COUNT) - (DOES(PROGRAM) << 1))
+#define BUILT_IN(behaviours) ((behaviours) & ~(DOES(SCENARIO) | DOES(PROGRAM)))
 
 static_assert((int)BEHAVIOUR_COUNT < (int)WIDE_SET_SIZE, "a worker has a set of behaviours");

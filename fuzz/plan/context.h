@@ -12,7 +12,7 @@
 #define CIRCUMSTANCES(X)                                                                           \
     X(PLATFORM, "platform", "The thread is a platform thread")                                     \
     X(VIRTUAL, "virtual", "The thread is virtual")                                                 \
-    X(COMPILED, "compiled", "The JVM compiles")                                                    \
+    X(COMPILED, "compiled", "The JVM compiles, and the thread may have run such code")             \
     X(ESCAPE_ANALYSIS, "escape-analysis", "It does so with C2's escape analysis")                  \
     X(CONCURRENT_GC, "concurrent-gc", "It has ZGC or Shenandoah")                                  \
     X(LATE_ATTACH, "late-attach", "The controller attached to it while it ran")                    \

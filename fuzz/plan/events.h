@@ -72,3 +72,10 @@ typedef enum {
 typedef uint64_t event_set;
 
 #define SENDS(ID) ((event_set)1 << EVENT_##ID)
+
+// Those that a plan may switch for a thread of the user's program. Its end is always reported.
+#define PROGRAM_EVENTS                                                                             \
+    (SENDS(FRAME_POP) | SENDS(SINGLE_STEP) | SENDS(METHOD_ENTRY) | SENDS(METHOD_EXIT) |            \
+     SENDS(EXCEPTION) | SENDS(EXCEPTION_CATCH) | SENDS(MONITOR_ENTER) | SENDS(MONITOR_ENTERED) |   \
+     SENDS(MONITOR_WAIT) | SENDS(MONITOR_WAITED) | SENDS(VIRTUAL_MOUNT) | SENDS(VIRTUAL_UNMOUNT) | \
+     SENDS(CLASS_LOAD) | SENDS(CLASS_PREPARE))

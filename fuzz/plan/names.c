@@ -19,3 +19,4 @@ const char *const role_names[] = {"any", "controller", "target", "worker", NULL}
 const char *const mode_names[] = {"interpreter", "c1", "c2", "tiered", NULL};
 const char *const collector_names[] = {"serial", "parallel", "g1", "z", "shenandoah", NULL};
 const char *const load_names[] = {"start", "late", "failing", NULL};
+const char *const given_names[] = {"--agent", "--jvm-arg", NULL};

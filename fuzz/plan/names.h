@@ -16,3 +16,4 @@ extern const char *const role_names[];
 extern const char *const mode_names[];
 extern const char *const collector_names[];
 extern const char *const load_names[];
+extern const char *const given_names[];

@@ -38,7 +38,8 @@ enum {
     LIKES_SUSPENDED = 1 << 10, // mostly refused unless its thread is suspended or the caller
     ATTACHES = 1 << 11,        // uses the attach socket
     OUTLASTS_PLAN = 1 << 12,   // what goes wrong against a rival may show only in a later plan
-    STIRS_VM = 1 << 13, // changes its threads, heap, code or environments, whatever a plan does
+    STIRS_VM = 1 << 13,  // changes its threads, heap, code or environments, whatever a plan does
+    UNNOTICED = 1 << 14, // needs no built-in worker, and a correct program cannot notice it
 };
 
 #define AT_CODE                                                                                    \
@@ -53,92 +54,94 @@ enum {
 // X(ID, name, family, weight within it, capabilities, traits, help, further fields of
 // operation_row). The agent's op_NAME runs it.
 #define OPERATIONS(X)                                                                              \
-    X(DELAY, delay, TIMING, 6, 0, TAKES_TIME | ANYWHERE, "spins or sleeps", .call = "delay($us)")  \
-    X(AWAIT, await, TIMING, 3, 0, ON_WORKER | TAKES_TIME | IN_CONTROLLER,                          \
+    X(DELAY, delay, TIMING, 6, 0, TAKES_TIME | ANYWHERE | UNNOTICED, "spins or sleeps",            \
+      .call = "delay($us)")                                                                        \
+    X(AWAIT, await, TIMING, 3, 0, ON_WORKER | TAKES_TIME | IN_CONTROLLER | UNNOTICED,              \
       "waits, at most this long, until the worker begins a new lap",                               \
       .call = "await_lap(jni, $w, $us)")                                                           \
-    X(AWAIT_PAUSE, await_pause, TIMING, 0, 0, TAKES_TIME | IN_CONTROLLER,                          \
+    X(AWAIT_PAUSE, await_pause, TIMING, 0, 0, TAKES_TIME | IN_CONTROLLER | UNNOTICED,              \
       "waits, at most this long, until a pause holds a thread that is no controller",              \
       .call = "await_pause($us)")                                                                  \
     X(START, start, TIMING, 0, 0, ON_WORKER | IN_CONTROLLER | MAY_BLOCK,                           \
       "starts an unstarted worker, or unparks a parked one", .results = IN_ANY_STATE(OK),          \
       .call = "call_java(jni, test, \"letRun\", $w)")                                              \
-    X(SUSPEND, suspend, WINDOW, 8, CAN(SUSPEND), ON_THREAD | ANYWHERE, "SuspendThread",            \
-      .results = {OK, IS_SUSPENDED, OK, NOT_ALIVE}, .inverse = OP_RESUME,                          \
+    X(SUSPEND, suspend, WINDOW, 8, CAN(SUSPEND), ON_THREAD | ANYWHERE | UNNOTICED,                 \
+      "SuspendThread", .results = {OK, IS_SUSPENDED, OK, NOT_ALIVE}, .inverse = OP_RESUME,         \
       .works_in = AT_CODE | SENDS(HOOK), .call = "SuspendThread($t)")                              \
-    X(RESUME, resume, WINDOW, 0, CAN(SUSPEND), ON_WORKER | ON_CARRIER | IN_CONTROLLER,             \
+    X(RESUME, resume, WINDOW, 0, CAN(SUSPEND), ON_WORKER | ON_CARRIER | IN_CONTROLLER | UNNOTICED, \
       "ResumeThread", .results = {NOT_SUSPENDED, OK | TYPESTATE, 0, NOT_ALIVE | NOT_SUSPENDED},    \
       .call = "ResumeThread($t)")                                                                  \
-    X(SUSPEND_LIST, suspend_list, WINDOW, 1, CAN(SUSPEND), IN_CONTROLLER,                          \
+    X(SUSPEND_LIST, suspend_list, WINDOW, 1, CAN(SUSPEND), IN_CONTROLLER | UNNOTICED,              \
       "SuspendThreadList on every worker", .results = {OK, IS_SUSPENDED, OK, NOT_ALIVE},           \
       .inverse = OP_RESUME_LIST, .call = "SuspendThreadList(WORKERS, w, results)")                 \
-    X(RESUME_LIST, resume_list, WINDOW, 0, CAN(SUSPEND), IN_CONTROLLER,                            \
+    X(RESUME_LIST, resume_list, WINDOW, 0, CAN(SUSPEND), IN_CONTROLLER | UNNOTICED,                \
       "ResumeThreadList on every worker",                                                          \
       .results = {NOT_SUSPENDED, OK | TYPESTATE, 0, NOT_ALIVE | NOT_SUSPENDED},                    \
       .call = "ResumeThreadList(WORKERS, w, results)")                                             \
     X(SUSPEND_VIRTUAL, suspend_virtual, WINDOW, 1, CAN(SUSPEND) | CAN(VIRTUAL_THREADS),            \
-      TAKES_NUMBER | IN_CONTROLLER,                                                                \
+      TAKES_NUMBER | IN_CONTROLLER | UNNOTICED,                                                    \
       "SuspendAllVirtualThreads; the number is a mask of exceptions", .results = IN_ANY_STATE(OK), \
       .inverse = OP_RESUME_VIRTUAL, .call = "SuspendAllVirtualThreads($excepted)")                 \
     X(RESUME_VIRTUAL, resume_virtual, WINDOW, 0, CAN(SUSPEND) | CAN(VIRTUAL_THREADS),              \
-      IN_CONTROLLER, "ResumeAllVirtualThreads", .results = IN_ANY_STATE(OK),                       \
+      IN_CONTROLLER | UNNOTICED, "ResumeAllVirtualThreads", .results = IN_ANY_STATE(OK),           \
       .call = "ResumeAllVirtualThreads($excepted)")                                                \
     X(ADOPT, adopt, WINDOW, 0, CAN(SUSPEND), ON_WORKER | TAKES_TIME | IN_CONTROLLER,               \
       "waits, at most this long, until the worker has suspended itself, and takes that over",      \
       .results = IN_ANY_STATE(OK), .inverse = OP_RESUME, .call = "adopt($t, $us)")                 \
-    X(ENABLE, enable, EVENTS, 4, 0, ON_THREAD | ON_ALL | TAKES_EVENT | ANYWHERE,                   \
+    X(ENABLE, enable, EVENTS, 4, 0, ON_THREAD | ON_ALL | TAKES_EVENT | ANYWHERE | UNNOTICED,       \
       "SetEventNotificationMode(JVMTI_ENABLE)", .inverse = OP_DISABLE,                             \
       .call = "SetEventNotificationMode(JVMTI_ENABLE, $kind, $t)")                                 \
-    X(DISABLE, disable, EVENTS, 3, 0, ON_THREAD | ON_ALL | TAKES_EVENT | ANYWHERE,                 \
+    X(DISABLE, disable, EVENTS, 3, 0, ON_THREAD | ON_ALL | TAKES_EVENT | ANYWHERE | UNNOTICED,     \
       "SetEventNotificationMode(JVMTI_DISABLE)", .inverse = OP_ENABLE,                             \
       .call = "SetEventNotificationMode(JVMTI_DISABLE, $kind, $t)")                                \
-    X(NOTIFY_FRAME_POP, notify_frame_pop, FRAME_POP, 12, CAN(FRAME_POP), ON_FRAME | TAKES_NUMBER,  \
-      "NotifyFramePop at this depth", .results = ON_A_FRAME(0), .shown_by = SENDS(FRAME_POP),      \
-      .call = "NotifyFramePop($t, $n)")                                                            \
-    X(CLEAR_FRAME_POPS, clear_frame_pops, FRAME_POP, 1, CAN(FRAME_POP), ON_FRAME,                  \
+    X(NOTIFY_FRAME_POP, notify_frame_pop, FRAME_POP, 12, CAN(FRAME_POP),                           \
+      ON_FRAME | TAKES_NUMBER | UNNOTICED, "NotifyFramePop at this depth",                         \
+      .results = ON_A_FRAME(0), .shown_by = SENDS(FRAME_POP), .call = "NotifyFramePop($t, $n)")    \
+    X(CLEAR_FRAME_POPS, clear_frame_pops, FRAME_POP, 1, CAN(FRAME_POP), ON_FRAME | UNNOTICED,      \
       "ClearAllFramePops, from JDK 25",                                                            \
       .results = {NOT_SUSPENDED, OK, OK, NOT_ALIVE | NOT_SUSPENDED},                               \
       .call = "ClearAllFramePops($t)")                                                             \
     X(STEP_GATE, step_gate, SUSPEND, 4, CAN(SUSPEND) | CAN(SINGLE_STEP),                           \
-      ON_WORKER | TAKES_TIME | IN_CONTROLLER | LIKES_SUSPENDED,                                    \
+      ON_WORKER | TAKES_TIME | IN_CONTROLLER | LIKES_SUSPENDED | UNNOTICED,                        \
       "enables SingleStep for a suspended worker, for this long, in an environment of its own",    \
       .call = "step_gate($t, $us)", .guard = "has_state($t, JVMTI_THREAD_STATE_SUSPENDED)")        \
     X(CHECK_MONITOR, check_monitor, SUSPEND, 2, CAN(SUSPEND), IN_CONTROLLER | LIKES_SUSPENDED,     \
       "looks for a worker that stays blocked on the shared monitor while it is free")              \
-    X(GET_STATE, get_state, QUERY, 5, 0, ON_THREAD | ANYWHERE, "GetThreadState",                   \
+    X(GET_STATE, get_state, QUERY, 5, 0, ON_THREAD | ANYWHERE | UNNOTICED, "GetThreadState",       \
       .results = IN_ANY_STATE(OK), .call = "GetThreadState($t, &state)")                           \
-    X(GET_STACK, get_stack, QUERY, 5, 0, ON_THREAD | ANYWHERE, "GetStackTrace",                    \
+    X(GET_STACK, get_stack, QUERY, 5, 0, ON_THREAD | ANYWHERE | UNNOTICED, "GetStackTrace",        \
       .call = "GetStackTrace($t, 0, 64, frames, &frame_count)")                                    \
-    X(GET_FRAME_COUNT, get_frame_count, QUERY, 1, 0, ON_THREAD | ANYWHERE, "GetFrameCount",        \
-      .call = "GetFrameCount($t, &frame_count)")                                                   \
-    X(GET_LOCATION, get_location, QUERY, 1, 0, ON_THREAD | TAKES_NUMBER | ANYWHERE,                \
+    X(GET_FRAME_COUNT, get_frame_count, QUERY, 1, 0, ON_THREAD | ANYWHERE | UNNOTICED,             \
+      "GetFrameCount", .call = "GetFrameCount($t, &frame_count)")                                  \
+    X(GET_LOCATION, get_location, QUERY, 1, 0, ON_THREAD | TAKES_NUMBER | ANYWHERE | UNNOTICED,    \
       "GetFrameLocation at this depth",                                                            \
       .results = {OK | NO_FRAMES, OK | NO_FRAMES, OK | NO_FRAMES, NOT_ALIVE | NO_FRAMES},          \
       .call = "GetFrameLocation($t, $n, &frames->method, &frames->location)")                      \
-    X(GET_STACK_LIST, get_stack_list, QUERY, 1, 0, ON_THREAD | ON_ALL | ANYWHERE,                  \
+    X(GET_STACK_LIST, get_stack_list, QUERY, 1, 0, ON_THREAD | ON_ALL | ANYWHERE | UNNOTICED,      \
       "GetThreadListStackTraces on one thread or on every worker", .results = IN_ANY_STATE(OK),    \
       .call = "GetThreadListStackTraces($list, 64, (void *)&memory)")                              \
-    X(GET_ALL_STACKS, get_all_stacks, QUERY, 1, 0, ANYWHERE, "GetAllStackTraces",                  \
+    X(GET_ALL_STACKS, get_all_stacks, QUERY, 1, 0, ANYWHERE | UNNOTICED, "GetAllStackTraces",      \
       .call = "GetAllStackTraces(64, (void *)&memory, &frame_count)")                              \
-    X(GET_INFO, get_info, QUERY, 1, 0, ON_THREAD | ANYWHERE, "GetThreadInfo",                      \
+    X(GET_INFO, get_info, QUERY, 1, 0, ON_THREAD | ANYWHERE | UNNOTICED, "GetThreadInfo",          \
       .results = IN_ANY_STATE(OK), .call = "GetThreadInfo($t, &(jvmtiThreadInfo){0})")             \
-    X(GET_OWNED_MONITORS, get_owned_monitors, QUERY, 2, CAN(OWNED_MONITORS), ON_THREAD | ANYWHERE, \
-      "GetOwnedMonitorStackDepthInfo",                                                             \
+    X(GET_OWNED_MONITORS, get_owned_monitors, QUERY, 2, CAN(OWNED_MONITORS),                       \
+      ON_THREAD | ANYWHERE | UNNOTICED, "GetOwnedMonitorStackDepthInfo",                           \
       .call = "GetOwnedMonitorStackDepthInfo($t, &(jint){0}, (void *)&memory)")                    \
-    X(GET_CONTENDED, get_contended, QUERY, 1, CAN(CONTENDED_MONITOR), ON_THREAD | ANYWHERE,        \
-      "GetCurrentContendedMonitor", .call = "GetCurrentContendedMonitor($t, &(jobject){0})")       \
+    X(GET_CONTENDED, get_contended, QUERY, 1, CAN(CONTENDED_MONITOR),                              \
+      ON_THREAD | ANYWHERE | UNNOTICED, "GetCurrentContendedMonitor",                              \
+      .call = "GetCurrentContendedMonitor($t, &(jobject){0})")                                     \
     X(GET_MONITOR_USAGE, get_monitor_usage, QUERY, 1, CAN(MONITOR_USAGE), ANYWHERE,                \
       "GetObjectMonitorUsage on the shared monitor", .call = "monitor_usage(jni)")                 \
-    X(SET_STORAGE, set_storage, QUERY, 1, 0, ON_THREAD | ANYWHERE, "SetThreadLocalStorage",        \
-      .call = "SetThreadLocalStorage($t, jvmti)")                                                  \
-    X(GET_STORAGE, get_storage, QUERY, 1, 0, ON_THREAD | ANYWHERE, "GetThreadLocalStorage",        \
-      .call = "GetThreadLocalStorage($t, &(void *){0})")                                           \
-    X(GET_CPU_TIME, get_cpu_time, QUERY, 1, CAN(CPU_TIME), ON_THREAD | ANYWHERE,                   \
+    X(SET_STORAGE, set_storage, QUERY, 1, 0, ON_THREAD | ANYWHERE | UNNOTICED,                     \
+      "SetThreadLocalStorage", .call = "SetThreadLocalStorage($t, jvmti)")                         \
+    X(GET_STORAGE, get_storage, QUERY, 1, 0, ON_THREAD | ANYWHERE | UNNOTICED,                     \
+      "GetThreadLocalStorage", .call = "GetThreadLocalStorage($t, &(void *){0})")                  \
+    X(GET_CPU_TIME, get_cpu_time, QUERY, 1, CAN(CPU_TIME), ON_THREAD | ANYWHERE | UNNOTICED,       \
       "GetThreadCpuTime", .call = "GetThreadCpuTime($t, &(jlong){0})")                             \
-    X(GET_MOUNTED, get_mounted, QUERY, 1, CAN(VIRTUAL_THREADS), ON_THREAD | ANYWHERE,              \
+    X(GET_MOUNTED, get_mounted, QUERY, 1, CAN(VIRTUAL_THREADS), ON_THREAD | ANYWHERE | UNNOTICED,  \
       "HotSpot's GetCarrierThread on a virtual thread, and GetVirtualThread on another",           \
       .results = {OK, OK, OK, OK | NOT_ALIVE})                                                     \
-    X(GET_THREADS, get_threads, QUERY, 1, 0, IN_CONTROLLER | MAY_BLOCK,                            \
+    X(GET_THREADS, get_threads, QUERY, 1, 0, IN_CONTROLLER | MAY_BLOCK | UNNOTICED,                \
       "GetThreadGroupChildren on every thread group")                                              \
     X(STOP, stop, STOP, 4, CAN(SIGNAL), ON_FRAME, "StopThread with a new exception",               \
       .call = "StopThread($t, field(jni, \"STOP\"))", .guard = "may_stop(jni, $t, $w)")            \
@@ -167,16 +170,17 @@ enum {
     X(CLEAR_BREAKPOINT, clear_breakpoint, DEBUG, 1, CAN(BREAKPOINT), IN_CONTROLLER,                \
       "ClearBreakpoint there", .results = IN_ANY_STATE(OK | NOT_FOUND),                            \
       .call = "ClearBreakpoint(subject, 0)")                                                       \
-    X(ATTACH, attach, ATTACH, 5, 0, IN_CONTROLLER | MAY_BLOCK | ATTACHES,                          \
+    X(ATTACH, attach, ATTACH, 5, 0, IN_CONTROLLER | MAY_BLOCK | ATTACHES | UNNOTICED,              \
       "loads an agent over the attach socket")                                                     \
-    X(ATTACH_FAILING, attach_failing, ATTACH, 4, 0, IN_CONTROLLER | MAY_BLOCK | ATTACHES,          \
-      "loads one whose Agent_OnAttach fails")                                                      \
-    X(ATTACH_STATIC, attach_static, ATTACH, 2, 0, IN_CONTROLLER | MAY_BLOCK | ATTACHES,            \
+    X(ATTACH_FAILING, attach_failing, ATTACH, 4, 0,                                                \
+      IN_CONTROLLER | MAY_BLOCK | ATTACHES | UNNOTICED, "loads one whose Agent_OnAttach fails")    \
+    X(ATTACH_STATIC, attach_static, ATTACH, 2, 0,                                                  \
+      IN_CONTROLLER | MAY_BLOCK | ATTACHES | UNNOTICED,                                            \
       "starts one that is linked into the process")                                                \
     X(CYCLE_ENV, cycle_env, ATTACH, 3, 0, TAKES_TIME | IN_CONTROLLER | STIRS_VM,                   \
       "creates an environment, takes events in it for this long, and disposes of it",              \
       .results = IN_ANY_STATE(OK | UNAVAILABLE), .call = "cycle_env($us)")                         \
-    X(PROFILE, profile, ATTACH, 1, 0, TAKES_TIME | IN_CONTROLLER | STIRS_VM,                       \
+    X(PROFILE, profile, ATTACH, 1, 0, TAKES_TIME | IN_CONTROLLER | STIRS_VM | UNNOTICED,           \
       "takes a profiler's events for this long: compiled code, collections and classes",           \
       .results = IN_ANY_STATE(OK | UNAVAILABLE), .call = "profile($us)")                           \
     X(ATTACH_THREAD, attach_thread, ATTACH, 1, 0, IN_CONTROLLER | STIRS_VM | MAY_BLOCK,            \
@@ -188,19 +192,19 @@ enum {
     X(RAW_WAIT, raw_wait, CHURN, 1, 0, ANYWHERE | MAY_BLOCK,                                       \
       "notifies the waiters of the shared raw monitor, and waits on it for 1 ms",                  \
       .results = IN_ANY_STATE(OK | INTERRUPTED), .call = "raw_wait()")                             \
-    X(FOLLOW_REFERENCES, follow_references, HEAP, 4, CAN(TAGS), ANYWHERE | STIRS_VM,               \
+    X(FOLLOW_REFERENCES, follow_references, HEAP, 4, CAN(TAGS), ANYWHERE | STIRS_VM | UNNOTICED,   \
       "FollowReferences", .needs = DOES(SCALAR),                                                   \
       .call = "FollowReferences(0, box, NULL, &heap_callbacks, NULL)")                             \
-    X(ITERATE_HEAP, iterate_heap, HEAP, 2, CAN(TAGS), ANYWHERE, "IterateThroughHeap",              \
+    X(ITERATE_HEAP, iterate_heap, HEAP, 2, CAN(TAGS), ANYWHERE | UNNOTICED, "IterateThroughHeap",  \
       .needs = DOES(SCALAR), .call = "IterateThroughHeap(0, box, &heap_callbacks, NULL)")          \
-    X(ITERATE_REACHABLE, iterate_reachable, HEAP, 1, CAN(TAGS), ANYWHERE,                          \
+    X(ITERATE_REACHABLE, iterate_reachable, HEAP, 1, CAN(TAGS), ANYWHERE | UNNOTICED,              \
       "IterateOverReachableObjects, as far as the roots")                                          \
-    X(TAG_OBJECT, tag_object, HEAP, 3, CAN(TAGS), IN_CONTROLLER,                                   \
+    X(TAG_OBJECT, tag_object, HEAP, 3, CAN(TAGS), IN_CONTROLLER | UNNOTICED,                       \
       "tags and holds a new object, and lets the oldest one go", .shown_by = SENDS(OBJECT_FREE),   \
       .call = "tag_object(jni)")                                                                   \
-    X(GET_TAGGED, get_tagged, HEAP, 2, CAN(TAGS), IN_CONTROLLER,                                   \
+    X(GET_TAGGED, get_tagged, HEAP, 2, CAN(TAGS), IN_CONTROLLER | UNNOTICED,                       \
       "GetObjectsWithTags on the held objects")                                                    \
-    X(FORCE_GC, force_gc, CHURN, 1, 0, ANYWHERE | STIRS_VM, "ForceGarbageCollection",              \
+    X(FORCE_GC, force_gc, CHURN, 1, 0, ANYWHERE | STIRS_VM | UNNOTICED, "ForceGarbageCollection",  \
       .causes = SENDS(GC_START) | SENDS(GC_FINISH), .call = "ForceGarbageCollection()")            \
     X(RETRANSFORM, retransform, CHURN, 1, CAN(RETRANSFORM), ON_WORKER | IN_CONTROLLER | STIRS_VM,  \
       "RetransformClasses, with no change, on the worker's behaviours",                            \
@@ -208,11 +212,11 @@ enum {
     X(UPCALL, upcall, CHURN, 3, 0, IN_CALLBACK,                                                    \
       "calls a Java method that returns normally, and at times reads the stack from there",        \
       .call = "call_java(jni, work, \"upcall\", 1)")                                               \
-    X(COMPARE_STACKS, compare_stacks, QUERY, 1, 0, ON_FRAME,                                       \
+    X(COMPARE_STACKS, compare_stacks, QUERY, 1, 0, ON_FRAME | UNNOTICED,                           \
       "asks for the frames of a thread that is still in four ways, which must agree")              \
     X(SWAP_LOCALS, swap_locals, DEBUG, 1, CAN(LOCALS), ON_SELF | IN_CALLBACK | LIKES_SUSPENDED,    \
       "in Hook, gets, sets and gets again a local of each type", .works_in = SENDS(HOOK))          \
-    X(COUNT_TAGGED, count_tagged, HEAP, 1, CAN(TAGS), IN_CONTROLLER,                               \
+    X(COUNT_TAGGED, count_tagged, HEAP, 1, CAN(TAGS), IN_CONTROLLER | UNNOTICED,                   \
       "looks for the held objects with GetTag and the heap iterations")                            \
     X(SET_WATCH, set_watch, WATCH, 3, CAN(FIELD_READS) | CAN(FIELD_WRITES), ANYWHERE,              \
       "watches reads and writes of the act behaviour's fields",                                    \
@@ -268,7 +272,10 @@ enum {
     X(HOLD_MONITOR, hold_monitor, MONITORS, 1, CAN(MONITOR_USAGE), IN_CONTROLLER | MAY_BLOCK,      \
       "holds the shared monitor until its contenders and waiters are at rest, and asks about "     \
       "them",                                                                                      \
-      .rivals = {OP_GET_MONITOR_USAGE, OP_GET_OWNED_MONITORS})
+      .rivals = {OP_GET_MONITOR_USAGE, OP_GET_OWNED_MONITORS})                                     \
+    X(ATTACH_AGENT, attach_agent, ATTACH, 0, 0,                                                    \
+      TAKES_NUMBER | IN_CONTROLLER | MAY_BLOCK | ATTACHES | OUTLASTS_PLAN | UNNOTICED,             \
+      "loads each --agent again; with 1, as the JVM exits", .rivals = {OP_ATTACH_AGENT})
 
 #define AS_ENUM(ID, ...) OP_##ID,
 typedef enum {

@@ -259,6 +259,8 @@ static void parse_statement(words *line, plan *result) {
         result->jvm.capabilities |= take_set(line, "a capability", capability_names);
     } else if (g_str_equal(keyword, "late_capabilities")) {
         result->jvm.late_capabilities |= take_set(line, "a capability", capability_names);
+    } else if (g_str_equal(keyword, "given")) {
+        result->given |= take_set(line, "an option that a plan cannot carry", given_names);
     } else if (g_str_equal(keyword, "rounds")) {
         result->rounds = as_number(line, take(line, "a number"), 1, MAX_ROUNDS);
     } else if (g_str_equal(keyword, "warmup")) {

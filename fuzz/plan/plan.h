@@ -17,6 +17,7 @@ enum {
     MAX_SCRIPTS = 8,
     MAX_STEPS = 48,
     MAX_PAUSES = 8,
+    MAX_AGENTS = 4, // of the user's
     MAX_SYMBOL = 128,
     MAX_SIGNATURE = 256,
     MAX_ROUNDS = 5000,
@@ -151,8 +152,15 @@ typedef struct {
     context_set without;
 } expectation;
 
+// Options that a plan cannot carry.
+typedef enum {
+    GIVEN_AGENT,
+    GIVEN_JVM_ARG,
+} given_option;
+
 typedef struct {
     jvm_settings jvm;
+    uint32_t given;     // bits of given_option: what its finder had
     uint32_t warmup_ms; // how old a JVM must grow, repeating the plan, to show `expect`
     uint32_t rounds;
     bool wild;  // no step is skipped to keep the trial judgeable; only crashes and hangs count

@@ -45,9 +45,6 @@ static void append_jvm(GString *text, const jvm_settings *jvm) {
     append_number(text, "reserve", jvm->reserve, 0);
     append_choice(text, "load", jvm->load, load_names);
     g_string_append_c(text, '\n');
-    append_set_line(text, "flags", jvm->flags, flag_names);
-    append_set_line(text, "capabilities", jvm->capabilities, capability_names);
-    append_set_line(text, "late_capabilities", jvm->late_capabilities, capability_names);
 }
 
 static void append_worker(GString *text, uint32_t index, const plan_worker *worker) {
@@ -112,7 +109,13 @@ static void append_context(GString *text, const char *key, context_set set) {
 char *plan_text(const plan *self) {
     GString *text = g_string_new(NULL);
     g_string_append_printf(text, "plan %d\n", PLAN_FORMAT);
-    append_jvm(text, &self->jvm);
+    if (!plan_runs_program(self)) {
+        append_jvm(text, &self->jvm);
+    }
+    append_set_line(text, "flags", self->jvm.flags, flag_names);
+    append_set_line(text, "capabilities", self->jvm.capabilities, capability_names);
+    append_set_line(text, "late_capabilities", self->jvm.late_capabilities, capability_names);
+    append_set_line(text, "given", self->given, given_names);
     g_string_append_printf(text, "rounds %u\n%s%s", self->rounds, self->wild ? "wild\n" : "",
                            self->exits ? "exits\n" : "");
     for (uint32_t i = 0; i < self->worker_count; i++) {

@@ -115,3 +115,15 @@ bool plan_names_carrier(const plan *self) {
     }
     return false;
 }
+
+// In a callback, the thread may hold any lock, and be in a critical section of JNI or of the
+// scheduler. An event for all threads would deoptimize the whole program.
+bool step_suits_program(const plan_step *step, script_kind kind) {
+    const operation_row *row = &operation_rows[step->operation];
+    bool is_light =
+        !(row->traits & STIRS_VM) && row->family != FAMILY_HEAP && row->family != FAMILY_WINDOW;
+    return (row->traits & UNNOTICED) && (kind != SCRIPT_CALLBACK || is_light) &&
+           (!(row->traits & TAKES_EVENT) ||
+            ((PROGRAM_EVENTS & bit(step->event)) && step->thread != THREAD_ALL &&
+             !is_carrier(step->thread)));
+}

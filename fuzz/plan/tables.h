@@ -90,3 +90,11 @@ static inline bool compiles_in_turn(const jvm_settings *jvm) {
 }
 
 bool plan_names_carrier(const plan *self);
+
+// Its workers are threads of the user's command, and not the harness's own.
+static inline bool plan_runs_program(const plan *self) {
+    return (self->workers[0].behaviours & DOES(PROGRAM)) != 0;
+}
+
+// Whether the step may be taken there in such a plan.
+bool step_suits_program(const plan_step *step, script_kind kind);

@@ -82,13 +82,47 @@ static bool validate_scripts(const plan *self, GError **error) {
                       MAX_CONTROLLERS);
 }
 
+// A seed from a stranger must not be able to change what the user's program does.
+static bool validate_program(const plan *self, GError **error) {
+    for (const plan_worker *worker = self->workers; worker < self->workers + self->worker_count;
+         worker++) {
+        if (worker->behaviours != DOES(PROGRAM) || worker->begins != BEGINS_RUNNING ||
+            worker->laps != 0) {
+            return fail_usage(
+                error, "where one worker has does=program, each has that and no other setting");
+        }
+    }
+    if (self->wild || self->exits || self->jvm.load != LOAD_AT_START || self->jvm.reserve != 0 ||
+        self->jvm.mode != MODE_TIERED || self->jvm.collector != COLLECTOR_SERIAL ||
+        self->jvm.carriers != USUAL_CARRIERS ||
+        (self->jvm.flags & ~bit(FLAG_ATTACH_LISTENER)) != 0) {
+        return fail_usage(error, "with does=program, the command sets its JVM up and ends it; "
+                                 "remove 'wild', 'exits', 'jvm' and 'flags'");
+    }
+    for (const plan_script *script = self->scripts; script < self->scripts + self->script_count;
+         script++) {
+        for (const plan_step *step = script->steps; step < script->steps + script->step_count;
+             step++) {
+            if (!step_suits_program(step, script->kind)) {
+                return fail_usage(error,
+                                  "with does=program, this use of %s is not allowed, since the "
+                                  "program could notice it",
+                                  operation_rows[step->operation].name);
+            }
+        }
+    }
+    return true;
+}
+
 bool plan_validate(const plan *self, GError **error) {
     if (self->worker_count == 0) {
         return fail_usage(error,
                           "there is no worker; add a line such as 'worker w0 platform does=tiny'");
     }
+    bool has_program = false;
     for (uint32_t i = 0; i < self->worker_count; i++) {
         const plan_worker *worker = &self->workers[i];
+        has_program |= (worker->behaviours & DOES(PROGRAM)) != 0;
         if (worker->behaviours == 0) {
             return fail_usage(error, "worker w%u does nothing; add does=tiny or the like", i);
         }
@@ -105,5 +139,5 @@ bool plan_validate(const plan *self, GError **error) {
                               self->pauses[i].after);
         }
     }
-    return validate_scripts(self, error);
+    return validate_scripts(self, error) && (!has_program || validate_program(self, error));
 }

@@ -2,6 +2,9 @@
 
 #include "fuzz/base/duration.h"
 #include "fuzz/generate/aim.h"
+#include "fuzz/generate/user_agent.h"
+#include "fuzz/jvm/blame.h"
+#include "fuzz/plan/tables.h"
 
 #include <string.h>
 
@@ -53,6 +56,13 @@ static void account(attempt *result, const runner *in, const plan *wanted,
 // seen.
 static int64_t life_of(const plan *wanted, unsigned serial) {
     static const int64_t quarters[] = {8, 8, 1, 8, 32};
+    invariant_id expected = signature_invariant(wanted->expect.signature);
+    if (plan_runs_program(wanted)) {
+        bool awaits_result =
+            expected == INVARIANT_PROGRAM_UNAFFECTED || expected == INVARIANT_COUNT;
+        return awaits_result ? INT64_MAX
+                             : (2 * (int64_t)wanted->warmup_ms * MILLISECOND) + 2 * SECOND;
+    }
     return ((int64_t)wanted->warmup_ms + 75) * MILLISECOND *
            quarters[serial % G_N_ELEMENTS(quarters)] / 4;
 }
@@ -86,6 +96,9 @@ bool reproduce(runner *in, const plan *wanted, attempt_options options, attempt 
     plan_course *course = &result->course;
     int64_t start = monotonic_now();
     g_autofree aim_list *aims = options.shakes && in->options.pauses ? g_new0(aim_list, 1) : NULL;
+    // A race in an agent lies between its own functions, and needs threads that meet there.
+    bool is_in_agent = strstr(wanted->expect.signature, "/" IN_AGENT) != NULL;
+    plan shaken = *wanted;
     plan variant = *wanted;
     unsigned jvms = 0;
     runner_retire(in);
@@ -96,11 +109,21 @@ bool reproduce(runner *in, const plan *wanted, attempt_options options, attempt 
             result->age = 0;
             jvms++;
         }
+        // One run of a command may be all that there is time for.
+        uint64_t turn = plan_runs_program(wanted) ? 1 + course->trials / TRIALS_PER_WATCH : jvms;
         bool shaking =
-            aims != NULL && (jvms % SHAKEN_JVM_ONE_IN == 0 || course->unplaced_pauses != 0);
-        bool watching = shaking && (aims->count == 0 || course->trials % TRIALS_PER_WATCH == 0);
+            aims != NULL && (turn % SHAKEN_JVM_ONE_IN == 0 || course->unplaced_pauses != 0);
+        bool watching =
+            shaking &&
+            (aims->count == 0 ||
+             course->trials % (is_in_agent ? TRIALS_PER_WATCH / 4 : TRIALS_PER_WATCH) == 0);
+        if (watching && is_in_agent && !plan_runs_program(wanted) &&
+            !(wanted->workers[0].behaviours & DOES(SCENARIO))) {
+            shaken = *wanted;
+            user_agent_crowd(&shaken, &in->random);
+        }
         if (!shaking || watching || course->trials % TRIALS_PER_SHAKE == 0) {
-            variant = *wanted;
+            variant = shaking ? shaken : *wanted;
         }
         if (shaking && !watching && course->trials % TRIALS_PER_SHAKE == 0) {
             vary_pauses(aims, &variant, course_idle_pauses(course, wanted), &in->random);
@@ -110,6 +133,9 @@ bool reproduce(runner *in, const plan *wanted, attempt_options options, attempt 
         }
         if (watching && in->watched) {
             aims_from_trial(aims, in->symbols, &in->jvm->shared->pauses);
+            if (is_in_agent) {
+                user_agent_focus(aims);
+            }
         }
         if (!shaking || watching) {
             course->unplaced_pauses |= in->unplaced;

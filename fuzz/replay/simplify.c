@@ -17,6 +17,7 @@ typedef struct {
 static void offer(simplifier *self) {
     plan_remove_empty_scripts(&self->draft);
     if (plan_validate(&self->draft, NULL) &&
+        plan_runs_program(&self->draft) == plan_runs_program(self->original) &&
         g_hash_table_add(self->texts, plan_text(&self->draft))) {
         g_array_append_val(self->plans, self->draft);
     }
@@ -185,7 +186,8 @@ GPtrArray *plan_ingredients(const plan *minimal) {
                  behaviour_rows[i].help);
         }
     }
-    need(needs, jvm->mode != MODE_INTERPRETER, "%s", modes[jvm->mode]);
+    need(needs, jvm->mode != MODE_INTERPRETER && !plan_runs_program(minimal), "%s",
+         modes[jvm->mode]);
     need(needs, jvm->collector != COLLECTOR_SERIAL, "the %s collector",
          collector_names[jvm->collector]);
     need(needs, jvm->load == LOAD_LATE, "an agent that attaches late");

@@ -1,6 +1,7 @@
 #include "fuzz/report/wording.h"
 
 #include "fuzz/findings/change.h"
+#include "fuzz/findings/suspect.h"
 #include "fuzz/findings/values.h"
 
 #include <inttypes.h>
@@ -69,6 +70,13 @@ static bool is_specified(const json_t *finding) {
 }
 
 const char *wording_level(const json_t *finding) {
+    const char *suspect = field_text(finding, "suspect");
+    if (g_str_equal(suspect, SUSPECT_AGENT)) {
+        return "the agent under test is at fault";
+    }
+    if (g_str_equal(suspect, SUSPECT_OPEN)) {
+        return "the evidence does not tell the VM's fault from that of your code";
+    }
     return is_specified(finding) ? "violates the specification"
                                  : "unexpected, though the specification makes no promise here";
 }

@@ -3,6 +3,8 @@
 #include "fuzz/base/duration.h"
 #include "fuzz/generate/dice.h"
 #include "fuzz/generate/generate.h"
+#include "fuzz/generate/program.h"
+#include "fuzz/generate/user_agent.h"
 #include "fuzz/plan/tables.h"
 #include "fuzz/plan/text.h"
 #include "fuzz/search/corpus.h"
@@ -23,6 +25,10 @@ typedef struct {
 
 static bool uses(const explorer *self, heuristic which) {
     return !(self->bench->run->options.without & bit(which));
+}
+
+static const launch_extras *extras_of(const explorer *self) {
+    return &self->bench->run->options.runner.extras;
 }
 
 static void add_to_corpus(explorer *self, const plan *subject) {
@@ -75,6 +81,10 @@ static bool draw_from_corpus(explorer *self, plan *drawn) {
         *drawn = g_array_index(options->corpus, plan, random_below(self->random, range));
     }
     g_mutex_unlock(&self->bench->run->lock);
+    for (uint32_t i = 0; range > 0 && i < drawn->worker_count; i++) {
+        wide_set built_in = BUILT_IN(drawn->workers[i].behaviours);
+        drawn->workers[i].behaviours = built_in != 0 ? built_in : DOES(TINY);
+    }
     return range > 0;
 }
 
@@ -117,21 +127,26 @@ static void choose_plan(explorer *self, plan *chosen) {
         PROPOSALS = 30
     };
     // Carriers outlive trials, so only a JVM's first plan meets them untouched.
-    bool wants_carrier = self->bench->history->len == 0 &&
+    bool wants_carrier = self->bench->history->len == 0 && extras_of(self)->command == NULL &&
                          jdk_has_virtual_threads(self->bench->where->jdk) &&
                          random_one_in(self->random, 2);
     unsigned proposals = 0;
     do {
         propose_plan(self, chosen);
         jdk_adapt_plan(self->bench->where->jdk, chosen);
+        if (extras_of(self)->command != NULL) {
+            program_adapt(chosen, self->bench->runner->has_virtual_threads);
+            program_add_evidence(chosen, self->random);
+        }
     } while (++proposals < PROPOSALS &&
-             ((wants_carrier && !plan_names_carrier(chosen)) || is_avoided(self, chosen)));
+             ((plan_runs_program(chosen) && !program_has_work(chosen)) ||
+              (wants_carrier && !plan_names_carrier(chosen)) || is_avoided(self, chosen)));
 }
 
 // Without feedback, nothing is known of what a plan runs.
 static void aim_blindly(explorer *self) {
     const vm_symbols *symbols =
-        jdk_symbols(self->bench->where->jdk, self->bench->runner->jvm->shared->libjvm);
+        jdk_symbols(self->bench->where->jdk, self->bench->where->jdk->build.libjvm);
     aims_at_random(&self->bench->aims, symbols, self->random);
 }
 
@@ -183,17 +198,47 @@ static bool deserves_pauses(explorer *self, const plan *chosen) {
                          chosen->rounds <= BRIEF_ROUNDS ? BRIEF_AIMED_ONE_IN : AIMED_ONE_IN);
 }
 
+// Runs a new plan for the agent under test, and aims at those of its functions that it reaches.
+static void watch_agent(explorer *self, plan *chosen) {
+    user_agent_plan(chosen, &self->settings, self->random);
+    jdk_adapt_plan(self->bench->where->jdk, chosen);
+    try_plan(self, chosen, MILLISECOND);
+    self->bench->aims.count = 0;
+    if (!self->life->ended && self->bench->run->options.runner.pauses) {
+        self->bench->runner->time_limit = 3 * MILLISECOND;
+        life_run_trial(self->life, chosen, AIM_WATCH);
+        user_agent_focus(&self->bench->aims);
+    }
+}
+
+static void race_agent(explorer *self, plan *chosen) {
+    enum {
+        VARIANTS = 5
+    };
+    watch_agent(self, chosen);
+    for (unsigned i = 0; i < VARIANTS && life_goes_on(self->life); i++) {
+        plan variant = *chosen;
+        aims_add_pauses(&self->bench->aims, &variant, self->random);
+        try_plan(self, &variant, 4 * MILLISECOND);
+    }
+}
+
 static void try_next_plan(explorer *self) {
     enum {
         TIME_FOR_HARM = 60 * MILLISECOND,
+        FOR_AGENT_ONE_IN = 4, // which gives it more than half of the time
     };
     plan chosen;
-    choose_plan(self, &chosen);
-    try_plan(self, &chosen, dice_fair_time(self->random, MILLISECOND, 3));
-    if (life_goes_on(self->life) && deserves_pauses(self, &chosen)) {
-        try_with_pauses(self, &chosen);
+    if (extras_of(self)->agents != NULL && random_one_in(self->random, FOR_AGENT_ONE_IN)) {
+        race_agent(self, &chosen);
+    } else {
+        choose_plan(self, &chosen);
+        try_plan(self, &chosen, dice_fair_time(self->random, MILLISECOND, 3));
+        if (life_goes_on(self->life) && deserves_pauses(self, &chosen)) {
+            try_with_pauses(self, &chosen);
+        }
     }
-    if (may_harm_later_plans(&chosen)) {
+    if (may_harm_later_plans(&chosen) && !plan_runs_program(&chosen)) {
         if (life_goes_on(self->life)) {
             try_plan(self, &chosen, TIME_FOR_HARM);
         }
@@ -216,20 +261,33 @@ static bool draw_theme(explorer *self) {
     return drawn || (random_one_in(self->random, 4) && draw_from_corpus(self, &self->theme));
 }
 
-// A late attach happens once in a JVM, and only compilers gain from age.
+// A late attach happens once in a JVM, as does an agent's unloading. Only compilers gain from age.
 static int64_t choose_span(const explorer *self) {
     bool compiles = self->settings.mode != MODE_INTERPRETER;
-    return self->settings.load == LOAD_LATE ? 20 * MILLISECOND
+    return self->settings.load == LOAD_LATE  ? 20 * MILLISECOND
+           : extras_of(self)->agents != NULL ? dice_fair_time(self->random, 60 * MILLISECOND, 4)
            : !uses(self, HEURISTIC_SHORT_LIVES)
                ? SECOND
                : dice_fair_time(self->random, 250 * MILLISECOND, compiles ? 3 : 1);
 }
 
-void explore(jvm_life *life) {
-    g_autofree explorer *self = g_new0(explorer, 1);
-    self->life = life;
-    self->bench = &life->bench;
-    self->random = &life->owner->random;
+static void try_exit(explorer *self) {
+    plan last;
+    if (extras_of(self)->agents != NULL && !random_one_in(self->random, 8)) {
+        watch_agent(self, &last);
+        user_agent_race_exit(&last, &self->bench->aims, self->random);
+    } else if (dice_odds(self->random, self->target.exit_odds)) {
+        choose_plan(self, &last);
+        generate_exit(&last, &self->target, self->random);
+    } else {
+        return;
+    }
+    if (!self->life->ended) {
+        try_plan(self, &last, 0);
+    }
+}
+
+static void explore_own_jvm(explorer *self) {
     self->target = target_for_jvm(self->bench->run->options.target, self->random);
     self->target.library_odds *= uses(self, HEURISTIC_LIBRARY_PLANS);
     self->has_theme = draw_theme(self);
@@ -246,11 +304,28 @@ void explore(jvm_life *life) {
     while (life_goes_on(self->life)) {
         try_next_plan(self);
     }
-    if (!self->life->ended && !campaign_is_over(self->bench->run) &&
-        dice_odds(self->random, self->target.exit_odds)) {
-        plan last;
-        choose_plan(self, &last);
-        generate_exit(&last, &self->target, self->random);
-        try_plan(self, &last, 0);
+    if (!self->life->ended && !campaign_is_over(self->bench->run)) {
+        try_exit(self);
     }
+}
+
+// The command runs to its end, so its JVMs have the capabilities of the whole target.
+static void explore_program(explorer *self) {
+    const fuzz_target *target = self->bench->run->options.target;
+    self->settings = program_settings(target);
+    jdk_adapt_settings(self->bench->where->jdk, &self->settings);
+    self->life->span = INT64_MAX;
+    while (life_goes_on(self->life)) {
+        fuzz_target borrowed = target_for_jvm(target, self->random);
+        self->target = program_target(&borrowed);
+        try_next_plan(self);
+    }
+}
+
+void explore(jvm_life *life) {
+    g_autofree explorer *self = g_new0(explorer, 1);
+    self->life = life;
+    self->bench = &life->bench;
+    self->random = &life->owner->random;
+    (extras_of(self)->command != NULL ? explore_program : explore_own_jvm)(self);
 }

@@ -2,9 +2,11 @@
 
 #include "fuzz/base/duration.h"
 #include "fuzz/explain/example.h"
+#include "fuzz/findings/suspect.h"
 #include "fuzz/findings/values.h"
 #include "fuzz/plan/random.h"
 #include "fuzz/plan/seed.h"
+#include "fuzz/plan/tables.h"
 #include "fuzz/replay/reproduce.h"
 
 #include <string.h>
@@ -18,21 +20,62 @@ static char *history_text(const GArray *history) {
     return g_string_free(text, false);
 }
 
-static bool confirm(campaign *run, runner *source, const finding_example *example,
-                    const GArray *history, json_t *finding, GError **error) {
-    g_autoptr(runner) fresh =
-        runner_new(source->jdk, &source->options, random_next(&source->random));
-    attempt again;
-    if (!reproduce(fresh, &example->plan, (attempt_options){.duration = 2 * SECOND, .shakes = true},
-                   &again, error)) {
-        return false;
-    }
-    if (again.found == NULL && source->options.interrupted()) {
+static bool comes_back(runner *source, const runner_options *options, const plan *wanted, bool *has,
+                       GError **error) {
+    g_autoptr(runner) fresh = runner_new(source->jdk, options, random_next(&source->random));
+    int64_t lead_in = plan_runs_program(wanted) ? 2 * (int64_t)wanted->warmup_ms * MILLISECOND : 0;
+    attempt again = {};
+    bool done = reproduce(fresh, wanted,
+                          (attempt_options){.duration = lead_in + 2 * SECOND, .shakes = true},
+                          &again, error);
+    *has = again.found != NULL;
+    return done;
+}
+
+// Before the VM is blamed, the plan is tried without the agents under test.
+static bool find_suspect(runner *source, const finding_example *example, bool is_confirmed,
+                         json_t *fields, GError **error) {
+    runner_options plain = source->options;
+    plain.extras.agents = NULL;
+    invariant_id invariant = signature_invariant(example->plan.expect.signature);
+    bool is_vms = false;
+    if (source->options.extras.agents == NULL || invariant == INVARIANT_PROGRAM_UNAFFECTED ||
+        g_str_equal(field_text(example->fields, "suspect"), SUSPECT_AGENT)) {
         return true;
     }
-    json_auto_t *fields = json_pack("{s:b}", "confirmed", again.found != NULL);
+    if (!comes_back(source, &plain, &example->plan, &is_vms, error)) {
+        return false;
+    }
+    // An agent's events may be all that a bug of the VM's needs, but not to damage its memory.
+    bool is_agents = invariant == INVARIANT_VM_CRASH && is_confirmed &&
+                     (source->death.passes_agent || source->death.is_outside_vm);
+    json_object_set_new(fields, "suspect",
+                        json_string(is_vms      ? SUSPECT_VM
+                                    : is_agents ? SUSPECT_AGENT
+                                                : SUSPECT_OPEN));
+    return true;
+}
+
+static bool confirm(campaign *run, runner *source, const finding_example *example,
+                    const GArray *history, json_t *finding, GError **error) {
+    // Two runs of the user's command at once might get in each other's way.
+    if (source->command != NULL) {
+        command_end(source->command);
+        runner_retire(source);
+    }
+    bool is_confirmed = false;
+    if (!comes_back(source, &source->options, &example->plan, &is_confirmed, error)) {
+        return false;
+    }
+    if (!is_confirmed && source->options.interrupted()) {
+        return true;
+    }
+    json_auto_t *fields = json_pack("{s:b}", "confirmed", is_confirmed);
+    if (!find_suspect(source, example, is_confirmed, fields, error)) {
+        return false;
+    }
     json_object_update(finding, fields);
-    g_autofree char *earlier = again.found == NULL ? history_text(history) : NULL;
+    g_autofree char *earlier = is_confirmed ? NULL : history_text(history);
     store_file file = {"history.txt", earlier, earlier == NULL ? 0 : strlen(earlier)};
     return store_amend(run->options.store, field_text(example->fields, "signature"), fields, &file,
                        earlier != NULL, error);

@@ -78,7 +78,9 @@ static void spend_jvm(job *self) {
         return;
     }
     territory *where = choose_territory(self->run);
-    if (!play_prepared(self, where)) {
+    // The prepared plans are aimed at the VM, and an agent under test should not wait for them all.
+    bool puts_off = self->run->options.runner.extras.agents != NULL && self->lives++ % 2 == 1;
+    if (puts_off || !play_prepared(self, where)) {
         g_autoptr(jvm_life) life = life_new(self, where);
         explore(life);
     }

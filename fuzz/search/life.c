@@ -12,7 +12,9 @@ static void ask_for_relief(void *owner) {
 jvm_life *life_new(job *owner, territory *where) {
     jvm_life *self = g_new0(jvm_life, 1);
     workbench_open(&self->bench, owner->run, where, random_next(&owner->random));
-    self->bench.runner->before_long_wait = ask_for_relief;
+    // Two runs of the user's command at once might get in each other's way.
+    self->bench.runner->before_long_wait =
+        owner->run->options.runner.extras.command == NULL ? ask_for_relief : NULL;
     self->bench.runner->listener = self->owner = owner;
     return self;
 }

@@ -6,6 +6,7 @@
 typedef struct {
     campaign *run;
     uint64_t random;
+    unsigned lives;
     bool is_relieved; // another job has taken this one's place
     GError *failure;
 } job;

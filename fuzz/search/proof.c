@@ -1,5 +1,6 @@
 #include "fuzz/search/proof.h"
 
+#include "fuzz/generate/program.h"
 #include "fuzz/plan/names.h"
 #include "fuzz/plan/tables.h"
 
@@ -18,10 +19,16 @@ static void add_refused_capabilities(const jdk *target, json_t *gaps) {
     }
 }
 
+wide_set proof_essentials(const campaign_options *options) {
+    const launch_extras *extras = &options->runner.extras;
+    return extras->command != NULL
+               ? program_essentials(options->target)
+               : options->target->essentials &
+                     ~(extras->scenario_path == NULL ? 0 : SCENARIO_BOUND_INVARIANTS);
+}
+
 static void add_unjudged(const campaign *run, const territory *where, json_t *gaps) {
-    const fuzz_target *target = run->options.target;
-    wide_set due = target->essentials;
-    due &= run->options.runner.extras.scenario_jar == NULL ? due : ~SCENARIO_BOUND_INVARIANTS;
+    wide_set due = proof_essentials(&run->options);
     for (unsigned i = 0; i < INVARIANT_COUNT; i++) {
         if ((due >> i & 1) && unexcused_count(where->unexcused, i) == 0) {
             json_array_append_new(
@@ -42,7 +49,11 @@ json_t *proof_gaps(const campaign *run) {
     }
     for (guint i = 0; !run->has_its_answer && i < run->options.jdks->len; i++) {
         const territory *where = &run->territories[i];
-        if (where->jdk->refused_capabilities != 0) {
+        // An agent that the user has named is meant to be there.
+        const launch_extras *extras = &run->options.runner.extras;
+        bool is_tolerated = (extras->agents != NULL || extras->command != NULL) &&
+                            (proof_essentials(&run->options) & ~where->judged) == 0;
+        if (where->jdk->refused_capabilities != 0 && !is_tolerated) {
             add_refused_capabilities(where->jdk, gaps);
         } else if ((where->judged & ~invariants_in(AIMS_AT(ALWAYS))) == 0) {
             json_array_append_new(

@@ -5,3 +5,6 @@
 
 // The reasons for which it has not, as a list of clauses. Call it once the jobs have ended.
 json_t *proof_gaps(const campaign *run);
+
+// The invariants without which this run proves nothing.
+wide_set proof_essentials(const campaign_options *options);

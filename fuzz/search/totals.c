@@ -5,6 +5,7 @@
 #include "fuzz/findings/values.h"
 #include "fuzz/plan/names.h"
 #include "fuzz/search/answers.h"
+#include "fuzz/search/proof.h"
 #include "fuzz/search/regression_pass.h"
 
 #include <inttypes.h>
@@ -80,11 +81,14 @@ static json_t *describe_invariants(const campaign *self) {
         for (guint j = 0; j < self->options.jdks->len; j++) {
             beyond += unexcused_count(self->territories[j].unexcused, i);
         }
-        if ((invariants_in(self->options.target->groups) >> i & 1) || total->judged > 0) {
+        bool is_aimed_at = (invariants_in(self->options.target->groups) >> i & 1) &&
+                           (invariant_rows[i].needs != NEEDS_COMMAND ||
+                            self->options.runner.extras.command != NULL);
+        if (is_aimed_at || total->judged > 0) {
             json_object_set_new(
                 rows, invariant_rows[i].name,
                 json_pack("{s:o*,s:I,s:I,s:I,s:I}", "essential",
-                          self->options.target->essentials >> i & 1 ? json_true() : NULL, "judged",
+                          proof_essentials(&self->options) >> i & 1 ? json_true() : NULL, "judged",
                           (json_int_t)total->judged, "unexcused", (json_int_t)beyond, "violated",
                           (json_int_t)total->violated, "inconclusive",
                           (json_int_t)total->inconclusive));
@@ -158,7 +162,8 @@ static json_t *describe_jdk(const campaign *self, const territory *where) {
 // The bugs that this target should find on these JDKs, and did not.
 static json_t *describe_stale(const campaign *self) {
     json_t *stale = json_array();
-    for (guint i = 0; i < self->options.bugs->len; i++) {
+    for (guint i = 0; i < self->options.bugs->len && self->options.runner.extras.command == NULL;
+         i++) {
         const char *id = g_array_index(self->options.bugs, target_bug, i).id;
         bool expected = false;
         bool seen = false;

@@ -1,6 +1,7 @@
 #include "fuzz/search/workbench.h"
 
 #include "fuzz/base/duration.h"
+#include "fuzz/generate/program.h"
 #include "fuzz/plan/edit.h"
 #include "fuzz/search/answers.h"
 #include "fuzz/search/totals.h"
@@ -23,14 +24,18 @@ void workbench_take_plan(workbench *self, plan *subject) {
         LONGEST_HISTORY = 500
     };
     const runner_options *options = &self->run->options.runner;
-    bool has_scenario = options->extras.scenario_jar != NULL;
+    bool has_scenario = options->extras.scenario_path != NULL;
     for (uint32_t i = 0; i < subject->worker_count; i++) {
-        wide_set built_in = subject->workers[i].behaviours & ~DOES(SCENARIO);
+        wide_set built_in = BUILT_IN(subject->workers[i].behaviours);
         subject->workers[i].behaviours = has_scenario    ? DOES(SCENARIO)
                                          : built_in != 0 ? built_in
                                                          : DOES(TINY);
     }
     subject->wild &= !has_scenario;
+    if (options->extras.command != NULL) {
+        program_adapt(subject, true);
+    }
+    subject->given = 0;
     subject->pause_count = options->pauses ? subject->pause_count : 0;
     subject->warmup_ms = 0;
     subject->expect = (expectation){0};

@@ -126,6 +126,50 @@ char *image_open(image *library, const char *path) {
     return NULL;
 }
 
+static Elf_Scn *section_named(Elf *elf, const char *name, GElf_Shdr *header) {
+    size_t names = 0;
+    elf_getshdrstrndx(elf, &names);
+    Elf_Scn *section = NULL;
+    while ((section = elf_nextscn(elf, section)) != NULL &&
+           (gelf_getshdr(section, header) == NULL ||
+            g_strcmp0(elf_strptr(elf, names, header->sh_name), name) != 0)) {
+    }
+    return section;
+}
+
+// The stubs are in the order of their relocations. In .plt, one for the loader comes first.
+void image_add_imports(image *library) {
+    enum {
+        STUB_SIZE = 16
+    };
+    Elf *elf = dwfl_module_getelf(library->module, &(GElf_Addr){0});
+    GElf_Shdr stubs;
+    GElf_Shdr relocations;
+    GElf_Shdr symbols;
+    bool are_apart = section_named(elf, ".plt.sec", &stubs) != NULL;
+    Elf_Data *relocation_data = elf_getdata(section_named(elf, ".rela.plt", &relocations), NULL);
+    Elf_Data *symbol_data = elf_getdata(section_named(elf, ".dynsym", &symbols), NULL);
+    if (relocation_data == NULL || symbol_data == NULL ||
+        (!are_apart && section_named(elf, ".plt", &stubs) == NULL)) {
+        return;
+    }
+    GElf_Rela relocation;
+    GElf_Sym symbol;
+    for (int i = 0; gelf_getrela(relocation_data, i, &relocation) != NULL; i++) {
+        uint64_t into_stubs = (uint64_t)(i + !are_apart) * STUB_SIZE;
+        const char *name =
+            gelf_getsym(symbol_data, (int)GELF_R_SYM(relocation.r_info), &symbol) == NULL
+                ? NULL
+                : elf_strptr(elf, symbols.sh_link, symbol.st_name);
+        if (name != NULL && *name != '\0' && symbol.st_shndx == SHN_UNDEF &&
+            into_stubs < stubs.sh_size &&
+            stubs.sh_addr + into_stubs - library->code_offset < library->code_size) {
+            image_entry entry = {name, (uint32_t)(stubs.sh_addr + into_stubs)};
+            g_array_append_val(library->entries, entry);
+        }
+    }
+}
+
 const char *image_source_of(const image *library, uint32_t offset, int *line) {
     Dwarf_Addr address = library->bias + offset;
     Dwarf_Addr bias = 0;

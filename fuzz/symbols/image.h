@@ -24,6 +24,9 @@ typedef struct {
 char *image_open(image *library, const char *path);
 void image_close(image *library);
 
+// Appends to `entries` the stubs through which it calls other libraries, under the callees' names.
+void image_add_imports(image *library);
+
 // Gives back the memory of the code that has been read. It can be read again.
 void image_release_code(const image *library);
 

@@ -25,6 +25,7 @@ static void free_stack(void *data) {
     native_stack *stack = data;
     g_free(stack->name);
     g_ptr_array_unref(stack->functions);
+    g_ptr_array_unref(stack->libraries);
     g_free(stack);
 }
 
@@ -40,14 +41,21 @@ static int note_frame(Dwfl_Frame *frame, void *data) {
     return addresses->len < MAX_FRAMES ? DWARF_CB_OK : DWARF_CB_ABORT;
 }
 
+static const char *library_of(Dwfl_Module *module, Dwarf_Addr *start) {
+    g_autofree char *name = module == NULL
+                                ? g_strdup("")
+                                : g_path_get_basename(dwfl_module_info(module, NULL, start, NULL,
+                                                                       NULL, NULL, NULL, NULL));
+    return g_intern_string(name);
+}
+
 static char *name_in_module(Dwfl_Module *module, Dwarf_Addr address) {
     const char *symbol = dwfl_module_addrname(module, address);
     if (symbol != NULL) {
         return names_of_symbol(symbol);
     }
     Dwarf_Addr start = 0;
-    g_autofree char *library =
-        g_path_get_basename(dwfl_module_info(module, NULL, &start, NULL, NULL, NULL, NULL, NULL));
+    const char *library = library_of(module, &start);
     return g_strdup_printf("%s+%#" G_GINT64_MODIFIER "x", library, address - start);
 }
 
@@ -80,9 +88,12 @@ static int note_thread(Dwfl_Thread *thread, void *data) {
     stack->tid = dwfl_thread_tid(thread);
     stack->name = thread_name(reader->pid, stack->tid);
     stack->functions = g_ptr_array_new_with_free_func(g_free);
+    stack->libraries = g_ptr_array_new();
     for (unsigned i = 0; i < reader->addresses->len; i++) {
         Dwarf_Addr address = g_array_index(reader->addresses, Dwarf_Addr, i);
         g_ptr_array_add(stack->functions, g_strdup(function_at(reader, address)));
+        g_ptr_array_add(stack->libraries,
+                        (char *)library_of(dwfl_addrmodule(reader->session, address), NULL));
     }
     g_ptr_array_add(reader->stacks, stack);
     return DWARF_CB_OK;

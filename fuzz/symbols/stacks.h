@@ -10,6 +10,7 @@ typedef struct {
     pid_t tid;
     char *name;           // as the kernel has it: at most 15 bytes, made valid UTF-8
     GPtrArray *functions; // of char *, innermost first, named as in symbols.h or "libjvm.so+0x1a2"
+    GPtrArray *libraries; // of each, the interned name of its file, or ""
 } native_stack;
 
 // A native_stack for each thread that answers, in order of tid; unref the array. `snapshots` is

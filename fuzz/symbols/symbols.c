@@ -18,6 +18,9 @@ static const struct {
 
 struct vm_symbols {
     image library;
+    unsigned agent_count;
+    image agents[MAX_AGENTS];
+    char *agent_paths[MAX_AGENTS];
     char *why_no_pauses;
     const vm_function *crash_reporter;
     const vm_function *mutex_functions[G_N_ELEMENTS(mutex_functions)]; // NULL where missing
@@ -43,15 +46,20 @@ static vm_function *add_function(vm_symbols *symbols, const char *name) {
     return function;
 }
 
-static void add_site(vm_symbols *symbols, vm_function *function, uint32_t offset) {
+static const image *library_of(const vm_symbols *symbols, uint8_t number) {
+    return number == 0 ? &symbols->library : &symbols->agents[number - 1];
+}
+
+static void add_site(vm_symbols *symbols, vm_function *function, uint8_t number, uint32_t offset) {
     for (unsigned i = 0; i < function->sites->len; i++) {
-        if (g_array_index(function->sites, pause_site, i).offset == offset) {
+        const pause_site *other = &g_array_index(function->sites, pause_site, i);
+        if (other->offset == offset && other->library == number) {
             return; // a constructor has two symbols
         }
     }
-    const image *library = &symbols->library;
+    const image *library = library_of(symbols, number);
     size_t into_code = offset - library->code_offset;
-    pause_site site = {.offset = offset};
+    pause_site site = {.offset = offset, .library = number};
     // A mutex that has been locked is there, and stepping so hot a function would be slow.
     decoder_describe(symbols->decoder, library->code + into_code, library->code_size - into_code,
                      !policy_unlocks(function->name), &site);
@@ -62,6 +70,17 @@ static int by_name(const void *left, const void *right) {
     return strcmp((*(vm_function *const *)left)->name, (*(vm_function *const *)right)->name);
 }
 
+static void add_candidate(vm_symbols *symbols, const char *name, uint8_t library, uint32_t offset) {
+    vm_function *function = g_hash_table_lookup(symbols->functions, name);
+    if (function == NULL && symbols->candidates->len < PAUSE_MAX_CANDIDATES) {
+        function = add_function(symbols, name);
+        g_ptr_array_add(symbols->candidates, function);
+    }
+    if (function != NULL) {
+        add_site(symbols, function, library, offset);
+    }
+}
+
 static void choose_candidates(vm_symbols *symbols) {
     const GArray *entries = symbols->library.entries;
     for (unsigned i = 0; i < entries->len; i++) {
@@ -70,19 +89,31 @@ static void choose_candidates(vm_symbols *symbols) {
             continue;
         }
         g_autofree char *name = names_of_symbol(entry->symbol);
-        if (!policy_is_candidate(name)) {
-            continue;
+        if (policy_is_candidate(name)) {
+            add_candidate(symbols, name, 0, entry->offset);
         }
-        vm_function *function = g_hash_table_lookup(symbols->functions, name);
-        if (function == NULL) {
-            function = add_function(symbols, name);
-            g_ptr_array_add(symbols->candidates, function);
-        }
-        add_site(symbols, function, entry->offset);
     }
     g_ptr_array_sort(symbols->candidates, by_name);
-    g_ptr_array_set_size(symbols->candidates,
-                         (int)MIN(symbols->candidates->len, PAUSE_MAX_CANDIDATES));
+}
+
+void symbols_add_agent(vm_symbols *symbols, const char *path) {
+    image *library = &symbols->agents[symbols->agent_count];
+    symbols->agent_paths[symbols->agent_count++] = g_strdup(path);
+    g_autofree char *obstacle = image_open(library, path);
+    if (obstacle != NULL || symbols->why_no_pauses != NULL) {
+        return;
+    }
+    guint own_count = library->entries->len;
+    image_add_imports(library);
+    for (guint i = 0; i < library->entries->len; i++) {
+        const image_entry *entry = &g_array_index(library->entries, image_entry, i);
+        g_autofree char *plain = names_of_symbol(entry->symbol);
+        g_autofree char *name = g_strconcat(AGENT_PREFIX, plain, i < own_count ? "" : "@plt", NULL);
+        if (strlen(name) < MAX_SYMBOL && policy_safety(plain) != FUNCTION_UNTOUCHABLE) {
+            add_candidate(symbols, name, (uint8_t)symbols->agent_count, entry->offset);
+        }
+    }
+    g_ptr_array_sort(symbols->candidates, by_name);
 }
 
 // Demangles only the symbols that hold the name's last identifier.
@@ -104,7 +135,7 @@ static vm_function *search(vm_symbols *symbols, const char *name) {
         if (strstr(entry->symbol, identifier) != NULL && !g_str_has_prefix(entry->symbol, "_ZT")) {
             g_autofree char *found = names_of_symbol(entry->symbol);
             if (g_str_equal(found, name)) {
-                add_site(symbols, function, entry->offset);
+                add_site(symbols, function, 0, entry->offset);
             }
         }
     }
@@ -148,6 +179,10 @@ void symbols_free(vm_symbols *symbols) {
     g_ptr_array_unref(symbols->candidates);
     decoder_free(symbols->decoder);
     image_close(&symbols->library);
+    for (unsigned i = 0; i < symbols->agent_count; i++) {
+        image_close(&symbols->agents[i]);
+        g_free(symbols->agent_paths[i]);
+    }
     g_mutex_clear(&symbols->lock);
     g_free(symbols->why_no_pauses);
     g_free(symbols);
@@ -181,11 +216,11 @@ const vm_function *symbols_find(vm_symbols *symbols, const char *name) {
 char *symbols_source_of(vm_symbols *symbols, const char *name, int *line) {
     const vm_function *function = symbols_find(symbols, name);
     g_mutex_lock(&symbols->lock);
+    const pause_site *site =
+        function == NULL ? NULL : &g_array_index(function->sites, pause_site, 0);
     const char *file =
-        function == NULL
-            ? NULL
-            : image_source_of(&symbols->library,
-                              g_array_index(function->sites, pause_site, 0).offset, line);
+        site == NULL ? NULL
+                     : image_source_of(library_of(symbols, site->library), site->offset, line);
     g_mutex_unlock(&symbols->lock);
     const char *root = file == NULL ? NULL : strstr(file, "src/hotspot/");
     return file == NULL ? NULL : g_utf8_make_valid(root != NULL ? root : file, -1);
@@ -207,6 +242,10 @@ static bool append_sites(pause_site *sites, uint32_t *count, uint32_t capacity,
 void symbols_prepare_table(const vm_symbols *symbols, pause_table *table) {
     table->code_size = symbols->library.code_size;
     table->candidate_count = symbols->candidates->len;
+    table->agent_count = symbols->agent_count;
+    for (unsigned i = 0; i < symbols->agent_count; i++) {
+        g_strlcpy(table->agents[i], symbols->agent_paths[i], sizeof table->agents[i]);
+    }
     table->crash_site_count = 0;
     table->watch_site_count = 0;
     if (symbols->crash_reporter != NULL) {

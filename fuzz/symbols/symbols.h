@@ -23,6 +23,14 @@ typedef struct {
 
 // Never fails: what cannot be read has no functions, and a reason.
 vm_symbols *symbols_open(const char *libjvm_path);
+
+// What the names of an agent's functions begin with.
+#define AGENT_PREFIX "agent:"
+
+// Makes every function of this library a candidate, and each of its calls into another library.
+// Call it at most MAX_AGENTS times, before anything else.
+void symbols_add_agent(vm_symbols *symbols, const char *path);
+
 void symbols_free(vm_symbols *symbols);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(vm_symbols, symbols_free)
 

@@ -14,7 +14,8 @@
 
 #include <limits.h>
 
-// The descriptors that the JVM inherits.
+// The descriptors that a JVM of the harness's inherits. One of the user's command gets them through
+// the launcher.
 enum {
     CHANNEL_MEMORY_FD = 3,
     CHANNEL_SOCKET_FD = 4,
@@ -25,17 +26,36 @@ typedef struct {
     int32_t tid;
 } actor_status;
 
+// An agent under test, as the attach socket takes it.
 typedef struct {
+    char library[PATH_MAX];
+    char options[PATH_MAX];
+} user_agent;
+
+// The frames of such an agent on the stack that crashed, innermost first.
+typedef struct {
+    uint32_t count;
+    uint32_t agent;
+    bool is_at_fault; // the VM's code does not lie between them and the fault
+    uint32_t offsets[16];
+} agent_frames;
+
+typedef struct {
+    uint32_t agent_count;
+    user_agent agents[MAX_AGENTS];
     plan plan;
     uint32_t time_limit; // nanoseconds after which no round begins; 0 is the most
 
     char libjvm[PATH_MAX];
     _Atomic capability_set capabilities_lacking; // asked for and not available
     bool spent;                                  // the JVM is unfit for another trial
+    _Atomic bool is_exiting;                     // the user's program takes no more trials
+    _Atomic bool has_virtual_threads;            // it has started one
     bool failure_is_users;                       // their scenario is at fault, and not the harness
     char failure[1024];                          // why the controller gave up and ended the JVM
     char no_pauses[128];                         // why pauses could not be armed
 
+    agent_frames crashed_in;
     actor_status actors[ACTOR_COUNT];
     method_table methods;
     pause_table pauses;

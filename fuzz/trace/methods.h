@@ -1,4 +1,5 @@
-// The Java methods that records refer to. The table lasts as long as its JVM.
+// The Java methods that records refer to. The table lasts as long as its JVM, or in a program until
+// it is half full.
 #pragma once
 
 #include <stdint.h>
@@ -34,6 +35,6 @@ typedef struct {
 // Entry 0 stands for every method that has no entry.
 typedef struct {
     method_info entries[MAX_METHODS];
-    uint32_t bytecode_count;
+    _Atomic uint32_t bytecode_count;
     uint8_t bytecodes[MAX_BYTECODES];
 } method_table;

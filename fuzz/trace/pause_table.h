@@ -5,6 +5,7 @@
 
 #include "fuzz/plan/plan.h"
 
+#include <limits.h>
 #include <stdatomic.h>
 #include <stdint.h>
 
@@ -62,6 +63,7 @@ typedef struct {
     uint16_t owner;      // the index of its rule or candidate
     uint8_t length;      // of the first instruction, if a copy of it can run elsewhere
     uint8_t relative_at; // where it holds a 32-bit distance from its own end; 0 is nowhere
+    uint8_t library;     // 0 is libjvm.so, and the agents under test follow
 } pause_site;
 
 typedef struct {
@@ -72,6 +74,8 @@ typedef struct {
 typedef struct {
     // Written once for a libjvm.so.
     uint64_t code_size; // of its executable segment, to refuse another build; 0 is unchecked
+    uint32_t agent_count;
+    char agents[MAX_AGENTS][PATH_MAX];
     uint32_t crash_site_count;
     uint32_t candidate_count;
     uint32_t watch_site_count;

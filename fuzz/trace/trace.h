@@ -82,7 +82,7 @@ enum {
     MARK_GATE = 1 << 8,          // of the step gate's environment
     MARK_CYCLED = 1 << 9,        // of an environment of cycle_env, whose address is `value`
     MARK_MAY_BLOCK = 1 << 10,    // the call may wait for a suspended thread
-    MARK_COMPILED = 1 << 11,     // the frame was compiled code
+    MARK_COMPILED = 1 << 11,     // the frame was compiled code; in a program, a native one may be
     MARK_SCHEDULER = 1 << 13,    // the frame is VirtualThread's, or was called from there
     MARK_STRANGE = 1 << 14,      // the event names an object or a handler that is not its action's
     MARK_YES = 1 << 12,          // the answer to the one question that the record asks

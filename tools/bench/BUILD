@@ -21,7 +21,7 @@ cc_library(
         "faults.h",
         "plant.h",
     ],
-    visibility = ["//fuzz/diagnose:__pkg__"],
+    visibility = ["//fuzz:__subpackages__"],
     deps = [
         "//fuzz/symbols",
         "@glib",

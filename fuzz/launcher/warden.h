@@ -1,5 +1,5 @@
 // Runs a command under a process that ends all of the command's descendants when the command ends,
-// when told to, or when this process dies, be it by `kill -9`. For single-threaded callers.
+// when told to, or when this process dies, be it by `kill -9`.
 #pragma once
 
 #include "fuzz/base/error.h"
@@ -16,3 +16,6 @@ bool warden_start(warden *self, char **command, char **environment, int output, 
 
 // Ends what still runs. Returns the command's exit status, or 128 + the signal that ended it.
 int warden_finish(warden *self);
+
+// Whether the command has started this process.
+bool warden_guards(const warden *self, pid_t pid);

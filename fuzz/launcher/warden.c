@@ -1,11 +1,13 @@
-#include "fuzz/amplify/warden.h"
+#include "fuzz/launcher/warden.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/signalfd.h>
@@ -22,27 +24,42 @@ static int exit_status(int wait_status) {
     return WIFEXITED(wait_status) ? WEXITSTATUS(wait_status) : SIGNALLED + WTERMSIG(wait_status);
 }
 
-static bool is_my_child(const char *pid) {
-    g_autofree char *path = g_strdup_printf("/proc/%s/status", pid);
-    g_autofree char *parent = g_strdup_printf("\nPPid:\t%d\n", getpid());
-    g_autofree char *status = NULL;
-    return g_ascii_isdigit(*pid) && g_file_get_contents(path, &status, NULL, NULL) &&
-           strstr(status, parent) != NULL;
+// Only libc is called here: after a fork, another thread's lock in GLib would never be released.
+static pid_t parent_of(pid_t pid) {
+    char text[512];
+    (void)snprintf(text, sizeof text, "/proc/%d/stat", pid);
+    int file = open(text, O_RDONLY | O_CLOEXEC);
+    ssize_t length = file < 0 ? 0 : read(file, text, sizeof text - 1);
+    if (file >= 0) {
+        close(file);
+    }
+    text[MAX(length, 0)] = '\0';
+    const char *name_end = strrchr(text, ')');
+    return name_end == NULL ? 0 : (pid_t)strtol(name_end + strlen(") S"), NULL, 10);
+}
+
+bool warden_guards(const warden *self, pid_t pid) {
+    while (pid > 1 && pid != self->pid) {
+        pid = parent_of(pid);
+    }
+    return pid == self->pid;
 }
 
 // Each orphan becomes the warden's child, whose id nobody else can get until it is reaped.
 static void end_descendants(void) {
     for (pid_t reaped; (reaped = waitpid(-1, NULL, WNOHANG)) >= 0;) {
-        if (reaped > 0) {
+        DIR *processes = reaped > 0 ? NULL : opendir("/proc");
+        if (processes == NULL) {
             continue;
         }
-        g_autoptr(GDir) processes = g_dir_open("/proc", 0, NULL);
-        for (const char *pid; processes != NULL && (pid = g_dir_read_name(processes)) != NULL;) {
-            if (is_my_child(pid)) {
-                kill((pid_t)strtol(pid, NULL, 10), SIGKILL);
+        for (const struct dirent *entry; (entry = readdir(processes)) != NULL;) {
+            pid_t pid = (pid_t)strtol(entry->d_name, NULL, 10);
+            if (pid > 0 && parent_of(pid) == getpid()) {
+                kill(pid, SIGKILL);
             }
         }
-        g_usleep(1000);
+        closedir(processes);
+        usleep(1000);
     }
 }
 
@@ -59,8 +76,9 @@ static void become_command(char **command, char **environment, int output) {
     (void)open("/dev/null", O_RDONLY); // takes the lowest free number
     dup2(output, STDOUT_FILENO);
     dup2(output, STDERR_FILENO);
-    execvpe(command[0], command, environment);
-    dprintf(STDERR_FILENO, "cannot run '%s': %s\n", command[0], g_strerror(errno));
+    environ = environment; // so that its PATH is searched
+    execvp(command[0], command);
+    dprintf(STDERR_FILENO, "cannot run '%s': %s\n", command[0], strerrordesc_np(errno));
     _exit(CANNOT_RUN);
 }
 
@@ -120,6 +138,7 @@ bool warden_start(warden *self, char **command, char **environment, int output, 
 }
 
 int warden_finish(warden *self) {
+    shutdown(self->link, SHUT_RDWR); // a later warden has a copy of it
     close(self->link);
     int status = 0;
     waitpid(self->pid, &status, 0);

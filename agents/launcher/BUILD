@@ -1,0 +1,13 @@
+cc_library(
+    name = "protocol",
+    hdrs = ["protocol.h"],
+    visibility = ["//fuzz/launcher:__pkg__"],
+)
+
+cc_library(
+    name = "launcher",
+    srcs = ["launcher.c"],
+    hdrs = ["launcher.h"],
+    visibility = ["//agents:__subpackages__"],
+    deps = [":protocol"],
+)
