@@ -79,6 +79,11 @@ static void apply_switch(model *self, const record *call) {
             (is_starting(self, i) || meets_first_mount(self, call, i) ? UNDER(SWITCHED_AT_START)
                                                                       : 0);
         thread->has_events |= enables && (for_all || call->subject == i);
+        // A switch may reach a virtual thread through its carrier, so the proof is due again.
+        if (runs_on_virtual(self, i)) {
+            thread->interpreted_at = 0;
+            thread->plain_request = NULL;
+        }
     }
 }
 
@@ -157,7 +162,8 @@ static bool is_interpreted_since(const model *self, uint8_t thread, uint32_t ind
 static void follow_program_thread(model *self, const record *entry) {
     model_thread *thread = &self->threads[entry->subject];
     const record *asked = thread->plain_request;
-    if (has_succeeded(entry, OP_NOTIFY_FRAME_POP) && !(entry->marks & MARK_COMPILED)) {
+    if (has_succeeded(entry, OP_NOTIFY_FRAME_POP) && !(entry->marks & MARK_COMPILED) &&
+        !is_anyone_switching(self)) {
         thread->plain_request = entry;
     } else if (is_own_event(entry, EVENT_FRAME_POP) && asked != NULL &&
                asked->height == entry->height && asked->method == entry->method &&

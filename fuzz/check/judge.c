@@ -36,7 +36,8 @@ static context_set context_of(const model *at, invariant_id invariant, const rec
         context_is_interpreted(at, cause->subject,
                                cause->kind == RECORD_CALL ? cause_index(at, cause)
                                                           : cause->begin)) {
-        found.circumstances &= ~(UNDER(COMPILED) | UNDER(ESCAPE_ANALYSIS));
+        found.circumstances &= ~(UNDER(COMPILED) | UNDER(ESCAPE_ANALYSIS) |
+                                 (runs_on_virtual(at, cause->subject) ? UNDER(SWITCHED) : 0));
     }
     return found;
 }

@@ -12,7 +12,7 @@ static void begin_program(void) {
         sketch.plan.workers[i].behaviours = DOES(PROGRAM);
         sketch.plan.workers[i].begins = BEGINS_RUNNING;
     }
-    sketch.methods.entries[PLAIN_METHOD + 1] = (method_info){"Other.method"};
+    sketch.methods.entries[PLAIN_METHOD + 1] = (method_info){.name = "Other.method"};
     ENABLE(THREAD_END);
     NOTE(BEGAN);
     ENABLE(FRAME_POP);

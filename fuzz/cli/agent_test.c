@@ -32,7 +32,7 @@ TEST(a_use_after_free_is_the_agents_and_its_seed_says_that_it_needs_one) {
 
 TEST(a_deadlock_of_its_locks_is_the_agents) {
     json_t *finding = find_and_replay("attach", "deadlock", "vm-hang/agent/libprofiler.so");
-    assert_contains(text_of(finding, "stack"), "on_thread_");
+    assert_contains(text_of(finding, "stack"), "pthread_mutex_lock\non_");
 }
 
 TEST(a_race_with_its_unloading_is_the_agents) {

@@ -114,11 +114,12 @@ TEST(one_state_gives_one_plan_and_so_does_its_seed) {
     }
 }
 
-TEST(mixed_makes_every_operation) {
+TEST(mixed_makes_every_operation_that_needs_no_agent) {
     uint64_t random = 2;
     for (unsigned operation = 0; operation < OP_COUNT; operation++) {
         plan subject = {0};
-        for (unsigned tries = 0; !plan_uses(&subject, operation); tries++) {
+        for (unsigned tries = 0; operation != OP_ATTACH_AGENT && !plan_uses(&subject, operation);
+             tries++) {
             if (tries == 100 * PLANS_PER_TARGET) {
                 fail_msg("no plan has %s", operation_rows[operation].name);
             }
@@ -183,7 +184,7 @@ int main(void) {
         cmocka_unit_test(plans_for_a_program_are_valid_and_hold_nothing_that_it_could_notice),
         cmocka_unit_test(generated_and_mutated_plans_are_valid_and_survive_their_text),
         cmocka_unit_test(one_state_gives_one_plan_and_so_does_its_seed),
-        cmocka_unit_test(mixed_makes_every_operation),
+        cmocka_unit_test(mixed_makes_every_operation_that_needs_no_agent),
         cmocka_unit_test(small_plans_are_small_and_each_worker_has_something_to_do),
         cmocka_unit_test(each_fair_time_gets_the_same_share),
         cmocka_unit_test(pauses_go_where_they_have_been_tried_least_for_their_weight),
