@@ -179,6 +179,9 @@ bool program_threads_choose(actor *conductor) {
     list.count = 0;
     list_live_threads(jni, &list, &random);
     list_young_threads(jni, &list);
+    if (agent.shared->has_virtual_threads) {
+        record_note(conductor, (record){.code = NOTE_VIRTUAL_THREADS, .subject = THREAD_NONE});
+    }
     bool has_any = false;
     for (uint8_t i = 0; i < agent.plan->worker_count; i++) {
         for (candidate *next; agent.threads[i].thread == NULL &&

@@ -197,6 +197,8 @@ void context_apply(model *self) {
     } else if (entry->code == NOTE_FINISHED && is_about_worker(entry)) {
         context->circumstances |=
             self->threads[entry->subject].open_calls > 0 ? UNDER(NOT_ALIVE) : 0;
+    } else if (entry->code == NOTE_VIRTUAL_THREADS) {
+        self->of_others = UNDER(PLATFORM) | UNDER(VIRTUAL) | UNDER(UNMOUNTS);
     } else if (entry->code == NOTE_TAINTED) {
         self->context.circumstances |= UNDER(TAINTED);
     } else if (entry->code == NOTE_EXITING) {
@@ -207,6 +209,7 @@ void context_apply(model *self) {
 context_set context_of_thread(const model *self, uint8_t thread) {
     context_set found = self->context;
     bool is_one = thread < THREAD_COUNT;
+    found.circumstances |= thread < MAX_WORKERS ? 0 : self->of_others;
     for (unsigned i = is_one ? thread : 0; i < (is_one ? thread + 1U : MAX_WORKERS); i++) {
         found = context_union(found, self->threads[i].context);
         found.circumstances |= self->threads[i].stops_pending > 0 ? UNDER(STOP_PENDING) : 0;

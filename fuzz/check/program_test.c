@@ -90,6 +90,30 @@ TEST(compiled_code_excuses_nothing_once_the_thread_has_left_it) {
     }
 }
 
+TEST(a_switch_takes_that_proof_from_a_virtual_thread) {
+    for (unsigned switches = 0; switches < 2; switches++) {
+        begin_program();
+        sketch.plan.workers[0].is_virtual = true;
+        ENABLE(METHOD_ENTRY);
+        CALL_ON_FRAME(NOTIFY_FRAME_POP, FRAME);
+        EVENT(FRAME_POP, FRAME);
+        if (switches) {
+            ENABLE(EXCEPTION);
+        }
+        assert_int_equal(miss_is_in_compiled_code(), switches);
+        context_set found = sketch_judge(ENDING_COMPLETED)->violations[0].context;
+        assert_int_equal((found.circumstances & UNDER(SWITCHED)) != 0, switches);
+    }
+}
+
+TEST(virtual_threads_that_no_worker_stands_for_bear_on_a_crash_and_not_on_a_worker) {
+    begin_program();
+    NOTE(VIRTUAL_THREADS, .subject = THREAD_NONE);
+    assert_true(sketch_judge(ENDING_CRASHED)->violations[0].context.circumstances & UNDER(VIRTUAL));
+    miss_is_in_compiled_code();
+    assert_false(sketch_judge(ENDING_COMPLETED)->violations[0].context.circumstances & UNDER(VIRTUAL));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_frame_is_gone_once_the_stack_is_lower),
@@ -98,6 +122,8 @@ int main(void) {
         cmocka_unit_test(a_thread_may_end_at_any_time_but_owes_its_event),
         cmocka_unit_test(no_progress_is_not_judged_without_laps_but_the_stack_is),
         cmocka_unit_test(compiled_code_excuses_nothing_once_the_thread_has_left_it),
+cmocka_unit_test(a_switch_takes_that_proof_from_a_virtual_thread),
+cmocka_unit_test(virtual_threads_that_no_worker_stands_for_bear_on_a_crash_and_not_on_a_worker),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
