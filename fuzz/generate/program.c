@@ -105,7 +105,8 @@ bool program_has_work(const plan *subject) {
 wide_set program_essentials(const fuzz_target *target) {
     wide_set essentials =
         target->groups & AIMS_AT(SUSPENSION) ? MEMBER(INVARIANT_SUSPEND_STABLE_STACK) : 0;
-    for (unsigned i = 0; i < INVARIANT_COUNT; i++) {
+    // Spread over everything, a run may get to no heap walk or frame pop in a large program.
+    for (unsigned i = 0; i < INVARIANT_COUNT && target != target_find("mixed", NULL); i++) {
         essentials |= invariant_rows[i].needs == NEEDS_TRACE ? target->essentials & MEMBER(i) : 0;
     }
     return essentials;
