@@ -34,3 +34,8 @@ pkg_config_library(
     name = "zlib",
     package = "zlib",
 )
+
+pkg_config_library(
+    name = "pcre2",
+    package = "libpcre2-8",
+)

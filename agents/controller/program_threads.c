@@ -150,8 +150,10 @@ static bool can_serve(JNIEnv *jni, jthread thread) {
             return false;
         }
     }
+    // GetFrameCount would crash some releases if the thread is ending.
     jint frames = 0;
-    return JVMTI(GetFrameCount, thread, &frames) == JVMTI_ERROR_NONE && frames > 0;
+    return JVMTI(GetStackTrace, thread, 0, 1, &(jvmtiFrameInfo){}, &frames) == JVMTI_ERROR_NONE &&
+           frames > 0;
 }
 
 // A thread that is seen in its own code once its end event is enabled has that event still to come.

@@ -19,6 +19,7 @@ cc_library(
         "//fuzz/known",
         "//fuzz/symbols",
         "@elfutils",
+        "@pcre2",
         "@zlib",
     ],
 )
@@ -59,4 +60,10 @@ jvm_test(
         ":failing",
         ":libfailing.so",
     ],
+)
+
+unit_test(
+    name = "formats_test",
+    srcs = ["variants_test.h"],
+    deps = [":triage"],
 )

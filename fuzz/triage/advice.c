@@ -80,7 +80,7 @@ static json_t *next_commands(const failure *first, const known_match *match, boo
         g_strconcat("jvmti-fuzz amplify -- ",
                     first->command != NULL ? first->command : "YOUR-TEST-COMMAND", NULL);
     json_array_append_new(commands, printable(amplify));
-    if (match == NULL && found->suspect == SUSPECT_VM) {
+    if (match == NULL && found->suspect == SUSPECT_VM && first->involves_agent) {
         add_run(commands, "mixed", jdk, NULL);
     }
     return commands;
@@ -131,7 +131,8 @@ json_t *advice_json(const triage *finished, const known_list *known, const char 
         json_array_append_new(failures,
                               group_json(finished, finished->groups->pdata[i], known, jdk));
     }
-    return json_pack("{s:I, s:o, s:o, s:I}", "files", (json_int_t)finished->files->len, "skipped",
+    return json_pack("{s:I, s:o, s:o, s:o, s:I}", "files", (json_int_t)finished->files->len,
+                     "unread", printable_array(finished->unread), "skipped",
                      printable_array(finished->skipped), "failures", failures, "ungrouped",
                      (json_int_t)finished->ungrouped);
 }
@@ -210,7 +211,10 @@ char *advice_text(const json_t *advice) {
         failures += number_at(json_array_get(groups, i), "count");
     }
     long long files = number_at(advice, "files");
-    if (failures == 0) {
+    const json_t *unread = json_object_get(advice, "unread");
+    if (failures == 0 && json_array_size(unread) > 0) {
+        g_string_append(text, "Cannot tell whether anything failed.\n");
+    } else if (failures == 0) {
         g_string_append_printf(text, "No failure found in %lld file%s.\n", files, plural(files));
     } else {
         g_string_append_printf(text, "%lld failure%s in %lld group%s, from %lld file%s.\n",
@@ -223,6 +227,7 @@ char *advice_text(const json_t *advice) {
                                "Triage fewer logs at a time.\n",
                                ungrouped);
     }
+    add_row(text, "Not read", unread, false);
     add_row(text, "Skipped", json_object_get(advice, "skipped"), false);
     return g_string_free(text, false);
 }

@@ -1,5 +1,7 @@
 #include "fuzz/triage/crash.h"
 
+#include "fuzz/triage/java_frames.h"
+#include "fuzz/triage/libraries.h"
 #include "fuzz/triage/lines.h"
 #include "fuzz/triage/pattern.h"
 #include "fuzz/triage/signature.h"
@@ -15,8 +17,7 @@ static bool is_native(const hs_err_frame *frame) {
 }
 
 static bool is_runtime_library(const hs_err_frame *frame) {
-    PATTERN(runtime, "^(?:lib(?:c|m|dl|rt|pthread|gcc_s|stdc\\+\\+|jsig)[.-]|ld-|linux-vdso|$)");
-    return frame->kind == 'C' && pattern_matches(&runtime, frame->library);
+    return frame->kind == 'C' && library_owner_of(frame->library) == LIBRARY_SYSTEM;
 }
 
 static bool is_telling(const hs_err_frame *frame) {
@@ -73,7 +74,7 @@ static const char *recurring_function(const hs_err *facts) {
     const char *least = NULL;
     for (unsigned i = 0; i < facts->frames->len; i++) {
         const char *function = frame_at(facts, i)->function;
-        for (unsigned j = 0; j < i && *function != '\0'; j++) {
+        for (unsigned j = 0; j < i && is_native(frame_at(facts, i)) && *function != '\0'; j++) {
             if (g_str_equal(function, frame_at(facts, j)->function) &&
                 (least == NULL || strcmp(function, least) < 0)) {
                 least = function;
@@ -83,26 +84,51 @@ static const char *recurring_function(const hs_err *facts) {
     return least;
 }
 
-// Adds where the fault lies, and returns its name for the summary.
-static const char *add_place(GString *signature, const hs_err *facts) {
+// The best clue to native code without a name: a named caller in its library, or its Java method.
+static char *nearest_name(const hs_err *facts, const hs_err_frame *faulting) {
+    const hs_err_frame *end = frame_at(facts, facts->frames->len - 1);
+    for (const hs_err_frame *frame = faulting; frame != NULL && frame <= end && frame->kind == 'C';
+         frame++) {
+        if (*frame->function != '\0' && g_str_equal(frame->library, faulting->library)) {
+            return g_strdup(frame->function);
+        }
+    }
+    const char *method = hs_err_native_method(facts);
+    return method == NULL || java_is_platform(method) ? NULL : java_short_name(method);
+}
+
+static char *add_native_place(GString *signature, const hs_err *facts, const hs_err_frame *frame) {
+    char *name = nearest_name(facts, frame);
+    g_autofree char *library = frame == NULL ? NULL : library_steady_name(frame->library);
+    if (library != NULL) {
+        signature_add_name(signature, library);
+    }
+    if (name != NULL || library == NULL) {
+        name = name != NULL ? name : g_strdup("native-code");
+        signature_add_name(signature, name);
+    }
+    return name != NULL ? name : g_steal_pointer(&library);
+}
+
+// Adds where the fault lies, and returns its name for the summary, or NULL. Free it.
+static char *add_place(GString *signature, const hs_err *facts) {
     const hs_err_frame *frame = faulting_frame(facts);
     const char *place = facts->stack_overflow ? recurring_function(facts) : NULL;
     if (place != NULL) {
         signature_add_name(signature, place);
-        return place;
+        return g_strdup(place);
     }
-    if (frame == NULL) {
-        place = facts->frames->len > 0 ? "native-code" : NULL;
-    } else if (frame->kind == 'V') {
+    if (facts->frames->len == 0) {
+        return NULL;
+    }
+    if (frame == NULL || frame->kind == 'C' || (frame->is_native_method && facts->is_openj9)) {
+        return add_native_place(signature, facts, frame != NULL && is_native(frame) ? frame : NULL);
+    }
+    if (frame->kind == 'V') {
         place = add_vm_functions(signature, facts, false);
         place = place != NULL ? place : add_vm_functions(signature, facts, true);
-        if (place != NULL || facts->signal == NULL) {
-            return place;
-        }
-        place = *frame->function != '\0' ? frame->function : frame->library;
-    } else if (frame->kind == 'C') {
-        if (*frame->function != '\0') {
-            signature_add_name(signature, frame->library);
+        if (place != NULL || facts->file != NULL) {
+            return g_strdup(place);
         }
         place = *frame->function != '\0' ? frame->function : frame->library;
     } else {
@@ -110,10 +136,8 @@ static const char *add_place(GString *signature, const hs_err *facts) {
                 : frame->kind == 'J' ? "compiled-code"
                                      : "stub";
     }
-    if (place != NULL) {
-        signature_add_name(signature, place);
-    }
-    return place;
+    signature_add_name(signature, place);
+    return g_strdup(place);
 }
 
 static void add_internal_error(GString *signature, const hs_err *facts) {
@@ -173,9 +197,12 @@ void crash_describe(const hs_err *facts, crash_report *report) {
         g_string_append(summary, "stopped on an internal error");
     } else {
         signature_add_name(signature, "unknown");
-        g_string_append(summary, "crashed, and its report ends before the cause");
+        has_place = true;
+        g_string_append(summary, facts->frames->len > 0
+                                     ? "crashed"
+                                     : "crashed, and its report ends before the cause");
     }
-    const char *place = has_place ? add_place(signature, facts) : NULL;
+    g_autofree char *place = has_place ? add_place(signature, facts) : NULL;
     if (place != NULL) {
         g_string_append_printf(summary, " in %.200s", place);
     }

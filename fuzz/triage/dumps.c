@@ -1,216 +1,135 @@
 #include "fuzz/triage/dumps.h"
 
-#include "fuzz/triage/hang.h"
-#include "fuzz/triage/pattern.h"
-#include "fuzz/triage/signature.h"
+#include "fuzz/triage/threads.h"
 
 #include <string.h>
 
 enum {
-    MOST_NATIVE_FRAMES = 64
+    MOST_LOCKS = 10000
 };
 
-// How likely a thread is to be the one that is stuck.
-typedef enum {
-    IDLE,
-    IN_USERS_CODE,
-    IN_MAIN,
-    IN_USERS_NATIVE_METHOD,
-    SUSPENDED,
-    IN_VM_OPERATION,
-    IN_JVMTI_CALL,
-    DEADLOCKED,
-} relevance;
+typedef struct {
+    relevance rank;
+    bool is_main;
+    unsigned users_frames;
+    failure *as_failure;
+} candidate;
 
 struct dump_reader {
-    failure *best;
-    relevance best_relevance;
+    dumped_thread *thread; // being read
+    candidate best;
+    GHashTable *holders; // by lock, a candidate that wants no other
+    GHashTable *wanted;  // locks
     bool in_deadlock_report;
-    // The thread being read:
-    uint64_t line; // 0 between threads
-    GString *excerpt;
-    GPtrArray *functions; // native, innermost first
-    char *place;          // its innermost Java frame of the user's
-    unsigned java_frames;
-    bool is_main;
-    bool in_native_method;
+    bool has_deadlock; // the dump has said so ahead of its threads
+    bool has_threads;
 };
+
+static void free_holder(void *data) {
+    g_autofree candidate *holder = data;
+    g_clear_pointer(&holder->as_failure, failure_free);
+}
 
 dump_reader *dumps_new(void) {
     dump_reader *self = g_new0(dump_reader, 1);
-    self->excerpt = g_string_new(NULL);
-    self->functions = g_ptr_array_new_with_free_func(g_free);
+    self->holders = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_holder);
+    self->wanted = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     return self;
 }
 
 void dumps_free(dump_reader *self) {
-    g_clear_pointer(&self->best, failure_free);
-    g_string_free(self->excerpt, true);
-    g_ptr_array_unref(self->functions);
-    g_free(self->place);
+    g_clear_pointer(&self->best.as_failure, failure_free);
+    g_clear_pointer(&self->thread, thread_free);
+    g_hash_table_unref(self->holders);
+    g_hash_table_unref(self->wanted);
     g_free(self);
 }
 
-char *dumps_java_frame(const char *text) {
-    PATTERN(frame,
-            "^(?:at |- )?(?:[\\w.@-]*/){0,2}((?:[\\w$]+\\.)*)([\\w$]+)(?:/\\w+)?\\.([\\w$<>]+)\\(");
-    PATTERN(platform,
-            "^(?:javax?|jdk|sun|com\\.sun|org\\.(?:junit|testng|opentest4j)|nsk\\.share)\\.");
-    PATTERN(counter, "\\$\\d+");
-    g_auto(GStrv) found = strchr(text, '(') != NULL ? pattern_groups(&frame, text) : NULL;
-    if (found == NULL) {
-        return NULL;
+// The order of the threads is chance, so it must not settle a tie.
+static bool is_likelier(const candidate *one, const candidate *other) {
+    if (one->rank != other->rank) {
+        return one->rank > other->rank;
     }
-    if (pattern_matches(&platform, found[1])) {
-        return g_strdup("");
+    if (one->rank < SUSPENDED && one->is_main != other->is_main) {
+        return one->is_main;
     }
-    g_autofree char *place = g_strconcat(found[2], ".", found[3], NULL);
-    return pattern_replace(&counter, place, "");
+    if (one->rank < SUSPENDED && one->users_frames != other->users_frames) {
+        return one->users_frames > other->users_frames;
+    }
+    return strcmp(one->as_failure->signature, other->as_failure->signature) < 0;
 }
 
-static relevance native_relevance(const GPtrArray *functions) {
-    PATTERN(innocent, "^(?:jvmti_RawMonitor|VMError::|JavaCalls::|JvmtiExport::post_|"
-                      "JvmtiAgentThread::)");
-    PATTERN(operation, "^(?:Jvmti|Handshake::|VM_Handshake|SafepointSynchronize::(?:begin|sync))");
-    PATTERN(raw_monitor, "RawMonitor");
-    PATTERN(suspension,
-            "self_suspend|suspend_self|^(?:HandshakeState|SuspendResumeManager)::suspend$");
-    relevance found = IDLE;
-    for (unsigned i = 0; i < functions->len; i++) {
-        const char *function = functions->pdata[i];
-        // What lies beyond these is only how the thread came to run Java code or the agent's.
-        if (pattern_matches(&innocent, function)) {
-            break;
-        }
-        if (found == IDLE && pattern_matches(&suspension, function)) {
-            return SUSPENDED;
-        }
-        if (g_str_has_prefix(function, "jvmti_")) {
-            return IN_JVMTI_CALL;
-        }
-        if (pattern_matches(&operation, function) && !pattern_matches(&raw_monitor, function)) {
-            found = IN_VM_OPERATION;
-        }
+// Takes its failure.
+static void offer(dump_reader *self, candidate *offered) {
+    if (is_likelier(offered, &self->best)) {
+        g_clear_pointer(&self->best.as_failure, failure_free);
+        self->best = *offered;
+        offered->as_failure = NULL;
     }
-    return found;
+    g_clear_pointer(&offered->as_failure, failure_free);
 }
 
-static relevance java_relevance(const dump_reader *self) {
-    if (self->in_deadlock_report && self->java_frames > 0) {
-        return DEADLOCKED;
-    }
-    if (self->place == NULL) {
-        return IDLE;
-    }
-    return self->in_native_method ? IN_USERS_NATIVE_METHOD
-           : self->is_main        ? IN_MAIN
-                                  : IN_USERS_CODE;
-}
-
-static failure *describe_thread(const dump_reader *self, relevance rank) {
-    static const diagnosis
-        in_vm = {"hang", SUSPECT_VM,
-                 "a thread waits inside the VM; a second dump that shows the same confirms it"},
-        suspended =
-            {"hang", SUSPECT_UNKNOWN,
-             "a thread is suspended; the test may not have resumed it, or the VM lost the resume"},
-        in_java = {"hang", SUSPECT_UNKNOWN,
-                   "a dump shows where threads were, not whether or why they were stuck"},
-        deadlock = {"deadlock", SUSPECT_TEST, "Java threads each hold a lock that another wants"};
-    const char *excerpt = self->excerpt->str;
-    if (rank == SUSPENDED || rank == IN_VM_OPERATION || rank == IN_JVMTI_CALL) {
-        char *signature =
-            hang_signature((const char *const *)self->functions->pdata, self->functions->len);
-        GString *text = g_string_new(signature);
-        g_free(signature);
-        return failure_new(rank == SUSPENDED ? &suspended : &in_vm, text,
-                           "A thread was waiting in the VM.", excerpt, self->line);
-    }
-    const diagnosis *found = rank == DEADLOCKED ? &deadlock : &in_java;
-    const char *place = self->place != NULL ? self->place : "the-JDK";
-    GString *signature = g_string_new(found->kind);
-    signature_add_name(signature, place);
-    g_autofree char *summary = g_strdup_printf(
-        rank == DEADLOCKED ? "Threads deadlocked in %s." : "A thread was in %s.", place);
-    return failure_new(found, signature, summary, excerpt, self->line);
+static candidate candidate_of(const dumped_thread *thread, relevance rank) {
+    return (candidate){rank, thread->is_main, thread->users_frames, thread_failure(thread, rank)};
 }
 
 static void end_thread(dump_reader *self) {
-    if (self->line == 0) {
+    g_autoptr(dumped_thread) thread = g_steal_pointer(&self->thread);
+    if (thread == NULL) {
         return;
     }
-    relevance in_vm = native_relevance(self->functions);
-    relevance rank = in_vm != IDLE ? in_vm : java_relevance(self);
-    if (rank != IDLE && rank >= self->best_relevance) {
-        g_autoptr(failure) thread = describe_thread(self, rank);
-        // The order of the threads is chance, so the alphabet settles a tie.
-        if (rank > self->best_relevance || strcmp(thread->signature, self->best->signature) < 0) {
-            g_clear_pointer(&self->best, failure_free);
-            self->best = g_steal_pointer(&thread);
-            self->best_relevance = rank;
-        }
+    self->has_threads |= thread->java_frames + thread->functions->len > 0;
+    relevance rank = thread_relevance(thread);
+    if ((self->in_deadlock_report && thread->java_frames > 0) ||
+        (self->has_deadlock && rank == BLOCKED)) {
+        rank = DEADLOCKED;
     }
-    g_string_truncate(self->excerpt, 0);
-    g_ptr_array_set_size(self->functions, 0);
-    g_clear_pointer(&self->place, g_free);
-    self->line = self->java_frames = 0;
-    self->is_main = self->in_native_method = false;
-}
-
-static bool starts_thread(const dump_reader *self, const char *text) {
-    PATTERN(header,
-            "^(?:\".*\" .*(?:prio|tid)=|#\\d+ \".*\"|-{17} \\d+ -{17}|#0 +(?:0x|\\S+ \\())");
-    return (*text == '"' && self->in_deadlock_report) ||
-           (strchr("\"#-", *text) != NULL && pattern_matches(&header, text));
-}
-
-static bool read_frame(dump_reader *self, const char *text) {
-    PATTERN(native, "^(?:#\\d+ +(?:0x\\w+ +(?:in )?)?|0x\\w+\\s+)([^\"].*)");
-    g_auto(GStrv) found = *text == '#' || *text == '0' ? pattern_groups(&native, text) : NULL;
-    if (found != NULL) {
-        if (self->functions->len < MOST_NATIVE_FRAMES) {
-            g_ptr_array_add(self->functions, signature_function(found[1]));
-        }
-        return true;
+    if (thread->wanted_lock != NULL && g_hash_table_size(self->wanted) < MOST_LOCKS) {
+        g_hash_table_add(self->wanted, g_strdup(thread->wanted_lock));
     }
-    g_autofree char *place = dumps_java_frame(text);
-    if (place == NULL) {
-        return g_str_has_prefix(text, "- ") || g_str_has_prefix(text, "java.lang.Thread.State") ||
-               g_str_has_prefix(text, "JavaThread state");
+    for (unsigned i = 0; i < thread->locks->len && thread->place != NULL && rank != BLOCKED &&
+                         g_hash_table_size(self->holders) < MOST_LOCKS;
+         i++) {
+        candidate holder = candidate_of(thread, HOLDS_WANTED_LOCK);
+        g_hash_table_insert(self->holders, g_strdup(thread->locks->pdata[i]),
+                            g_memdup2(&holder, sizeof holder));
     }
-    if (*place != '\0' && self->place == NULL) {
-        self->in_native_method = self->java_frames == 0 && strstr(text, "Native Method") != NULL;
-        self->place = g_steal_pointer(&place);
+    if (rank != OF_THE_JDK && rank >= self->best.rank) {
+        candidate each = candidate_of(thread, rank);
+        offer(self, &each);
     }
-    self->java_frames++;
-    return true;
 }
 
 bool dumps_read(dump_reader *self, const char *text, uint64_t line) {
-    if (*text == '\0') {
-        return false;
+    dumped_thread *next = thread_start(text, line);
+    if (next == NULL && self->thread != NULL && thread_read(self->thread, text)) {
+        return true;
     }
-    if (starts_thread(self, text)) {
-        end_thread(self);
-        self->line = line;
-        self->is_main = strstr(text, "\"main\"") != NULL ||
-                        strstr(text, "\"MainThread\"") != NULL ||
-                        strstr(text, "\"AgentVMThread\"") != NULL;
-        read_frame(self, text);
-    } else if (self->line == 0 || !read_frame(self, text)) {
-        end_thread(self);
-        if (*text == 'J' || *text == 'F') {
-            self->in_deadlock_report = g_str_has_prefix(text, "Java stack information for the");
-        }
-        return false;
+    end_thread(self);
+    self->thread = next;
+    if (*text == 'J' || *text == 'F') {
+        self->in_deadlock_report = g_str_has_prefix(text, "Java stack information for the");
     }
-    excerpt_add(self->excerpt, text);
-    return true;
+    self->has_deadlock |= g_str_has_prefix(text, "Deadlock detected !!!");
+    return next != NULL;
+}
+
+bool dumps_has_threads(const dump_reader *self) {
+    return self->has_threads;
 }
 
 failure *dumps_take_failure(dump_reader *self) {
     end_thread(self);
-    self->best_relevance = IDLE;
-    self->in_deadlock_report = false;
-    return g_steal_pointer(&self->best);
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, self->holders);
+    for (void *lock = NULL, *holder = NULL; g_hash_table_iter_next(&each, &lock, &holder);) {
+        if (g_hash_table_contains(self->wanted, lock)) {
+            offer(self, holder);
+        }
+    }
+    g_hash_table_remove_all(self->holders);
+    g_hash_table_remove_all(self->wanted);
+    self->best.rank = OF_THE_JDK;
+    self->in_deadlock_report = self->has_deadlock = false;
+    return g_steal_pointer(&self->best.as_failure);
 }

@@ -1,4 +1,5 @@
-// Finds the thread that matters in the dumps of jstack, jcmd, jhsdb, gdb and eu-stack.
+// Finds the thread that matters in the dumps of jstack, jcmd, ThreadMXBean, jhsdb, gdb and
+// eu-stack.
 #pragma once
 
 #include "fuzz/triage/failure.h"
@@ -14,6 +15,5 @@ bool dumps_read(dump_reader *self, const char *text, uint64_t line);
 // A deadlock, a hang in the VM or a hang in Java code; NULL if no thread showed any.
 failure *dumps_take_failure(dump_reader *self);
 
-// "Class.method" if the line is a Java frame outside the JDK and jtreg, "" for another Java frame,
-// and otherwise NULL. Free it.
-char *dumps_java_frame(const char *text);
+// Whether any line so far was a thread's frame.
+bool dumps_has_threads(const dump_reader *self);

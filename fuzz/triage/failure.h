@@ -22,15 +22,16 @@ typedef struct {
     const diagnosis *diagnosis;
     char *signature;
     char *summary;
-    GString *evidence; // lines of the log
-    GPtrArray *later;  // the signatures of a few errors that followed
-    char *test;        // jtreg's name for it
-    char *version;     // of the JDK
-    char *jdk;         // its home
-    char *command;     // reruns the test; quoted for a shell
-    char *process;     // of a crash: the same in its hs_err file and in the JVM's output
-    bool has_stack;    // of a crash: more than the header was read
-    bool expected;     // of a crash: its test passed
+    GString *evidence;   // lines of the log
+    GPtrArray *later;    // the signatures of a few errors that followed
+    char *test;          // jtreg's name for it
+    char *version;       // of the JDK
+    char *jdk;           // its home
+    char *command;       // reruns the test; quoted for a shell
+    char *process;       // of a crash: the same in its hs_err file and in the JVM's output
+    bool has_stack;      // of a crash: more than the header was read
+    bool involves_agent; // JVM TI was in use, so fuzzing it may bring this about
+    bool expected;       // of a crash: its test passed
     unsigned file;
     uint64_t line;
 } failure;

@@ -73,7 +73,7 @@ static bool read_file(triage *self, const char *path, GError **error) {
                 break;
             }
         }
-        log_close(log);
+        triage_close_log(self, log);
     }
     if (length < 0) {
         fail_usage(error, "cannot read %s; fetch the log again", gzerror(file, NULL));
@@ -89,7 +89,8 @@ static int compare_names(const void *left, const void *right) {
 // In jtreg's work folder, the other logs are the tests' own files or repeat the .jtr files.
 static bool read_folder(triage *self, const char *folder, bool is_jtregs, GError **error) {
     PATTERN(result, "(?:\\.jtr|^hs_err.*)(?:\\.gz)?$");
-    PATTERN(log, "\\.(?:log|txt|out|err|tdump)(?:\\.gz)?$");
+    PATTERN(log, "(?:\\.(?:log|txt|out|err|tdump|dump|dumpstream)|^TEST.*\\.xml|(?i:dump|threads).*"
+                 "\\.json)(?:\\.gz)?$");
     g_autoptr(GDir) listing = g_dir_open(folder, 0, error);
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     for (const char *name; listing != NULL && (name = g_dir_read_name(listing)) != NULL;) {

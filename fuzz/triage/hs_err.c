@@ -56,6 +56,13 @@ bool hs_err_starts(const hs_err *current, const char *line) {
            ((current == NULL || current->cause_line != NULL) && pattern_matches(&cause, mark));
 }
 
+bool hs_err_starts_stack(const hs_err *current, const char *line) {
+    PATTERN(first, "^(?:(Current thread \\(0x)|Native frames: \\(|[VC]  \\[\\S+\\+0x\\w+\\])");
+    g_autofree char *thread = strchr("CNV", *line) != NULL ? pattern_group(&first, line) : NULL;
+    return thread != NULL &&
+           (current == NULL || (!current->is_openj9 && *thread != '\0' && current->has_stack));
+}
+
 static void read_cause(hs_err *self, const char *line) {
     g_auto(GStrv) found = pattern_groups(&cause, line);
     if (found == NULL) {
@@ -63,6 +70,7 @@ static void read_cause(hs_err *self, const char *line) {
     }
     if (*found[1] != '\0') {
         self->signal = g_strdup(found[1]);
+        self->stack_overflow = g_str_equal(found[1], "EXCEPTION_STACK_OVERFLOW");
         self->sent_from_outside = strstr(line, "(sent by kill)") != NULL;
     } else {
         self->file = g_strdup(found[3]);
@@ -109,11 +117,46 @@ static void read_header(hs_err *self, const char *line) {
     keep_first(&self->vm_release, &vm, text[1]);
 }
 
+bool hs_err_is_java(const hs_err_frame *frame) {
+    return frame->kind == 'j' || frame->kind == 'J';
+}
+
+const char *hs_err_native_method(const hs_err *self) {
+    for (unsigned i = 0; i < self->frames->len; i++) {
+        const hs_err_frame *frame = &g_array_index(self->frames, hs_err_frame, i);
+        if (hs_err_is_java(frame)) {
+            return frame->is_native_method ? frame->function : NULL;
+        }
+    }
+    return NULL;
+}
+
+void hs_err_insert_frame(hs_err *self, unsigned place, hs_err_frame frame, const char *line) {
+    g_array_insert_val(self->frames, place, frame);
+    g_array_set_size(self->frames, MIN(self->frames->len, MOST_FRAMES));
+    if (place < QUOTED_FRAMES) {
+        excerpt_add(self->excerpt, line);
+    }
+}
+
+// An interpreted native method stands at bytecode 0, as does a method that has just been entered.
+static hs_err_frame java_frame(const hs_err *self, const char *text) {
+    PATTERN(name, "^[jJv] +(?:\\d+%? +)?(?:(?:[cC][12]|jvmci) +)?~?([^ (]*)");
+    PATTERN(without_code, "^j.*\\)\\S+\\+0(?: |$)");
+    return (hs_err_frame){.kind = *text,
+                          .library = g_strdup(""),
+                          .function = pattern_group(&name, text),
+                          .is_native_method =
+                              strstr(text, " (0 bytes)") != NULL ||
+                              (self->is_outside_java && pattern_matches(&without_code, text))};
+}
+
 static bool read_frame(hs_err *self, const char *line) {
-    PATTERN(native, "(?<!\\S)([VC]) +(?:\\[([^\\]\\s]+)\\+0x(\\w+)\\] *(.*)|0x[[:xdigit:]]+)");
+    PATTERN(native, "(?<!\\S)([VC]) +(?:\\[([^\\]]+)\\+0x(\\w+)\\] *(.*)|0x[[:xdigit:]]+)");
     PATTERN(java, "(?<!\\S)(j(?= +\\S+\\(| +java\\.)|J(?= +\\d+| +\\S+\\()|v(?= +~| +blob)) .*");
     g_auto(GStrv) found = pattern_groups(&native, line);
-    if (found == NULL && (found = pattern_groups(&java, line)) == NULL) {
+    bool is_native = found != NULL;
+    if (!is_native && (found = pattern_groups(&java, line)) == NULL) {
         return false;
     }
     if (self->in_stack && !self->has_stack) {
@@ -122,13 +165,30 @@ static bool read_frame(hs_err *self, const char *line) {
             return true; // the same frame again
         }
     }
-    hs_err_frame frame = {*found[1], g_strdup(found[2]), g_ascii_strtoull(found[3], NULL, 16),
-                          signature_function(found[4])};
-    g_array_append_val(self->frames, frame);
-    if (self->frames->len <= QUOTED_FRAMES) {
-        excerpt_add(self->excerpt, found[0]);
-    }
+    hs_err_insert_frame(self, self->frames->len,
+                        is_native ? (hs_err_frame){.kind = *found[1],
+                                                   .library = g_strdup(found[2]),
+                                                   .offset = g_ascii_strtoull(found[3], NULL, 16),
+                                                   .function = signature_function(found[4])}
+                                  : java_frame(self, found[0]),
+                        found[0]);
     return true;
+}
+
+static bool has_java_frame(const hs_err *self) {
+    bool has = false;
+    for (unsigned i = 0; i < self->frames->len; i++) {
+        has |= hs_err_is_java(&g_array_index(self->frames, hs_err_frame, i));
+    }
+    return has;
+}
+
+static void read_setting(hs_err *self, const char *line) {
+    PATTERN(agent, "Command Line:.* -(?:agent(?:lib|path):|javaagent:|Xrun)");
+    self->has_agent |= pattern_matches(&agent, line);
+    if (strstr(line, "Current thread (") != NULL) {
+        self->is_outside_java = strstr(line, "_thread_in_Java") == NULL;
+    }
 }
 
 static void read_thread(hs_err *self, const char *line) {
@@ -138,7 +198,7 @@ static void read_thread(hs_err *self, const char *line) {
     if (bounds != NULL && self->signal != NULL) {
         uint64_t room =
             g_ascii_strtoull(bounds[2], NULL, 16) - g_ascii_strtoull(bounds[1], NULL, 16);
-        self->stack_overflow = room <= GUARD_ZONE_KB * UINT64_C(1024);
+        self->stack_overflow |= room <= GUARD_ZONE_KB * UINT64_C(1024);
     }
     if (pattern_matches(&sender, line)) {
         self->sent_from_outside = strstr(line, "(current process)") == NULL;
@@ -146,11 +206,15 @@ static void read_thread(hs_err *self, const char *line) {
 }
 
 bool hs_err_read(hs_err *self, const char *line) {
+    read_setting(self, line);
+    self->in_stack |= self->lines == 0 && line[1] == ' ' && (*line == 'V' || *line == 'C');
     if (strstr(line, "Native frames:") != NULL) {
         self->in_stack = !self->has_stack;
     } else if (self->in_stack) {
-        bool ends = strstr(line, "Java frames:") != NULL || strstr(line, "siginfo:") != NULL;
-        self->in_stack = !ends && self->frames->len < MOST_FRAMES;
+        // The walk of the native stack may have stopped short of the Java frames.
+        self->in_stack = strstr(line, "siginfo:") == NULL &&
+                         (strstr(line, "Java frames:") == NULL || !has_java_frame(self));
+        self->has_stack |= strstr(line, "Java frames:") != NULL;
         if (self->in_stack) {
             read_frame(self, line);
         }

@@ -4,20 +4,28 @@
 
 #include <string.h>
 
+static void hand_over(line_splitter *self, bool is_cut) {
+    self->line[self->length] = '\0';
+    self->length = 0;
+    self->is_cut = is_cut;
+    if (!self->is_rest || self->wants_rest) {
+        char *text = self->is_rest ? self->line : text_clean_line(self->line);
+        self->stopped = !self->take(self->context, is_cut ? text : g_strchomp(text));
+    }
+    self->is_rest = is_cut;
+}
+
 // A log that was truncated while open, or cut by a power failure, has runs of zero bytes.
 static void append_without_zeros(line_splitter *self, const char *bytes, const char *end) {
-    while (bytes < end && self->length < LONGEST_LINE) {
+    while (bytes < end && !self->stopped) {
+        if (self->length == LONGEST_LINE) {
+            hand_over(self, true);
+        }
         size_t run = strnlen(bytes, MIN((size_t)(end - bytes), LONGEST_LINE - self->length));
         memcpy(self->line + self->length, bytes, run);
         self->length += run;
         bytes += MAX(run, 1);
     }
-}
-
-static void end_line(line_splitter *self) {
-    self->line[self->length] = '\0';
-    self->length = 0;
-    self->stopped = !self->take(self->context, g_strchomp(text_clean_line(self->line)));
 }
 
 // The length of the bytes before the first line ending, up to a limit that keeps the search linear.
@@ -35,7 +43,7 @@ void lines_feed(line_splitter *self, const char *bytes, size_t length) {
         append_without_zeros(self, bytes + at, bytes + at + span);
         // A progress bar ends its lines with a carriage return alone.
         if (span == 0 && !(bytes[at] == '\n' && self->after_return && self->length == 0)) {
-            end_line(self);
+            hand_over(self, false);
         }
         self->after_return = bytes[at] == '\r';
         at += MAX(span, 1);
@@ -44,6 +52,6 @@ void lines_feed(line_splitter *self, const char *bytes, size_t length) {
 
 void lines_finish(line_splitter *self) {
     if (self->length > 0 && !self->stopped) {
-        end_line(self);
+        hand_over(self, false);
     }
 }

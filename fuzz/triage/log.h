@@ -16,5 +16,6 @@ log_reader *log_open(failure_sink *sink, void *context, const char *libjvm);
 
 void log_feed(log_reader *self, const char *bytes, size_t length);
 
-// Hands over what is still pending, and frees the reader.
-void log_close(log_reader *self);
+// Hands over what is still pending, and frees the reader. If the log may tell of a failure in a
+// form that is not known, returns "LINE: why"; otherwise NULL. Free it.
+char *log_close(log_reader *self);

@@ -1,5 +1,6 @@
 #include "fuzz/triage/origin.h"
 
+#include "fuzz/triage/culprit.h"
 #include "fuzz/triage/pattern.h"
 
 #include <string.h>
@@ -62,6 +63,8 @@ void origin_read(origin *self, const char *text) {
         {"TEST JDK: ", ORIGIN_JDK},
         {"JDK under test: ", ORIGIN_JDK},
         {"$file=", ORIGIN_TEST_FILE},
+        {"Memory: ", ORIGIN_MEMORY},
+        {"TotalPageFile size ", ORIGIN_MEMORY},
         {"jvm_args: ", ORIGIN_JVM_ARGUMENTS},
         {"java_command: ", ORIGIN_JAVA_COMMAND},
         {"java_class_path (initial): ", ORIGIN_CLASS_PATH},
@@ -71,6 +74,10 @@ void origin_read(origin *self, const char *text) {
             origin_set(self, labelled[i].fact, text + strlen(labelled[i].label));
         }
     }
+    if (self->names_crashed_test) {
+        origin_set(self, ORIGIN_CASE, text);
+    }
+    self->names_crashed_test = g_str_equal(text, "Crashed tests:");
     if (strstr(text, "-Dtest.") != NULL) {
         read_properties(self, text);
     } else if (*text == 'o' || *text == 'j' || *text == 'F') {
@@ -83,9 +90,12 @@ void origin_read(origin *self, const char *text) {
 char *origin_test_name(const origin *self) {
     // The tests of vmTestbase are all called TestDescription, in folders that differ.
     PATTERN(name, "(?:^|/)([^/#]+?)(?:/TestDescription)?\\.\\w+(?:#.*)?$");
+    PATTERN(in_package, "^(?:[a-z_][\\w]*\\.(?=[^(\\[]*[A-Z]))*([^(\\[]*)");
     const char *test = self->facts[ORIGIN_TEST];
-    g_auto(GStrv) found = test == NULL ? NULL : pattern_groups(&name, test);
-    return found == NULL ? NULL : g_strdup(found[1]);
+    const char *test_case = self->facts[ORIGIN_CASE];
+    return test != NULL        ? pattern_group(&name, test)
+           : test_case != NULL ? pattern_group(&in_package, test_case)
+                               : NULL;
 }
 
 void shell_add_word(GString *command, const char *word) {
@@ -111,6 +121,21 @@ static void add_words(GString *command, const char *text) {
     }
 }
 
+// The report joins the options with spaces, so only a dash shows where the next begins. Those with
+// which an IDE attaches would wait for it, or talk to it.
+static void add_jvm_options(GString *command, const char *text) {
+    PATTERN(of_ide, "^(?:agentlib:jdwp|Xrunjdwp|javaagent:.*(?:idea_rt|debugger-agent)\\.jar)");
+    PATTERN(hooks, " (?:abort|exit|vfprintf)(?= -| ?$| abort| exit| vfprintf)");
+    g_autofree char *spaced = g_strconcat(" ", text, NULL);
+    g_autofree char *plain = pattern_replace(&hooks, spaced, "");
+    g_auto(GStrv) options = g_strsplit(plain, " -", -1);
+    for (char **option = options + (*options != NULL); *option != NULL; option++) {
+        if (!pattern_matches(&of_ide, *option)) {
+            add_option(command, "-", g_strchomp(*option));
+        }
+    }
+}
+
 static char *jtreg_command(char *const *facts) {
     GString *command = g_string_new("jtreg");
     add_option(command, "-jdk:", facts[ORIGIN_JDK]);
@@ -130,25 +155,36 @@ static char *java_command(char *const *facts) {
     GString *command = g_string_new(NULL);
     bool has_home = facts[ORIGIN_JDK] != NULL;
     add_option(command, has_home ? facts[ORIGIN_JDK] : "", has_home ? "/bin/java" : "java");
-    add_words(command, facts[ORIGIN_JVM_ARGUMENTS]);
+    add_jvm_options(command, facts[ORIGIN_JVM_ARGUMENTS]);
+    const char *rest = facts[ORIGIN_JAVA_COMMAND];
     const char *class_path = facts[ORIGIN_CLASS_PATH];
     if (class_path != NULL && g_str_has_suffix(class_path, ".jar") &&
-        g_str_has_prefix(facts[ORIGIN_JAVA_COMMAND], class_path)) {
+        g_str_has_prefix(rest, class_path)) {
         shell_add_word(command, "-jar");
+        shell_add_word(command, class_path);
+        rest += strlen(class_path);
     } else if (class_path != NULL && *class_path != '<') {
         shell_add_word(command, "-cp");
         shell_add_word(command, class_path);
     }
-    add_words(command, facts[ORIGIN_JAVA_COMMAND]);
+    add_words(command, rest);
     return g_string_free(command, false);
 }
 
 void origin_apply(const origin *self, failure *found) {
     char *const *facts = self->facts;
-    found->test = g_strdup(facts[ORIGIN_TEST]);
+    found->test = g_strdup(facts[facts[ORIGIN_TEST] != NULL ? ORIGIN_TEST : ORIGIN_CASE]);
+    culprit_weigh_memory(found, facts[ORIGIN_MEMORY]);
+    found->involves_agent |=
+        facts[ORIGIN_JVM_ARGUMENTS] != NULL && strstr(facts[ORIGIN_JVM_ARGUMENTS], "agent") != NULL;
     found->jdk = g_strdup(facts[ORIGIN_JDK]);
     if (found->version == NULL) {
         found->version = g_strdup(facts[ORIGIN_VERSION]);
+    }
+    // A folder that names only the release would pass for its first update.
+    PATTERN(in_folder, "(?i)j(?:dk|re|ava)[-_]?(1\\.\\d\\.0_\\d+|\\d+u\\d+|[1-9]\\d\\.0\\.\\d+)");
+    if (found->version == NULL && found->jdk != NULL) {
+        found->version = pattern_group(&in_folder, found->jdk);
     }
     if (facts[ORIGIN_TEST] != NULL) {
         found->command = jtreg_command(facts);

@@ -17,6 +17,8 @@ typedef enum {
 #define AS_ENUM(id, ...) ORIGIN_##id,
     ORIGIN_PROPERTIES(AS_ENUM)
 #undef AS_ENUM
+    ORIGIN_CASE, // a JUnit test: "some.Class", or "some.Class.method"
+    ORIGIN_MEMORY,
     ORIGIN_JVM_ARGUMENTS,
     ORIGIN_JAVA_COMMAND,
     ORIGIN_CLASS_PATH,
@@ -25,6 +27,7 @@ typedef enum {
 
 typedef struct {
     char *facts[ORIGIN_FACTS]; // NULL where the log has not said
+    bool names_crashed_test;   // the next line does
 } origin;
 
 // Takes any line, without its indentation.
@@ -35,7 +38,7 @@ void origin_set(origin *self, origin_fact fact, const char *value);
 // Forgets the facts from `first` on. A log states its JDK once for many tests.
 void origin_forget(origin *self, origin_fact first);
 
-// "Name" for the test dir/Name.java#id, or NULL. Free it.
+// "Name" for the test dir/Name.java#id, "Class.method" for a JUnit test, or NULL. Free it.
 char *origin_test_name(const origin *self);
 
 // Gives the failure its test, JDK and command.

@@ -5,7 +5,7 @@
 
 typedef struct {
     const char *source;
-    GRegex *compiled;
+    void *compiled;
 } pattern;
 
 #define PATTERN(name, regex) static pattern name = {.source = (regex)}
@@ -17,7 +17,10 @@ enum {
 // The whole match and its groups, "" for those that took no part; or NULL. Free with g_strfreev.
 char **pattern_groups(pattern *self, const char *text);
 
+// The first group of the match, or NULL. Free it.
+char *pattern_group(pattern *self, const char *text);
+
 bool pattern_matches(pattern *self, const char *text);
 
-// A copy of `text` with every match replaced. Free it.
+// A copy of `text` with every match replaced by something that is no longer. Free it.
 char *pattern_replace(pattern *self, const char *text, const char *replacement);

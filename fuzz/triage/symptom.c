@@ -1,6 +1,5 @@
 #include "fuzz/triage/symptom.h"
 
-#include "fuzz/triage/crash.h"
 #include "fuzz/triage/pattern.h"
 #include "fuzz/triage/signature.h"
 
@@ -20,6 +19,10 @@ static const diagnosis set_up = {"set-up", SUSPECT_TEST,
 static const diagnosis host = {"host", SUSPECT_HOST,
                                "the machine ran out of something, or killed the process"};
 
+static const diagnosis debug_agent = {"crash", SUSPECT_VM, "the JDK's debug agent gave up"};
+static const diagnosis signalled = {
+    "crash", SUSPECT_UNKNOWN, "a signal ended the test's JVM; triage its hs_err file to see where"};
+
 #define EXCEPTION "(?:[\\w$]+\\.)*([\\w$]+)(?::\\s*(.*)|\\s*$)"
 #define RULE(needle, weight, diagnosis, regex)                                                     \
     {needle, &(diagnosis), {.source = (regex)}, WEIGHT_##weight, false}
@@ -36,6 +39,16 @@ static struct {
     RULE("Exception in thread \"", DEFINITE, failed_check,
          "Exception in thread \".*?\" " EXCEPTION),
     RULE("^JavaTest Message: Test threw", DEFINITE, failed_check, "exception: " EXCEPTION),
+    RULE("^JDWP exit error", DECISIVE, debug_agent, "error (\\w+)\\(\\d+\\): (.*?)(?: \\[.*)?$"),
+    RULE("FATAL ERROR in native", DECISIVE, debug_agent,
+         "method: JDWP (?=.*jvmtiError=(\\w+))(.*), jvmtiError"),
+    RULE("FATAL ERROR in native", DECISIVE, set_up, "()(processing of -javaagent failed)"),
+    RULE("^Error opening zip file", DECISIVE, set_up, "^()(.*?missing)"),
+    RULE("^Failed to find Premain", DECISIVE, set_up, "^()(.*?attribute)"),
+    RULE("^agent library failed", DECISIVE, set_up, "^()(.*)"),
+    RULE("^Fatal error: ", DEFINITE, failed_check, "^Fatal error: ()(.*)"),
+    RULE("^Process Exit Code: ", EXIT, bare_exit, "()(Exit Code: (?!0)-?\\d+)"),
+    RULE("non-zero exit value", EXIT, bare_exit, "()(exit value -?\\d+)"),
     RULE("FATAL ERROR in native", DEFINITE, failed_check, "FATAL ERROR in native method: ()(.*)"),
     RULE("^# ERROR: ", DEFINITE, failed_check, "^# ERROR: ()(?:\\S+, \\d+: )?(.*\\w.*)"),
     RULE("^Error: Could not find or load", DEFINITE, set_up, "^Error: ()(.*)"),
@@ -70,12 +83,31 @@ static bool has_needle(const char *text, const char *needle) {
     return strstr(text, needle) != NULL;
 }
 
+// The name of what ended a process with this status, or NULL.
+static const char *signal_of_exit(const char *message) {
+    static const char *const signals[][2] = {{" 132", "SIGILL"},
+                                             {" 134", "SIGABRT"},
+                                             {" 135", "SIGBUS"},
+                                             {" 136", "SIGFPE"},
+                                             {" 139", "SIGSEGV"},
+                                             {" -1073741819", "EXCEPTION_ACCESS_VIOLATION"},
+                                             {" -1073741571", "stack-overflow"},
+                                             {" -1073740940", "heap-corruption"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(signals); i++) {
+        if (g_str_has_suffix(message, signals[i][0])) {
+            return signals[i][1];
+        }
+    }
+    return NULL;
+}
+
 // The words of an error can say more than the way in which it was reported.
 static void refine(symptom *self) {
-    PATTERN(exhausted, "unable to create (?:new )?native thread|No space left on device|"
-                       "Too many open files|Cannot allocate memory|exit code:? 137|^Killed$");
+    PATTERN(exhausted,
+            "unable to create (?:new )?native thread|No space left on device|"
+            "Too many open files|Cannot allocate memory|(?i:exit (?:code|value):? 137)|^Killed$");
     PATTERN(missing, "^(?:NoClassDefFoundError|ClassNotFoundException|UnsatisfiedLinkError|"
-                     "UnsupportedClassVersionError)$");
+                     "UnsupportedClassVersionError|AGENT_ERROR_TRANSPORT_(?:INIT|LOAD))$");
     PATTERN(checked, "^(?:Bad (?:global or local ref|JNI oop)|Using JNIEnv in|JNI (?:call|string|"
                      "received)|Wrong (?:object class|field ID)|Invalid \\w+ JNI handle)");
     g_auto(GStrv) resource = pattern_groups(&exhausted, self->message);
@@ -90,6 +122,8 @@ static void refine(symptom *self) {
         self->diagnosis = &set_up;
     } else if (pattern_matches(&checked, self->message)) {
         self->diagnosis = &misuse;
+    } else if (self->weight == WEIGHT_EXIT && signal_of_exit(self->message) != NULL) {
+        self->diagnosis = &signalled;
     }
 }
 
@@ -115,6 +149,7 @@ symptom *symptom_of_line(const char *text, uint64_t line) {
             symptom fields = {.diagnosis = rules[i].diagnosis,
                               .weight = rules[i].weight,
                               .line = line,
+                              .rule = i + 1,
                               .needs_trace = rules[i].needs_trace};
             return new_symptom(fields, found[1], found[2], text);
         }
@@ -144,6 +179,58 @@ symptom *symptom_of_verdict(const char *verdict, uint64_t line) {
     return new_symptom(fields, "", words != NULL ? words : "", verdict);
 }
 
+symptom *symptom_of_case(const char *type, const char *message, uint64_t line) {
+    g_autofree char *first = g_strndup(message, strcspn(message, "\r\n"));
+    g_autofree char *summary = *type == '\0' ? g_strdup(*first == '\0' ? "The test failed." : first)
+                                             : g_strconcat(type, ": ", first, NULL);
+    const char *dot = strrchr(type, '.');
+    return new_symptom((symptom){.diagnosis = &failed_check, .line = line},
+                       dot != NULL ? dot + 1 : type, first, summary);
+}
+
+char *symptom_words(const symptom *self) {
+    PATTERN(exit_code, "(?i)exit (?:code|value):? (-?\\d{1,10})");
+    if (self->words != NULL) {
+        return g_strdup(self->words);
+    }
+    GString *words = g_string_new(NULL);
+    if (*self->type != '\0') {
+        signature_add_name(words, self->type);
+    }
+    g_autofree char *status =
+        self->diagnosis == &bare_exit ? pattern_group(&exit_code, self->message) : NULL;
+    if (status != NULL) {
+        g_string_append_printf(words, "/exit-%s", status);
+    } else {
+        signature_add_words(words, self->message);
+    }
+    return g_string_free(words, false);
+}
+
+// An exception that only carries another says nothing of its own.
+bool symptom_read_cause(symptom *self, const char *text, bool has_place) {
+    PATTERN(cause, "^Caused by: " EXCEPTION);
+    PATTERN(carrier, "^(?:(?:InvocationTarget|Execution|Completion|UndeclaredThrowable)Exception|"
+                     "ExceptionInInitializerError)$");
+    g_auto(GStrv) found = *text == 'C' && (!has_place || pattern_matches(&carrier, self->type))
+                              ? pattern_groups(&cause, text)
+                              : NULL;
+    if (found != NULL) {
+        self->words = self->words != NULL ? self->words : symptom_words(self);
+        g_set_str(&self->type, found[1]);
+        g_set_str(&self->message, found[2]);
+        excerpt_add(self->evidence, text);
+        refine(self);
+    }
+    return found != NULL;
+}
+
+void symptom_read_frame(symptom *self, const char *text) {
+    if (strstr(text, "InstrumentationImpl.loadClassAndCallPremain") != NULL) {
+        self->diagnosis = &set_up;
+    }
+}
+
 bool symptom_is_timeout(const symptom *self) {
     return self->diagnosis == &timeout;
 }
@@ -151,84 +238,29 @@ bool symptom_is_timeout(const symptom *self) {
 void symptom_free(symptom *self) {
     g_free(self->type);
     g_free(self->message);
+    g_free(self->words);
     g_free(self->summary);
     g_string_free(self->evidence, true);
     g_free(self);
 }
 
 failure *symptom_failure(const symptom *self, const char *place) {
-    PATTERN(exit_code, "exit code:? (-?\\d{1,10})");
-    GString *signature = g_string_new(self->diagnosis->kind);
+    bool is_crash = g_str_equal(self->diagnosis->kind, "crash");
+    GString *signature = g_string_new(is_crash ? "vm-crash" : self->diagnosis->kind);
+    if (self->diagnosis == &signalled) {
+        signature_add_name(signature, signal_of_exit(self->message));
+    }
     if (self->diagnosis != &host) {
-        signature_add_name(signature, place != NULL ? place : "unknown");
+        signature_add_name(signature, self->diagnosis == &debug_agent ? "jdwp"
+                                      : place != NULL                 ? place
+                                                                      : "unknown");
     }
-    if (*self->type != '\0') {
-        signature_add_name(signature, self->type);
-    }
-    g_auto(GStrv) status =
-        self->diagnosis == &bare_exit ? pattern_groups(&exit_code, self->message) : NULL;
-    if (status != NULL) {
-        g_string_append_printf(signature, "/exit-%s", status[1]);
-    } else {
-        signature_add_words(signature, self->message);
-    }
-    return failure_new(self->diagnosis, signature, self->summary, self->evidence->str, self->line);
-}
-
-// The entry through which foreign code led the VM to the fault: "jni_FindClass"; or NULL.
-static const char *entry_from_outside(const hs_err *facts) {
-    PATTERN(entry, "^(?:jni_(?!Call|invoke|NewObject)|jvmti_|Unsafe_)");
-    for (unsigned i = 0; i < facts->frames->len; i++) {
-        const hs_err_frame *frame = &g_array_index(facts->frames, hs_err_frame, i);
-        if (frame->kind != 'V' && frame->kind != 'C') {
-            break;
-        }
-        if (frame->kind == 'V' && pattern_matches(&entry, frame->function)) {
-            return frame->function;
-        }
-    }
-    return NULL;
-}
-
-static const diagnosis *diagnose_crash(const hs_err *facts, const crash_report *report) {
-    static const diagnosis
-        outside = {"crash", SUSPECT_HOST, "the cause came from outside the JVM"},
-        native = {"crash", SUSPECT_TEST, "the fault lies in native code that is not the JDK's"},
-        unsafe = {"crash", SUSPECT_TEST, "Unsafe was given a bad address"},
-        called = {"crash", SUSPECT_UNKNOWN,
-                  "the VM failed in a call from native code, as a bad argument would also make it; "
-                  "-Xcheck:jni may tell"},
-        unseen = {"crash", SUSPECT_UNKNOWN,
-                  "the report does not show what led there; triage the whole hs_err file, with "
-                  "--jdk if its frames have no names"},
-        vm = {"crash", SUSPECT_VM, "the JDK's own code failed, outside any call from an agent"};
-    PATTERN(of_the_jdk, "^lib(?:jvm|java|jli|jimage|nio|net|zip|jdwp|dt_socket|instrument|"
-                        "management\\w*|verify|attach)\\.so$");
-    if (report->external) {
-        return &outside;
-    }
-    if (report->library != NULL && !pattern_matches(&of_the_jdk, report->library)) {
-        return &native;
-    }
-    const char *entry = entry_from_outside(facts);
-    if (entry != NULL) {
-        return g_str_has_prefix(entry, "Unsafe_") ? &unsafe : &called;
-    }
-    bool is_nameless = g_str_has_suffix(report->signature, "/native-code") ||
-                       g_str_has_suffix(report->signature, "/libjvm.so");
-    return facts->file != NULL || (facts->has_stack && !is_nameless) ? &vm : &unseen;
-}
-
-failure *symptom_crash(const hs_err *facts, uint64_t line) {
-    crash_report report;
-    crash_describe(facts, &report);
-    failure *crash = failure_new(diagnose_crash(facts, &report), g_string_new(report.signature),
-                                 report.summary, facts->excerpt->str, line);
-    crash_report_clear(&report);
-    crash->version = g_strdup(facts->version);
-    crash->has_stack = facts->has_stack;
-    // The output of a JVM that ran out of memory has the pid, but no line with a cause.
-    crash->process = facts->out_of_memory ? g_strdup_printf("%" G_GUINT64_FORMAT, facts->pid)
-                                          : g_strdup(facts->cause_line);
-    return crash;
+    symptom innermost = *self;
+    innermost.words = NULL;
+    g_autofree char *words = self->diagnosis == &signalled ? NULL : symptom_words(&innermost);
+    g_string_append(signature, words != NULL ? words : "");
+    failure *found =
+        failure_new(self->diagnosis, signature, self->summary, self->evidence->str, self->line);
+    found->involves_agent = self->diagnosis == &debug_agent;
+    return found;
 }

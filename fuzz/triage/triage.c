@@ -26,6 +26,7 @@ triage *triage_new(void) {
     triage *self = g_new0(triage, 1);
     self->files = g_ptr_array_new_with_free_func(g_free);
     self->skipped = g_ptr_array_new_with_free_func(g_free);
+    self->unread = g_ptr_array_new_with_free_func(g_free);
     self->groups = g_ptr_array_new_with_free_func(free_group);
     self->by_signature = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     self->lone_crashes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_crashes);
@@ -35,6 +36,7 @@ triage *triage_new(void) {
 void triage_free(triage *self) {
     g_ptr_array_unref(self->files);
     g_ptr_array_unref(self->skipped);
+    g_ptr_array_unref(self->unread);
     g_ptr_array_unref(self->groups);
     g_hash_table_unref(self->by_signature);
     g_hash_table_unref(self->lone_crashes);
@@ -134,10 +136,18 @@ log_reader *triage_open_log(triage *self, const char *name) {
     return log_open(collect, self, self->libjvm);
 }
 
+void triage_close_log(triage *self, log_reader *log) {
+    g_autofree char *doubt = log_close(log);
+    if (doubt != NULL) {
+        g_ptr_array_add(self->unread,
+                        g_strconcat(self->files->pdata[self->files->len - 1], ":", doubt, NULL));
+    }
+}
+
 void triage_read_text(triage *self, const char *name, const char *text, size_t length) {
     log_reader *log = triage_open_log(self, name);
     log_feed(log, text, length);
-    log_close(log);
+    triage_close_log(self, log);
 }
 
 static int compare_groups(const void *left, const void *right) {

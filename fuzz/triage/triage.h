@@ -21,6 +21,8 @@ typedef struct {
     const char *libjvm; // see log_open; the caller may set it
     GPtrArray *files;   // the names of those that were read; failure.file is an index
     GPtrArray *skipped; // a sentence for each file that is empty or not text
+    GPtrArray
+        *unread; // a sentence for each file that may tell of a failure in a form that is not known
     GPtrArray *groups;  // failure_group; by first appearance, once finished
     uint64_t ungrouped; // failures that came after the last group that there is room for
     GHashTable *by_signature;
@@ -42,3 +44,4 @@ void triage_finish(triage *self);
 
 // For readers: starts the log called `name`.
 struct log_reader *triage_open_log(triage *self, const char *name);
+void triage_close_log(triage *self, struct log_reader *log);

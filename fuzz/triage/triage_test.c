@@ -158,7 +158,7 @@ TEST(the_size_of_the_blocks_does_not_matter) {
         log_feed(log, byte, 1);
         log_feed(log, "", 1); // a zero byte
     }
-    log_close(log);
+    triage_close_log(logs, log);
     assert_int_equal(logs->groups->len, 1);
     assert_true(g_hash_table_contains(logs->by_signature, samples[0].signature));
 }
