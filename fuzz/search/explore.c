@@ -294,7 +294,10 @@ static void explore_own_jvm(explorer *self) {
     self->settings =
         self->has_theme ? self->theme.jvm : generate_settings(&self->target, self->random);
     jdk_adapt_settings(self->bench->where->jdk, &self->settings);
-    self->life->span = choose_span(self);
+    // A JVM that is slow to start, as under a flight recorder, must live long enough to repay that.
+    int64_t delay = self->bench->where->jdk->fastest_start - (200 * MILLISECOND);
+    int64_t span = choose_span(self);
+    self->life->span = MAX(span, 4 * delay);
     if (self->has_theme && !is_avoided(self, &self->theme)) {
         plan unchanged = self->theme;
         try_plan(self, &unchanged,

@@ -12,6 +12,8 @@ static const diagnosis no_swap = {"crash", SUSPECT_HOST,
                                   "no swap was free, so the stack could not grow"};
 static const diagnosis native = {"crash", SUSPECT_TEST,
                                  "the fault lies in native code that is not the JDK's"};
+static const diagnosis dependency = {
+    "crash", SUSPECT_UNKNOWN, "the fault lies in a library of the system's that the JDK called"};
 static const diagnosis loading = {"crash", SUSPECT_TEST,
                                   "a library was being loaded, and its own start-up code ran"};
 static const diagnosis unsafe = {"crash", SUSPECT_TEST, "Unsafe was given a bad address"};
@@ -36,6 +38,8 @@ typedef struct {
     bool loads_library;
     bool is_in_system;
     bool is_called;
+    bool is_called_by_jdk;
+    bool passes_vm;
     bool is_unsafe;
     bool has_name;
 } native_part;
@@ -62,6 +66,8 @@ static native_part native_part_of(const hs_err *facts) {
             found.faulting = owner == LIBRARY_SYSTEM ? NULL : frame;
         }
         found.is_called |= owner == LIBRARY_FOREIGN || pattern_matches(&entry, frame->function);
+        found.is_called_by_jdk |= owner == LIBRARY_JDK;
+        found.passes_vm |= owner == LIBRARY_VM;
         found.is_unsafe |= g_str_has_prefix(frame->function, "Unsafe_");
         found.has_name |= owner != LIBRARY_SYSTEM && *frame->function != '\0';
     }
@@ -78,7 +84,7 @@ static const diagnosis *diagnose(const hs_err *facts, const crash_report *report
     }
     if (top.faulting != NULL && top.faulting->kind == 'C' &&
         library_owner_of(top.faulting->library) == LIBRARY_FOREIGN) {
-        return &native;
+        return top.is_called_by_jdk && !top.passes_vm ? &dependency : &native;
     }
     if (top.loads_library) {
         return &loading;

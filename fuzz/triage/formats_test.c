@@ -40,6 +40,8 @@ static const struct {
      "vm-crash/SIGSEGV/A::b*1 vm"},
     {CRASH("vm") "V  [libjvm.dylib+0x1]\n", "vm-crash/SIGSEGV/libjvm.dylib*1 cannot tell"},
     {CRASH("native") IN("awt.dll", "paint"), "vm-crash/SIGSEGV/awt.dll/paint*1 vm"},
+    {CRASH("native") IN("libfreetype.so.6", "FT_Load") IN("libfontmanager.so", "scale"),
+     "vm-crash/SIGSEGV/libfreetype.so.6/FT_Load*1 cannot tell"},
     {CRASH("native") IN("my codec.dll", "run"), "vm-crash/SIGSEGV/my_codec.dll/run*1 test"},
     {OVERFLOW "Memory: 4k page, physical 8000k(10k free), swap 16000k(4k free)\n",
      "vm-crash/stack-overflow/compiled-code*1 host"},

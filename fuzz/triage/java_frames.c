@@ -6,7 +6,7 @@
 
 bool java_is_platform(const char *name) {
     PATTERN(platform,
-            "^(?:javax?|jdk|sun|com\\.sun|openj9|com\\.ibm\\.(?:jvm|oti|lang)|kotlin|"
+            "^(?:javax?|jdk|sun|com\\.sun(?!\\.jna)|openj9|com\\.ibm\\.(?:jvm|oti|lang)|kotlin|"
             "scala|junit|nsk\\.share|com\\.intellij\\.(?:rt|junit\\d)|(?:worker\\.)?org\\."
             "(?:junit|testng|opentest4j|hamcrest|assertj|gradle|apache\\.maven))\\.");
     return pattern_matches(&platform, name);

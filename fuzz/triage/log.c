@@ -88,8 +88,7 @@ static failure *failure_in_test(const log_reader *self, const symptom *seen, con
 }
 
 static bool repeats_error(const log_reader *self, const symptom *seen) {
-    g_autofree char *words = self->error == NULL ? NULL : symptom_words(seen);
-    return words != NULL && g_str_equal(words, self->error_words);
+    return self->error != NULL && g_str_equal(seen->outer_words, self->error_words);
 }
 
 static bool has_definite_error(const log_reader *self) {
@@ -162,8 +161,7 @@ static void note_error(log_reader *self, const symptom *seen, const char *place)
     } else if (self->error == NULL || seen->weight > self->error_weight) {
         // jtreg repeats a logged exception as its verdict, without the stack.
         if (!repeats_error(self, seen) || place != NULL) {
-            g_free(self->error_words);
-            self->error_words = symptom_words(seen);
+            g_set_str(&self->error_words, seen->outer_words);
             g_clear_pointer(&self->error, failure_free);
             self->error = g_steal_pointer(&error);
         }

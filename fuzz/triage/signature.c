@@ -50,7 +50,8 @@ bool signature_is_helper(const char *function) {
 
 void signature_add_name(GString *signature, const char *name) {
     g_autofree char *part = g_strndup(name, LONGEST_NAME);
-    g_string_append_printf(signature, "/%s", g_strcanon(part, NAME_CHARACTERS ":~.-", '_'));
+    g_string_append(g_string_append_c(signature, '/'),
+                    g_strcanon(part, NAME_CHARACTERS ":~.-", '_'));
 }
 
 void signature_add_words(GString *signature, const char *message) {
@@ -59,16 +60,14 @@ void signature_add_words(GString *signature, const char *message) {
                      "\\b(?=[a-fA-F]*\\d)[[:xdigit:]]{4,}\\b|" // bare hexadecimal
                      "\\b\\d\\w*|\\d+\\b");
     g_autofree char *steady = pattern_replace(&varying, message, " ");
-    g_auto(GStrv) words = g_strsplit(g_strcanon(steady, NAME_CHARACTERS, ' '), " ", -1);
     size_t start = signature->len;
-    for (char **word = words; *word != NULL; word++) {
-        if (**word != '\0') {
-            // HotSpot changed its spelling of the null pointer in 21.
-            bool is_null = g_str_equal(*word, "NULL") || g_str_equal(*word, "nullptr") ||
-                           g_str_equal(*word, "__null");
-            g_string_append_c(signature, signature->len == start ? '/' : '-');
-            g_string_append(signature, is_null ? "null" : *word);
-        }
+    char *rest = g_strcanon(steady, NAME_CHARACTERS, ' ');
+    for (const char *word; (word = strtok_r(NULL, " ", &rest)) != NULL;) {
+        // HotSpot changed its spelling of the null pointer in 21.
+        bool is_null = g_str_equal(word, "NULL") || g_str_equal(word, "nullptr") ||
+                       g_str_equal(word, "__null");
+        g_string_append_c(signature, signature->len == start ? '/' : '-');
+        g_string_append(signature, is_null ? "null" : word);
     }
     g_string_truncate(signature, start + 1 + LONGEST_WORDS);
 }

@@ -127,6 +127,22 @@ static void refine(symptom *self) {
     }
 }
 
+static char *words_of(const symptom *self) {
+    PATTERN(exit_code, "(?i)exit (?:code|value):? (-?\\d{1,10})");
+    GString *words = g_string_new(NULL);
+    if (*self->type != '\0') {
+        signature_add_name(words, self->type);
+    }
+    g_autofree char *status =
+        self->diagnosis == &bare_exit ? pattern_group(&exit_code, self->message) : NULL;
+    if (status != NULL) {
+        g_string_append_printf(words, "/exit-%s", status);
+    } else {
+        signature_add_words(words, self->message);
+    }
+    return g_string_free(words, false);
+}
+
 static symptom *new_symptom(symptom fields, const char *type, const char *message,
                             const char *text) {
     symptom *self = g_memdup2(&fields, sizeof fields);
@@ -136,6 +152,8 @@ static symptom *new_symptom(symptom fields, const char *type, const char *messag
     self->evidence = g_string_new(NULL);
     excerpt_add(self->evidence, text);
     refine(self);
+    self->words = words_of(self);
+    self->outer_words = g_strdup(self->words);
     return self;
 }
 
@@ -188,25 +206,6 @@ symptom *symptom_of_case(const char *type, const char *message, uint64_t line) {
                        dot != NULL ? dot + 1 : type, first, summary);
 }
 
-char *symptom_words(const symptom *self) {
-    PATTERN(exit_code, "(?i)exit (?:code|value):? (-?\\d{1,10})");
-    if (self->words != NULL) {
-        return g_strdup(self->words);
-    }
-    GString *words = g_string_new(NULL);
-    if (*self->type != '\0') {
-        signature_add_name(words, self->type);
-    }
-    g_autofree char *status =
-        self->diagnosis == &bare_exit ? pattern_group(&exit_code, self->message) : NULL;
-    if (status != NULL) {
-        g_string_append_printf(words, "/exit-%s", status);
-    } else {
-        signature_add_words(words, self->message);
-    }
-    return g_string_free(words, false);
-}
-
 // An exception that only carries another says nothing of its own.
 bool symptom_read_cause(symptom *self, const char *text, bool has_place) {
     PATTERN(cause, "^Caused by: " EXCEPTION);
@@ -216,11 +215,13 @@ bool symptom_read_cause(symptom *self, const char *text, bool has_place) {
                               ? pattern_groups(&cause, text)
                               : NULL;
     if (found != NULL) {
-        self->words = self->words != NULL ? self->words : symptom_words(self);
+
         g_set_str(&self->type, found[1]);
         g_set_str(&self->message, found[2]);
         excerpt_add(self->evidence, text);
         refine(self);
+        g_free(self->words);
+        self->words = words_of(self);
     }
     return found != NULL;
 }
@@ -239,6 +240,7 @@ void symptom_free(symptom *self) {
     g_free(self->type);
     g_free(self->message);
     g_free(self->words);
+    g_free(self->outer_words);
     g_free(self->summary);
     g_string_free(self->evidence, true);
     g_free(self);
@@ -255,10 +257,7 @@ failure *symptom_failure(const symptom *self, const char *place) {
                                       : place != NULL                 ? place
                                                                       : "unknown");
     }
-    symptom innermost = *self;
-    innermost.words = NULL;
-    g_autofree char *words = self->diagnosis == &signalled ? NULL : symptom_words(&innermost);
-    g_string_append(signature, words != NULL ? words : "");
+    g_string_append(signature, self->diagnosis == &signalled ? "" : self->words);
     failure *found =
         failure_new(self->diagnosis, signature, self->summary, self->evidence->str, self->line);
     found->involves_agent = self->diagnosis == &debug_agent;

@@ -14,9 +14,10 @@ typedef enum {
 typedef struct {
     const diagnosis *diagnosis;
     symptom_weight weight;
-    char *type;    // of an exception, without its package; or ""
-    char *message; // what the signature is made of
-    char *words;   // symptom_words from before a cause took its place; or NULL
+    char *type; // of an exception, without its package; or ""
+    char *message;
+    char *words;       // the end of its signature
+    char *outer_words; // those from before a cause took its place, as a verdict repeats them
     char *summary;
     GString *evidence;
     uint64_t line;
@@ -38,10 +39,6 @@ bool symptom_read_cause(symptom *self, const char *text, bool has_place);
 
 // Takes one of those frames.
 void symptom_read_frame(symptom *self, const char *text);
-
-// The end of its signature, by which a report without the stack is known to be of the same. Free
-// it.
-char *symptom_words(const symptom *self);
 
 bool symptom_is_timeout(const symptom *self);
 
