@@ -26,6 +26,7 @@ typedef struct {
 static struct {
     pause_table *table;
     call_log *calls;
+    void (*notice)(void);
     bool started;
     const char *obstacle;
     atomic_bool watching;
@@ -119,6 +120,9 @@ static void pause_follow_rules(const trap *hit) {
             continue;
         }
         table->counts[index].fires++;
+        if (pause_state.notice != NULL) {
+            pause_state.notice();
+        }
         if (rule->time != 0) {
             pause_state.targets_held += !pause_thread.is_controller;
             pause_sleep_while(rule->until_operation ? &pause_state.operations : &pause_state.trials,
@@ -176,13 +180,16 @@ static void pause_on_hit(trap *hit, uintptr_t first_argument, const uintptr_t *r
     if (candidate != 0) {
         pause_watch(table, candidate - 1, first_argument);
     }
-    if (candidate != 0 && watch_logs_calls(table->watch) && pause_state.calls != NULL) {
+    // Traps come and go one by one, and a log of only some would show ways that no thread took.
+    bool is_watched = candidate != 0 && pause_is_to_watch(table, candidate - 1);
+    if (is_watched && pause_state.watching && watch_logs_calls(table->watch) &&
+        pause_state.calls != NULL) {
         pause_role role = pause_thread.is_controller ? ROLE_CONTROLLER
                           : pause_thread.is_worker   ? ROLE_WORKER
                                                      : ROLE_TARGET;
         calls_append(pause_state.calls, candidate - 1, role, return_slot, (uint64_t)pause_now());
     }
-    if (candidate != 0 && !pause_is_to_watch(table, candidate - 1)) {
+    if (candidate != 0 && !is_watched) {
         hit->candidate = 0;
     }
     if (table->rules_ended || (table->deadline != 0 && (uint64_t)pause_now() > table->deadline)) {
@@ -218,6 +225,7 @@ static void pause_start(const pause_table *table) {
 }
 
 static void pause_set_watches(bool on) {
+    pause_state.watching = pause_state.watching && on;
     for (uint32_t i = 0; i < pause_state.watch_trap_count; i++) {
         trap *watched = pause_state.watch_traps[i];
         uint32_t owner = pause_state.table->watch_sites[i].owner;
@@ -287,6 +295,14 @@ void pause_disarm(void) {
     if (pause_state.watching) {
         pause_set_watches(false);
     }
+}
+
+void pause_at_rules(uint64_t rules) {
+    pause_follow_rules(&(trap){.rules = rules});
+}
+
+void pause_before_holding(void (*notice)(void)) {
+    pause_state.notice = notice;
 }
 
 void pause_set_controller(bool is_controller) {

@@ -23,6 +23,12 @@ void pause_rewatch(void);
 // Removes the traps and releases the threads that are held.
 void pause_disarm(void);
 
+// For a place that needs no trap: holds the calling thread as these of the table's rules say.
+void pause_at_rules(uint64_t rules);
+
+// `notice` then runs in each thread that is about to be held, as a rule in a signal handler.
+void pause_before_holding(void (*notice)(void));
+
 // Gives the calling thread the controller's role, or takes it back.
 void pause_set_controller(bool is_controller);
 

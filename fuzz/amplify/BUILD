@@ -4,8 +4,10 @@ folder_library(
     name = "amplify",
     visibility = ["//fuzz/cli:__pkg__"],
     deps = [
+        "//agents/amplify:table",
         "//fuzz/base",
         "//fuzz/jvm:janitor",
+        "//fuzz/known",
         "//fuzz/launcher",
         "//fuzz/plan",
         "//fuzz/symbols",

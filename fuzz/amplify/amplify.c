@@ -1,14 +1,16 @@
 #include "fuzz/amplify/amplify.h"
 
+#include "fuzz/amplify/cause.h"
 #include "fuzz/amplify/search.h"
 #include "fuzz/base/duration.h"
 #include "fuzz/base/rate.h"
 
 enum {
     FEWEST_BASELINE_RUNS = 5,
-    OPENING_BASELINE_RUNS = 40, // at most; the rest are made once there is something to compare
+    OPENING_BASELINE_RUNS = 40, // at most, and only while the test may be failing mostly
     MOST_BASELINE_RUNS = 150,
-    SURVEYS = 2,
+    FEWEST_SEARCH_RUNS = 40, // for the answer that no pause has an effect
+    PLACES_FOR_EACH_RUN = 5, // and further runs by the size of the test
     CONFIRMING_RUNS = 20,
     SLOW_CONFIRMING_RUNS = 10,
     DEFAULT_RUNS = 400,
@@ -27,7 +29,7 @@ static const double DEPENDABLE_RATE = 0.5;
 static const double CERTAIN_RATE = 0.9;
 
 typedef struct {
-    bench bench;
+    bench *bench;
     const char *given_signature;
     int64_t started;
     int64_t given_duration;
@@ -46,62 +48,73 @@ G_GNUC_PRINTF(2, 3) static void say(const bench *books, const char *format, ...)
 static int64_t time_at(const study *self, double share) {
     int64_t duration = self->given_duration != 0
                            ? MIN(self->given_duration, INT64_MAX / 2)
-                           : CLAMP(DEFAULT_RUNS * bench_usual_time(&self->bench),
+                           : CLAMP(DEFAULT_RUNS * bench_usual_time(self->bench),
                                    DEFAULT_LEAST_SECONDS * SECOND, DEFAULT_MOST_SECONDS * SECOND);
     return self->started + (int64_t)(share * (double)duration);
 }
 
 static bool has_used(const study *self, double share) {
-    return self->bench.stopped || monotonic_now() >= time_at(self, share);
+    return self->bench->stopped || monotonic_now() >= time_at(self, share);
 }
 
 static const char *wanted_signature(const study *self) {
     return self->given_signature != NULL ? self->given_signature
-                                         : commonest_signature(self->bench.natural);
+                                         : commonest_signature(self->bench->natural);
 }
 
-static tally baseline_of(const study *self, const char *signature) {
-    return bench_baseline(&self->bench, signature);
+static run_count baseline_of(const study *self, const char *signature) {
+    return bench_baseline(self->bench, signature);
 }
 
-static rate_interval interval_of(tally counts) {
+static rate_interval interval_of(run_count counts) {
     return rate_interval_of(counts.failures, counts.runs);
 }
 
-// Until the failure has shown, and it is clear whether it is rare.
+// Until it is clear whether the failure is rare. The rest of the plain runs can wait for a reason.
 static void open_baseline(study *self) {
     for (;;) {
-        bench_run_plain(&self->bench);
-        tally so_far = baseline_of(self, wanted_signature(self));
+        run_count so_far = baseline_of(self, commonest_signature(self->bench->natural));
         rate_interval rate = interval_of(so_far);
-        bool is_known = so_far.failures > 0 || self->given_signature != NULL;
         bool is_clear = rate.low > DEPENDABLE_RATE || rate.high < DEPENDABLE_RATE;
-        if ((so_far.runs >= FEWEST_BASELINE_RUNS && is_known && is_clear) ||
-            so_far.runs >= OPENING_BASELINE_RUNS || has_used(self, OPENING_SHARE)) {
+        if ((so_far.runs >= FEWEST_BASELINE_RUNS && is_clear) ||
+            so_far.runs >= OPENING_BASELINE_RUNS || self->bench->stopped ||
+            (so_far.failures == 0 && has_used(self, OPENING_SHARE))) {
             return;
         }
+        bench_run_plain(self->bench, self->bench->command.width);
     }
 }
 
 // Until the gain is beyond doubt, and the test has shown which failure is its own.
-static void complete_baseline(study *self, const char *signature, tally amplified) {
-    while (!self->bench.stopped) {
-        tally so_far = baseline_of(self, signature);
+static void complete_baseline(study *self, const char *signature, run_count amplified) {
+    while (!self->bench->stopped) {
+        run_count so_far = baseline_of(self, signature);
         bool is_known = wanted_signature(self) != NULL;
         if (so_far.runs >= MOST_BASELINE_RUNS ||
             (is_known && so_far.failures == 0 && signature != wanted_signature(self)) ||
-            (is_known && tally_rate(amplified) >= WANTED_GAIN * interval_of(so_far).high)) {
+            (is_known && failure_rate(amplified) >= WANTED_GAIN * interval_of(so_far).high)) {
             return;
         }
-        bench_run_plain(&self->bench);
+        bench_run_plain(self->bench, self->bench->command.width);
     }
 }
 
-static tally measure(bench *books, const pause_set *pauses, const char *signature, unsigned runs) {
-    tally counts = {0};
-    for (run_result result; counts.runs < runs && bench_run_paused(books, pauses, &result);) {
-        counts.runs++;
-        counts.failures += result.signature != NULL && result.signature == signature;
+static run_count measure(bench *books, const pause_set *pauses, const char *signature,
+                         unsigned runs) {
+    run_count counts = {0};
+    test_run made[MOST_AT_ONCE];
+    while (counts.runs < runs) {
+        unsigned count = MIN(books->command.width, runs - counts.runs);
+        for (unsigned i = 0; i < count; i++) {
+            made[i].pauses = pauses;
+        }
+        if (!bench_run_paused(books, made, count)) {
+            break;
+        }
+        for (unsigned i = 0; i < count; i++) {
+            counts.runs++;
+            counts.failures += signature != NULL && made[i].result.signature == signature;
+        }
     }
     return counts;
 }
@@ -112,61 +125,86 @@ static bool is_own_failure(const study *self, const char *signature) {
            baseline_of(self, signature).failures > 0;
 }
 
-static bool is_raised(const study *self, const char *signature, tally amplified) {
+static bool is_raised(const study *self, const char *signature, run_count amplified) {
     return amplified.failures > 0 && is_own_failure(self, signature) &&
            interval_of(amplified).low > interval_of(baseline_of(self, signature)).high;
 }
 
 static void confirm(study *self, const search *hunt, const pause_set *pauses) {
-    tally amplified = measure(&self->bench, pauses, hunt->signature,
-                              hunt->failures_are_slow ? SLOW_CONFIRMING_RUNS : CONFIRMING_RUNS);
+    unsigned search_runs = self->bench->paused_runs;
+    run_count amplified = measure(self->bench, pauses, hunt->signature,
+                                  hunt->failures_are_slow ? SLOW_CONFIRMING_RUNS : CONFIRMING_RUNS);
     if (amplified.failures == 0) {
         return;
     }
-    say(&self->bench, "%u of %u fresh runs fail with a pause at %s%s", amplified.failures,
+    say(self->bench, "%u of %u fresh runs fail with a pause at %s%s", amplified.failures,
         amplified.runs, pauses->pauses[0].symbol, pauses->count > 1 ? " and others" : "");
     amplify_result *best = &self->best;
     if (!is_own_failure(self, best->signature) ||
         interval_of(amplified).low > interval_of(best->amplified).low) {
-        *best = (amplify_result){
-            .signature = hunt->signature, .amplified = amplified, .pauses = *pauses};
+        *best = (amplify_result){.signature = hunt->signature,
+                                 .amplified = amplified,
+                                 .pauses = *pauses,
+                                 .search_runs = search_runs};
     }
 }
 
 static bool is_answered(study *self) {
     const amplify_result *best = &self->best;
-    double rate = tally_rate(best->amplified);
+    double rate = failure_rate(best->amplified);
     if (rate < (has_used(self, CHOOSY_SHARE) ? USEFUL_RATE : DEPENDABLE_RATE)) {
         return false;
     }
     complete_baseline(self, best->signature, best->amplified);
-    double gainful = WANTED_GAIN * tally_rate(baseline_of(self, best->signature));
+    double gainful = WANTED_GAIN * failure_rate(baseline_of(self, best->signature));
     return is_raised(self, best->signature, best->amplified) && rate >= MIN(gainful, CERTAIN_RATE);
 }
 
-static unsigned look_for_pauses(study *self, uint64_t seed) {
-    bench *books = &self->bench;
-    g_autoptr(GArray) functions = g_array_new(false, false, sizeof(reached_function));
-    for (int i = 0; i < SURVEYS && !books->stopped; i++) {
-        books->stopped =
-            !books->command.survey(books->command.context, bench_time_limit(books), functions);
+static void look_for_pauses(study *self, amplify_goal goal, GArray *places) {
+    bench *books = self->bench;
+    books->stopped = books->stopped || !books->command.survey(books->command.context,
+                                                              bench_time_limit(books), places);
+    if (places->len == 0) {
+        return;
     }
-    if (functions->len == 0) {
-        return 0;
+    for (unsigned i = 0; i < places->len; i++) {
+        reached_place *each = &g_array_index(places, reached_place, i);
+        each->is_proven = cause_bug_of(goal.proven, each->name, places, NULL) != NULL;
     }
-    say(books, "Trying pauses in the %u VM functions that the test reaches", functions->len);
+    say(books, "Trying pauses in the %u places that the test reaches", places->len);
     search hunt = {.bench = books,
-                   .functions = functions,
-                   .random = seed,
+                   .places = places,
+                   .signature = books->lead_signature,
+                   .random = goal.seed,
                    .refine_until = time_at(self, REFINING_SHARE)};
+    if (books->lead.count > 0) {
+        confirm(self, &hunt, &books->lead);
+    }
     while (!is_answered(self) && !has_used(self, 1)) {
         hunt.signature = wanted_signature(self);
         pause_set found;
         if (search_try(&hunt, &found)) {
+            books->lead = found;
+            books->lead_signature = hunt.signature;
             confirm(self, &hunt, &found);
         }
     }
-    return functions->len;
+    if (self->best.pauses.count > 0) {
+        books->lead = self->best.pauses;
+        books->lead_signature = self->best.signature;
+    }
+}
+
+// A run with pauses takes about twice the usual time. A lead must still be confirmed or refuted.
+static int64_t time_needed(const study *self, unsigned places) {
+    const bench *books = self->bench;
+    int64_t runs =
+        (int64_t)FEWEST_SEARCH_RUNS + (places / PLACES_FOR_EACH_RUN) - books->paused_runs;
+    bool has_open_lead = books->lead.count > 0 && is_own_failure(self, books->lead_signature) &&
+                         books->times->len < OPENING_BASELINE_RUNS;
+    runs = MAX(runs, 0) +
+           (runs > 0 || has_open_lead ? CONFIRMING_RUNS + OPENING_BASELINE_RUNS / 2 : 0);
+    return 2 * runs * bench_usual_time(books) / books->command.width;
 }
 
 static void add_asides(const bench *books, amplify_result *result) {
@@ -180,50 +218,53 @@ static void add_asides(const bench *books, amplify_result *result) {
     }
 }
 
-amplify_result amplify_search(experiment command, const char *signature, int64_t duration,
-                              uint64_t seed) {
-    study self = {.bench = bench_new(command),
-                  .given_signature = signature,
-                  .started = monotonic_now(),
-                  .given_duration = duration};
+amplify_result amplify_search(bench *books, amplify_goal goal, GArray *places) {
+    study self = {.bench = books,
+                  .given_signature = goal.signature,
+                  .started = goal.started,
+                  .given_duration = goal.duration};
     open_baseline(&self);
     // A test that mostly fails in another way, such as in its set-up, never gets to the wanted one.
-    const char *usual = commonest_signature(self.bench.natural);
+    const char *usual = commonest_signature(books->natural);
     bool fails_anyway = interval_of(baseline_of(&self, usual)).low > DEPENDABLE_RATE;
     self.given_signature = fails_anyway ? usual : self.given_signature;
-    tally opening = baseline_of(&self, wanted_signature(&self));
+    run_count opening = baseline_of(&self, wanted_signature(&self));
     if (opening.runs > 0) {
-        say(&self.bench, "%u of %u runs fail without pauses", opening.failures, opening.runs);
+        say(books, "%u of %u runs fail without pauses", opening.failures, opening.runs);
     }
-    unsigned functions = fails_anyway ? 0 : look_for_pauses(&self, seed);
+    if (!fails_anyway) {
+        look_for_pauses(&self, goal, places);
+    }
 
     amplify_result result = self.best;
     if (!is_raised(&self, result.signature, result.amplified)) {
-        signature = wanted_signature(&self);
-        signature = signature != NULL ? signature : commonest_signature(self.bench.provoked);
-        result =
-            (amplify_result){.outcome = fails_anyway ? AMPLIFY_FAILS_ANYWAY : AMPLIFY_NO_EFFECT,
-                             .signature = signature,
-                             .amplified = bench_provoked(&self.bench, signature)};
+        int64_t needed = fails_anyway ? 0 : time_needed(&self, places->len);
+        const char *signature = wanted_signature(&self);
+        signature = signature != NULL ? signature : commonest_signature(books->provoked);
+        result = (amplify_result){.outcome = fails_anyway ? AMPLIFY_FAILS_ANYWAY
+                                             : needed > 0 ? AMPLIFY_INCONCLUSIVE
+                                                          : AMPLIFY_NO_EFFECT,
+                                  .time_needed = needed,
+                                  .search_runs = books->paused_runs,
+                                  .signature = signature,
+                                  .amplified = bench_provoked(books, signature)};
     }
     result.baseline = baseline_of(&self, result.signature);
-    result.functions = functions;
-    add_asides(&self.bench, &result);
-    bench_clear(&self.bench);
+
+    add_asides(books, &result);
+
     return result;
 }
 
-amplify_result amplify_measure(experiment command, const char *signature, const pause_set *pauses,
+amplify_result amplify_measure(bench *books, const char *signature, const pause_set *pauses,
                                unsigned runs) {
-    g_auto(bench) books = bench_new(command);
-    bench_run_plain(&books); // to tell a hang from a slow test
-    measure(&books, pauses, NULL, runs);
-    signature = signature != NULL ? signature : commonest_signature(books.provoked);
+    measure(books, pauses, NULL, runs);
+    signature = signature != NULL ? signature : commonest_signature(books->provoked);
     amplify_result result = {.outcome = AMPLIFY_MEASURED,
                              .signature = signature,
-                             .baseline = bench_baseline(&books, signature),
-                             .amplified = bench_provoked(&books, signature),
+                             .baseline = bench_baseline(books, signature),
+                             .amplified = bench_provoked(books, signature),
                              .pauses = *pauses};
-    add_asides(&books, &result);
+    add_asides(books, &result);
     return result;
 }

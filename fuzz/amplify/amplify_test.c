@@ -78,7 +78,7 @@ TEST(it_finds_the_one_function_within_450_runs) {
         assert_int_equal(result.outcome, AMPLIFY_RAISED);
         assert_int_equal(result.pauses.count, 1);
         assert_string_equal(result.pauses.pauses[0].symbol, "f7");
-        assert_true(tally_rate(result.amplified) >= 10 * tally_rate(result.baseline));
+        assert_true(failure_rate(result.amplified) >= 10 * failure_rate(result.baseline));
     }
 }
 

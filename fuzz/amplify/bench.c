@@ -32,22 +32,29 @@ static void count(GHashTable *counts, const char *signature) {
     }
 }
 
-static bool run(bench *self, const pause_set *pauses, run_result *result) {
-    self->stopped = self->stopped || !self->command.run(self->command.context, pauses,
-                                                        bench_time_limit(self), result);
+static bool run(bench *self, test_run *runs, unsigned total) {
+    self->stopped = self->stopped ||
+                    !self->command.run(self->command.context, runs, total, bench_time_limit(self));
     return !self->stopped;
 }
 
-void bench_run_plain(bench *self) {
+void bench_note_time(bench *self, int64_t time) {
+    unsigned place = self->times->len;
+    while (place > 0 && g_array_index(self->times, int64_t, place - 1) > time) {
+        place--;
+    }
+    g_array_insert_val(self->times, place, time);
+}
+
+void bench_run_plain(bench *self, unsigned runs) {
     static const pause_set no_pauses;
-    run_result result;
-    if (run(self, &no_pauses, &result)) {
-        unsigned place = self->times->len;
-        while (place > 0 && g_array_index(self->times, int64_t, place - 1) > result.time) {
-            place--;
-        }
-        g_array_insert_val(self->times, place, result.time);
-        count(self->natural, result.signature);
+    test_run made[MOST_AT_ONCE];
+    for (unsigned i = 0; i < runs; i++) {
+        made[i].pauses = &no_pauses;
+    }
+    for (unsigned i = 0, total = run(self, made, runs) ? runs : 0; i < total; i++) {
+        bench_note_time(self, made[i].result.time);
+        count(self->natural, made[i].result.signature);
     }
 }
 
@@ -62,16 +69,18 @@ static bool was_only_slowed(const bench *self, const pause_set *pauses, const ru
     return result->is_timeout && result->time - usual < MAX(WAITED_PER_HELD * held, usual / 2);
 }
 
-bool bench_run_paused(bench *self, const pause_set *pauses, run_result *result) {
-    if (!run(self, pauses, result)) {
+bool bench_run_paused(bench *self, test_run *runs, unsigned total) {
+    if (!run(self, runs, total)) {
         return false;
     }
-    if (was_only_slowed(self, pauses, result)) {
-        result->signature = NULL;
-        self->slowed_runs++;
+    for (test_run *each = runs; each < runs + total; each++) {
+        if (was_only_slowed(self, each->pauses, &each->result)) {
+            each->result.signature = NULL;
+            self->slowed_runs++;
+        }
+        self->paused_runs++;
+        count(self->provoked, each->result.signature);
     }
-    self->paused_runs++;
-    count(self->provoked, result->signature);
     return true;
 }
 
@@ -86,12 +95,12 @@ int64_t bench_time_limit(const bench *self) {
                       : (HUNG_AFTER_USUAL_TIMES * usual) + (HUNG_AFTER_SECONDS * SECOND);
 }
 
-tally bench_baseline(const bench *self, const char *signature) {
-    return (tally){self->times->len, count_of(self->natural, signature)};
+run_count bench_baseline(const bench *self, const char *signature) {
+    return (run_count){self->times->len, count_of(self->natural, signature)};
 }
 
-tally bench_provoked(const bench *self, const char *signature) {
-    return (tally){self->paused_runs, count_of(self->provoked, signature)};
+run_count bench_provoked(const bench *self, const char *signature) {
+    return (run_count){self->paused_runs, count_of(self->provoked, signature)};
 }
 
 const char *commonest_signature(GHashTable *counts) {
@@ -107,6 +116,6 @@ const char *commonest_signature(GHashTable *counts) {
     return commonest;
 }
 
-double tally_rate(tally counts) {
+double failure_rate(run_count counts) {
     return counts.runs == 0 ? 0 : (double)counts.failures / counts.runs;
 }

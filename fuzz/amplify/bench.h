@@ -7,7 +7,7 @@
 typedef struct {
     unsigned runs;
     unsigned failures;
-} tally;
+} run_count;
 
 typedef struct {
     experiment command;
@@ -17,17 +17,25 @@ typedef struct {
     GHashTable *provoked; // the same for runs with pauses
     unsigned paused_runs;
     unsigned slowed_runs; // time-outs that the pauses may have caused
+
+    unsigned rounds; // of new groups that the search has tried
+    pause_set lead;  // the best of an earlier search, which is yet to be confirmed afresh
+    const char *lead_signature;
 } bench;
 
 bench bench_new(experiment command);
 void bench_clear(bench *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(bench, bench_clear)
 
-void bench_run_plain(bench *self);
+// At most MOST_AT_ONCE runs.
+void bench_run_plain(bench *self, unsigned runs);
 
-// The result has no signature where the run passed or only timed out because it was held up.
+// For a run that was made earlier.
+void bench_note_time(bench *self, int64_t time);
+
+// A result has no signature where the run passed or only timed out because it was held up.
 // False once stopped.
-bool bench_run_paused(bench *self, const pause_set *pauses, run_result *result);
+bool bench_run_paused(bench *self, test_run *runs, unsigned total);
 
 // The median time of a run without pauses; 0 before the first.
 int64_t bench_usual_time(const bench *self);
@@ -35,10 +43,10 @@ int64_t bench_usual_time(const bench *self);
 // How long a run may take before it counts as hung.
 int64_t bench_time_limit(const bench *self);
 
-tally bench_baseline(const bench *self, const char *signature);
-tally bench_provoked(const bench *self, const char *signature);
+run_count bench_baseline(const bench *self, const char *signature);
+run_count bench_provoked(const bench *self, const char *signature);
 
 // The most frequent signature in `natural` or `provoked`, or NULL.
 const char *commonest_signature(GHashTable *counts);
 
-double tally_rate(tally counts);
+double failure_rate(run_count counts);

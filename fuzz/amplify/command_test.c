@@ -17,9 +17,9 @@ static char *flaky_test(const char *version, const char *options, const char *na
                            jdk_home(version), flaky_folder(), options, flaky_folder(), name);
 }
 
-static json_int_t count_of(outcome result, const char *tally, const char *field) {
+static json_int_t count_of(outcome result, const char *run_count, const char *field) {
     assert_status(result, 0);
-    return json_integer_value(json_object_get(json_object_get(result.json, tally), field));
+    return json_integer_value(json_object_get(json_object_get(result.json, run_count), field));
 }
 
 static char *content_of(const char *path) {

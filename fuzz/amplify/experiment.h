@@ -1,21 +1,25 @@
-// One run of the user's command, as the search sees it.
+// Runs of the user's command, as the search sees them.
 #pragma once
 
 #include "fuzz/trace/pause_table.h"
 
 #include <glib.h>
+#include <string.h>
 
 enum {
     TRAP_COST = 3000, // nanoseconds that a hit takes even if it does not pause
+    MOST_AT_ONCE = 16,
 };
 
+// Strings here are interned.
 typedef struct {
     unsigned count;
+    const char *jvm; // the main class or jar of the JVMs to pause, or NULL for all
     plan_pause pauses[PAUSE_MAX_RULES];
 } pause_set;
 
 typedef struct {
-    const char *signature; // interned; NULL if the run passed
+    const char *signature; // NULL if the run passed
     bool is_timeout;       // the failure says only that something took too long
     int64_t time;
     uint32_t hits[PAUSE_MAX_RULES];
@@ -23,16 +27,33 @@ typedef struct {
 } run_result;
 
 typedef struct {
+    const pause_set *pauses;
+    run_result result;
+} test_run;
+
+// Where a pause can go: a function of the VM or of the test's library, or a place in Java code.
+typedef struct {
     const char *name;
-    uint32_t hits; // in one run, roughly
-} reached_function;
+    const char *jvm;
+    uint32_t hits;        // in one run, roughly
+    uint32_t line_before; // of a place in Java code
+    bool is_shared;       // the same: several threads came by
+    bool is_proven;       // a pause here has brought some bug out before
+} reached_place;
+
+static inline bool is_java_place(const char *name) {
+    return strchr(name, '.') != NULL && !g_str_has_prefix(name, "agent:");
+}
 
 typedef struct {
     void *context;
-    // Runs the command, for at most `limit`. False, with no result, when all must stop.
-    bool (*run)(void *context, const pause_set *pauses, int64_t limit, run_result *result);
-    // Likewise, and appends a reached_function for each new pausable function that ran.
+    unsigned width; // how many runs can go on at once
+    // Makes the runs, each for at most `limit`. False, with no results, when all must stop.
+    bool (*run)(void *context, test_run *runs, unsigned count, int64_t limit);
+    // Likewise, and appends a reached_place for each place that ran.
     bool (*survey)(void *context, int64_t limit, GArray *reached);
+    // Runs once, and appends the Java stacks at which threads were held, each a GStrv of frames.
+    bool (*witness)(void *context, const pause_set *pauses, int64_t limit, GPtrArray *stacks);
     // Tells the user what is going on.
     void (*say)(void *context, const char *news);
 } experiment;

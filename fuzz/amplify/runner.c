@@ -1,7 +1,9 @@
 #include "fuzz/amplify/runner.h"
 
+#include "fuzz/amplify/jvms.h"
 #include "fuzz/amplify/tables.h"
 #include "fuzz/amplify/verdict.h"
+#include "fuzz/amplify/witness.h"
 #include "fuzz/base/duration.h"
 #include "fuzz/base/resources.h"
 #include "fuzz/jvm/janitor.h"
@@ -12,6 +14,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <stdio.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum {
@@ -19,157 +22,233 @@ enum {
     MAX_KEPT_LOGS = 64,
 };
 
-struct runner {
-    char **command;
-    char **environment;
-    bool checks_pauses;
-    int64_t deadline;
-    bool (*interrupted)(void);
-    table_server *tables;
+// One run at a time, in a folder of its own.
+typedef struct {
+    char *folder;
     char *log;
     char *hs_err;
+    table_server *tables;
+    test_run *run; // NULL while it is free
+    run_purpose purpose;
+    warden guard;
+    int64_t began;
+    struct timespec date;
+} job;
+
+struct runner {
+    runner_settings settings;
+    GStrv command;
+    GPtrArray *kinds;
+    job jobs[MOST_AT_ONCE];
     GHashTable *kept_logs; // by interned signature
     bool has_run;
     GError *error;
 };
 
-static char *scratch_path(const char *name) {
-    return g_build_filename(janitor_folder(), name, NULL);
+// A command names its JDK by a path to the launcher, or in an option of jtreg's.
+static GStrv command_for(char **command, const char *jdk) {
+    GStrv words = g_strdupv(command);
+    for (char **word = words; jdk != NULL && *word != NULL; word++) {
+        g_autofree char *launcher = g_build_filename(jdk, "bin/java", NULL);
+        g_autofree char *option = g_strconcat("-jdk:", jdk, NULL);
+        if (g_str_has_suffix(*word, "/bin/java") || (word == words && g_str_equal(*word, "java"))) {
+            g_set_str(word, launcher);
+        } else if (g_str_has_prefix(*word, "-jdk:") || g_str_has_prefix(*word, "-testjdk:")) {
+            g_set_str(word, option);
+        }
+    }
+    return words;
 }
 
 // Hundreds of crashes must not litter the user's folder with reports.
-static char **environment_with_agent(const char *hs_err) {
+static GStrv environment_for(const runner *self, const job *each) {
     g_autofree char *library = resource_path("libamplify.so");
-    g_autofree char *agent = g_strdup_printf("-agentpath:%s=%s", library, janitor_folder());
-    g_autofree char *report = g_strconcat("-XX:ErrorFile=", hs_err, NULL);
-    return listener_environment(g_get_environ(), (const char *[]){agent, report, NULL});
+    g_autofree char *agent = g_strdup_printf("-agentpath:%s=%s", library, each->folder);
+    g_autofree char *report = g_strconcat("-XX:ErrorFile=", each->hs_err, NULL);
+    g_autofree char *log = witness_log_flag(each->folder);
+    const char *flags[] = {agent,
+                           report,
+                           each->purpose == TO_WITNESS ? "-XX:+UnlockDiagnosticVMOptions" : NULL,
+                           log,
+                           "-XX:+LogVMOutput",
+                           "-XX:-DisplayVMOutput",
+                           NULL};
+    return listener_choose_jdk(listener_environment(g_get_environ(), flags), self->settings.jdk);
 }
 
-runner *runner_open(char **command, bool checks_pauses, int64_t deadline, bool (*interrupted)(void),
-                    GError **error) {
-    table_server *tables = listener_check_command(command, error) && janitor_start(error)
-                               ? tables_open(janitor_folder(), error)
-                               : NULL;
-    if (tables == NULL) {
+runner *runner_open(runner_settings settings, GError **error) {
+    static unsigned serial;
+    g_autoptr(runner) self = g_new(runner, 1);
+    *self = (runner){.settings = settings,
+                     .command = command_for(settings.command, settings.jdk),
+                     .kinds = jvms_new(),
+                     .kept_logs = g_hash_table_new_full(NULL, NULL, NULL, g_free)};
+    if (!listener_check_command(self->command, error) || !janitor_start(error)) {
         return NULL;
     }
-    runner *self = g_new(runner, 1);
-    *self = (runner){.command = command,
-                     .checks_pauses = checks_pauses,
-                     .deadline = deadline,
-                     .interrupted = interrupted,
-                     .tables = tables,
-                     .log = scratch_path("output.log"),
-                     .hs_err = scratch_path("hs_err.log"),
-                     .kept_logs = g_hash_table_new_full(NULL, NULL, NULL, g_free)};
-    self->environment = environment_with_agent(self->hs_err);
-    return self;
+    for (job *each = self->jobs; each < self->jobs + settings.jobs; each++) {
+        each->folder = g_strdup_printf("%s/job%u", janitor_folder(), serial++);
+        each->log = g_build_filename(each->folder, "output.log", NULL);
+        each->hs_err = g_build_filename(each->folder, "hs_err.log", NULL);
+        mkdir(each->folder, S_IRWXU);
+        each->tables = tables_open(each->folder, self->kinds, error);
+        if (each->tables == NULL) {
+            return NULL;
+        }
+    }
+    return g_steal_pointer(&self);
 }
 
 void runner_close(runner *self) {
-    tables_close(self->tables);
-    g_strfreev(self->environment);
+    for (job *each = self->jobs; each < self->jobs + self->settings.jobs; each++) {
+        g_clear_pointer(&each->tables, tables_close);
+        g_free(each->folder);
+        g_free(each->log);
+        g_free(each->hs_err);
+    }
+    g_strfreev(self->command);
+    g_ptr_array_unref(self->kinds);
     g_hash_table_unref(self->kept_logs);
     g_clear_error(&self->error);
-    g_free(self->log);
-    g_free(self->hs_err);
     g_free(self);
 }
 
 static bool must_stop(const runner *self) {
-    return self->error != NULL || self->interrupted() || monotonic_now() >= self->deadline;
+    return self->error != NULL || self->settings.interrupted() ||
+           monotonic_now() >= self->settings.deadline;
 }
 
-// True if the command ended by itself.
-static bool attend(runner *self, const warden *guard, int64_t limit) {
-    for (int64_t start = monotonic_now(); !must_stop(self) && monotonic_now() - start < limit;) {
-        struct pollfd events[] = {{.fd = guard->link, .events = POLLIN},
-                                  {.fd = tables_socket(self->tables), .events = POLLIN}};
-        poll(events, G_N_ELEMENTS(events), POLL_MILLISECONDS);
-        if (events[0].revents != 0) {
-            return true;
-        }
-        if (events[1].revents != 0) {
-            tables_serve(self->tables, &self->error);
-        }
+static void begin(runner *self, job *each, test_run *run, run_purpose purpose) {
+    each->purpose = purpose;
+    tables_begin_run(each->tables, run->pauses, purpose);
+    clock_gettime(CLOCK_REALTIME_COARSE, &each->date); // the clock that dates files
+    unlink(each->hs_err);
+    unlink(each->log);
+    int output = open(each->log, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
+    if (output < 0) {
+        fail_fault(&self->error, "cannot write '%s': %s", each->log, g_strerror(errno));
+        return;
     }
-    return false;
+    g_auto(GStrv) environment = environment_for(self, each);
+    each->began = monotonic_now();
+    each->run =
+        warden_start(&each->guard, self->command, environment, output, &self->error) ? run : NULL;
+    close(output);
 }
 
-static void keep_log(runner *self, const char *signature) {
+static void keep_log(runner *self, const job *each, const char *signature) {
     unsigned count = g_hash_table_size(self->kept_logs);
     if (!g_hash_table_contains(self->kept_logs, signature) && count < MAX_KEPT_LOGS) {
         g_hash_table_insert(self->kept_logs, (char *)signature,
-                            g_strdup_printf("%s.%u", self->log, count));
+                            g_strdup_printf("%s.%u", each->log, count));
     }
     if (runner_log_of(self, signature) != NULL) {
-        (void)rename(self->log, runner_log_of(self, signature));
+        (void)rename(each->log, runner_log_of(self, signature));
     }
 }
 
 // A command that can never work is refused at once, and not after the whole duration.
-static bool check_first_run(runner *self, const run_result *result) {
+static bool check_first_run(runner *self, const job *each, const run_result *result) {
     self->has_run = true;
-    if (result->signature != NULL && tables_libjvm(self->tables) == NULL) {
+    if (result->signature != NULL && tables_libjvm(each->tables) == NULL) {
         return fail_usage(&self->error,
                           "the command failed before it started a test JVM (%s); check that it "
                           "works by itself",
                           result->signature);
     }
-    return tables_check_run(self->tables, &self->error);
+    tables_learn_libraries(each->tables);
+    return tables_check_run(each->tables, &self->error);
 }
 
-static bool run_once(runner *self, int64_t limit, run_result *result) {
-    if (must_stop(self)) {
-        return false;
+static void finish(runner *self, job *each, bool has_ended) {
+    int status = warden_finish(&each->guard);
+    run_result *result = &g_steal_pointer(&each->run)->result;
+    *result = (run_result){.time = monotonic_now() - each->began};
+    if (self->error != NULL || (!has_ended && must_stop(self))) {
+        return;
     }
-    run_remains remains = {.log = self->log, .hs_err = self->hs_err};
-    clock_gettime(CLOCK_REALTIME_COARSE, &remains.started); // the clock that dates files
-    unlink(self->hs_err);
-    unlink(self->log);
-    int output = open(self->log, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
-    if (output < 0) {
-        return fail_fault(&self->error, "cannot write '%s': %s", self->log, g_strerror(errno));
+    tables_count(each->tables, result);
+    verdict_of_run(&(run_remains){.status = has_ended ? status : STATUS_KILLED,
+                                  .log = each->log,
+                                  .hs_err = each->hs_err,
+                                  .libjvm = tables_libjvm(each->tables),
+                                  .started = each->date},
+                   result);
+    if (result->signature != NULL && each->purpose == TO_TEST) {
+        keep_log(self, each, result->signature);
     }
-    int64_t start = monotonic_now();
-    warden guard;
-    bool started = warden_start(&guard, self->command, self->environment, output, &self->error);
-    close(output);
-    if (!started) {
-        return false;
+    if ((self->has_run || check_first_run(self, each, result)) && self->settings.checks_pauses) {
+        tables_check_pauses(each->tables, &self->error);
     }
-    bool ended = attend(self, &guard, limit);
-    int status = warden_finish(&guard);
-    if (!ended && must_stop(self)) {
-        return false;
-    }
-    *result = (run_result){.time = monotonic_now() - start};
-    tables_count(self->tables, result);
-    remains.status = ended ? status : STATUS_KILLED;
-    remains.libjvm = tables_libjvm(self->tables);
-    verdict_of_run(&remains, result);
-    if (result->signature != NULL) {
-        keep_log(self, result->signature);
-    }
-    return (self->has_run || check_first_run(self, result)) &&
-           (!self->checks_pauses || tables_check_pauses(self->tables, &self->error));
 }
 
-static bool run(void *context, const pause_set *pauses, int64_t limit, run_result *result) {
-    runner *self = context;
-    tables_begin_run(self->tables, pauses, false);
-    return run_once(self, limit, result);
+// Returns how many runs go on. `is_whole` turns false if one is abandoned.
+static unsigned attend(runner *self, int64_t limit, bool *is_whole) {
+    struct pollfd events[MOST_AT_ONCE][2];
+    for (unsigned i = 0; i < self->settings.jobs; i++) {
+        const job *each = &self->jobs[i];
+        events[i][0] =
+            (struct pollfd){.fd = each->run == NULL ? -1 : each->guard.link, .events = POLLIN};
+        events[i][1] = (struct pollfd){.fd = each->run == NULL ? -1 : tables_socket(each->tables),
+                                       .events = POLLIN};
+    }
+    poll(events[0], 2 * (nfds_t)self->settings.jobs, POLL_MILLISECONDS);
+    unsigned running = 0;
+    for (unsigned i = 0; i < self->settings.jobs; i++) {
+        job *each = &self->jobs[i];
+        bool has_ended = events[i][0].revents != 0;
+        if (each->run != NULL &&
+            (has_ended || must_stop(self) || monotonic_now() - each->began >= limit)) {
+            finish(self, each, has_ended);
+            *is_whole &= has_ended || !must_stop(self);
+        } else if (events[i][1].revents != 0) {
+            tables_serve(each->tables, &self->error);
+        }
+        running += each->run != NULL;
+    }
+    return running;
 }
 
+static bool run_all(runner *self, test_run *runs, unsigned count, run_purpose purpose,
+                    int64_t limit) {
+    bool is_whole = true;
+    unsigned next = 0;
+    for (unsigned running = 0; running > 0 || (next < count && !must_stop(self));) {
+        for (unsigned i = 0; i < self->settings.jobs && next < count && !must_stop(self); i++) {
+            if (self->jobs[i].run == NULL) {
+                begin(self, &self->jobs[i], &runs[next++], purpose);
+            }
+        }
+        running = attend(self, limit, &is_whole);
+    }
+    return is_whole && next == count && self->error == NULL;
+}
+
+static bool run(void *context, test_run *runs, unsigned count, int64_t limit) {
+    return run_all(context, runs, count, TO_TEST, limit);
+}
+
+// Breakpoints make the VM run code of its own, so Java is surveyed apart.
 static bool survey(void *context, int64_t limit, GArray *reached) {
     static const pause_set no_pauses;
     runner *self = context;
-    tables_begin_run(self->tables, &no_pauses, true);
-    run_result result;
-    if (!run_once(self, limit, &result)) {
+    for (run_purpose purpose = TO_SURVEY_NATIVE_CODE; purpose <= TO_SURVEY_JAVA; purpose++) {
+        if (!run_all(self, &(test_run){.pauses = &no_pauses}, 1, purpose, limit)) {
+            return false;
+        }
+        tables_append_reached(self->jobs[0].tables, reached);
+    }
+    return true;
+}
+
+static bool witness_holds(void *context, const pause_set *pauses, int64_t limit,
+                          GPtrArray *stacks) {
+    runner *self = context;
+    if (!run_all(self, &(test_run){.pauses = pauses}, 1, TO_WITNESS, limit)) {
         return false;
     }
-    tables_append_reached(self->tables, reached);
+    g_autoptr(GArray) witnesses = tables_witnesses(self->jobs[0].tables);
+    witness_read_stacks(self->jobs[0].folder, witnesses, stacks);
     return true;
 }
 
@@ -178,7 +257,7 @@ static void say(void *, const char *news) {
 }
 
 experiment runner_experiment(runner *self) {
-    return (experiment){self, run, survey, say};
+    return (experiment){self, self->settings.jobs, run, survey, witness_holds, say};
 }
 
 bool runner_check(runner *self, GError **error) {
@@ -187,6 +266,16 @@ bool runner_check(runner *self, GError **error) {
     }
     g_propagate_error(error, g_steal_pointer(&self->error));
     return false;
+}
+
+const char *runner_libjvm(const runner *self, const char *jvm) {
+    for (unsigned i = self->kinds->len; i-- > 0;) {
+        const jvm_kind *kind = self->kinds->pdata[i];
+        if (jvm == NULL || kind->name == jvm) {
+            return kind->libjvm;
+        }
+    }
+    return NULL;
 }
 
 const char *runner_log_of(const runner *self, const char *signature) {

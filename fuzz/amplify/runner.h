@@ -6,10 +6,16 @@
 
 typedef struct runner runner;
 
-// With `checks_pauses`, a pause in a function that is missing or unsafe is an error. A run is
-// abandoned at `deadline`, or once `interrupted` returns true.
-runner *runner_open(char **command, bool checks_pauses, int64_t deadline, bool (*interrupted)(void),
-                    GError **error);
+typedef struct {
+    char **command;
+    const char *jdk;    // to run it on, or NULL for its own
+    unsigned jobs;      // at most MOST_AT_ONCE
+    bool checks_pauses; // a pause in a place that is missing or unsafe is an error
+    int64_t deadline;   // a run is abandoned then, or once `interrupted` returns true
+    bool (*interrupted)(void);
+} runner_settings;
+
+runner *runner_open(runner_settings settings, GError **error);
 void runner_close(runner *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(runner, runner_close)
 
@@ -17,6 +23,9 @@ experiment runner_experiment(runner *self);
 
 // False, and sets `error`, if it was an error that stopped the experiment.
 bool runner_check(runner *self, GError **error);
+
+// The libjvm.so of the JVMs with this name, or of the last kind for NULL; NULL before any run.
+const char *runner_libjvm(const runner *self, const char *jvm);
 
 // The file with the output of the latest run that failed in this way, or NULL.
 const char *runner_log_of(const runner *self, const char *signature);

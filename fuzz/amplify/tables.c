@@ -1,7 +1,7 @@
 #include "fuzz/amplify/tables.h"
 
+#include "fuzz/amplify/jvms.h"
 #include "fuzz/launcher/listener.h"
-#include "fuzz/symbols/symbols.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -10,38 +10,37 @@
 #include <unistd.h>
 
 enum {
-    SURVEY_HITS = 500, // of a function, after which it counts as hot and runs at full speed
     HOT_GUESS = 4 * SURVEY_HITS,
 };
 
 typedef struct {
-    char *path;
-    char name[16]; // of the table's file
-    vm_symbols *symbols;
-    pause_table *table;
-    bool in_run;
-} served_library;
+    jvm_kind *kind;
+    char file[16];
+    amplify_table *shared;
+} served_table;
 
 struct table_server {
     int folder;
     int socket;
-    GPtrArray *libraries;
-    const served_library *latest;
+    GPtrArray *kinds;
+    GPtrArray *tables; // by the index of their kind; NULL where there is none yet
+    GPtrArray *in_run;
     const pause_set *pauses;
-    bool surveys;
+    run_purpose purpose;
 };
 
-static void free_library(void *data) {
-    served_library *library = data;
-    munmap(library->table, sizeof *library->table);
-    symbols_free(library->symbols);
-    g_free(library->path);
-    g_free(library);
+static void free_table(void *data) {
+    g_autofree served_table *table = data;
+    if (table != NULL) {
+        munmap(table->shared, sizeof *table->shared);
+    }
 }
 
-table_server *tables_open(const char *folder, GError **error) {
+table_server *tables_open(const char *folder, GPtrArray *kinds, GError **error) {
     table_server *self = g_new0(table_server, 1);
-    self->libraries = g_ptr_array_new_with_free_func(free_library);
+    self->kinds = kinds;
+    self->tables = g_ptr_array_new_with_free_func(free_table);
+    self->in_run = g_ptr_array_new();
     self->folder = open(folder, O_PATH | O_CLOEXEC);
     self->socket = listener_open(self->folder, folder, error);
     if (self->socket < 0) {
@@ -53,7 +52,8 @@ table_server *tables_open(const char *folder, GError **error) {
 void tables_close(table_server *self) {
     close(self->socket);
     close(self->folder);
-    g_ptr_array_unref(self->libraries);
+    g_ptr_array_unref(self->tables);
+    g_ptr_array_unref(self->in_run);
     g_free(self);
 }
 
@@ -61,57 +61,66 @@ int tables_socket(const table_server *self) {
     return self->socket;
 }
 
-void tables_begin_run(table_server *self, const pause_set *pauses, bool surveys) {
+void tables_begin_run(table_server *self, const pause_set *pauses, run_purpose purpose) {
     self->pauses = pauses;
-    self->surveys = surveys;
-    self->latest = NULL;
-    for (unsigned i = 0; i < self->libraries->len; i++) {
-        ((served_library *)g_ptr_array_index(self->libraries, i))->in_run = false;
-    }
+    self->purpose = purpose;
+    g_ptr_array_set_size(self->in_run, 0);
 }
 
-static served_library *library_at(table_server *self, const char *path, GError **error) {
-    for (unsigned i = 0; i < self->libraries->len; i++) {
-        served_library *library = g_ptr_array_index(self->libraries, i);
-        if (g_str_equal(library->path, path)) {
-            return library;
-        }
+static served_table *table_for(table_server *self, unsigned kind, GError **error) {
+    g_ptr_array_set_size(self->tables, (int)self->kinds->len);
+    if (self->tables->pdata[kind] != NULL) {
+        return self->tables->pdata[kind];
     }
-    served_library library = {0};
-    g_snprintf(library.name, sizeof library.name, "table%u", self->libraries->len);
-    int file = openat(self->folder, library.name, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
-    int failure = file < 0 ? errno : posix_fallocate(file, 0, sizeof *library.table);
-    library.table = failure != 0 ? MAP_FAILED
-                                 : mmap(NULL, sizeof *library.table, PROT_READ | PROT_WRITE,
-                                        MAP_SHARED, file, 0);
+    served_table table = {.kind = self->kinds->pdata[kind]};
+    g_snprintf(table.file, sizeof table.file, "table%u", kind);
+    int file = openat(self->folder, table.file, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+    int failure = file < 0 ? errno : posix_fallocate(file, 0, sizeof *table.shared);
+    table.shared = failure != 0 ? MAP_FAILED
+                                : mmap(NULL, sizeof *table.shared, PROT_READ | PROT_WRITE,
+                                       MAP_SHARED, file, 0);
     failure = failure != 0 ? failure : errno;
     close(file);
-    if (library.table == MAP_FAILED) {
+    if (table.shared == MAP_FAILED) {
         fail_fault(error, "cannot write a temporary file: %s", g_strerror(failure));
         return NULL;
     }
-    library.path = g_strdup(path);
-    library.symbols = symbols_open(path);
-    symbols_prepare_table(library.symbols, library.table);
-    g_ptr_array_add(self->libraries, g_memdup2(&library, sizeof library));
-    return g_ptr_array_index(self->libraries, self->libraries->len - 1);
+    self->tables->pdata[kind] = g_memdup2(&table, sizeof table);
+    return self->tables->pdata[kind];
 }
 
-static bool answer(table_server *self, int agent, const char *libjvm, GError **error) {
+static bool is_paused(const table_server *self, const jvm_kind *kind) {
+    return self->pauses->jvm == NULL || self->pauses->jvm == kind->name;
+}
+
+static void fill(const table_server *self, const served_table *table) {
+    amplify_table *shared = table->shared;
+    const jvm_kind *kind = table->kind;
+    unsigned count = is_paused(self, kind) ? self->pauses->count : 0;
+    memset(shared, 0, offsetof(amplify_table, libraries));
+    symbols_prepare_table(kind->symbols, &shared->pauses);
+    symbols_fill_table(kind->symbols, &shared->pauses, self->pauses->pauses, count, g_random_int(),
+                       self->purpose == TO_SURVEY_NATIVE_CODE ? SURVEY_HITS : WATCH_OFF);
+    for (unsigned i = 0; i < count && kind->takes_breakpoints; i++) {
+        shared->java_rules |= (uint64_t)is_java_place(self->pauses->pauses[i].symbol) << i;
+    }
+    shared->surveys_java = self->purpose == TO_SURVEY_JAVA && kind->takes_breakpoints;
+    shared->wants_witnesses = self->purpose == TO_WITNESS;
+}
+
+static bool answer(table_server *self, const calling_jvm *caller, GError **error) {
     char message[PATH_MAX + 1] = "";
-    served_library *library = library_at(self, libjvm, error);
-    if (library == NULL) {
+    served_table *table =
+        table_for(self, jvms_identify(self->kinds, caller->pid, caller->libjvm), error);
+    if (table == NULL) {
         return false;
     }
-    if (!library->in_run) {
-        symbols_fill_table(library->symbols, library->table, self->pauses->pauses,
-                           self->pauses->count, g_random_int(),
-                           self->surveys ? SURVEY_HITS : WATCH_OFF);
+    if (!g_ptr_array_remove(self->in_run, table)) {
+        fill(self, table);
     }
-    library->in_run = true;
-    self->latest = library;
-    send(agent, library->name, sizeof library->name, MSG_NOSIGNAL);
-    return recv(agent, message, PATH_MAX, 0) <= 0 || *message == '\0' ||
+    g_ptr_array_add(self->in_run, table);
+    send(caller->socket, table->file, sizeof table->file, MSG_NOSIGNAL);
+    return recv(caller->socket, message, PATH_MAX, 0) <= 0 || *message == '\0' ||
            fail_usage(error, "no pauses, because %s", message);
 }
 
@@ -120,83 +129,129 @@ bool tables_serve(table_server *self, GError **error) {
     if (caller.socket < 0) {
         return true;
     }
-    bool served = answer(self, caller.socket, caller.libjvm, error);
+    bool served = answer(self, &caller, error);
     close(caller.socket);
     return served;
 }
 
+static const served_table *in_run(const table_server *self, unsigned index) {
+    return self->in_run->pdata[index];
+}
+
 const char *tables_libjvm(const table_server *self) {
-    return self->latest == NULL ? NULL : self->latest->path;
+    return self->in_run->len == 0 ? NULL : in_run(self, self->in_run->len - 1)->kind->libjvm;
 }
 
 // A script may also start JVMs that do not matter, so one that can be paused is enough.
 bool tables_check_run(const table_server *self, GError **error) {
-    if (self->latest == NULL) {
-        return fail_usage(error, "the command started no JVM that amplify could reach; it must "
-                                 "pass JAVA_TOOL_OPTIONS on to the test's JVM");
-    }
-    for (unsigned i = 0; i < self->libraries->len; i++) {
-        const served_library *library = g_ptr_array_index(self->libraries, i);
-        if (library->in_run && symbols_why_no_pauses(library->symbols) == NULL) {
+    const char *obstacle = NULL;
+    for (unsigned i = 0; i < self->in_run->len; i++) {
+        obstacle = symbols_why_no_pauses(in_run(self, i)->kind->symbols);
+        if (obstacle == NULL) {
             return true;
         }
     }
-    return fail_usage(error, "no pauses, because %s", symbols_why_no_pauses(self->latest->symbols));
+    return obstacle != NULL
+               ? fail_usage(error, "no pauses, because %s", obstacle)
+               : fail_usage(error, "the command started no JVM that amplify could reach; it must "
+                                   "pass JAVA_TOOL_OPTIONS on to the test's JVM");
 }
 
-static bool check_pause(const table_server *self, const char *name, GError **error) {
-    for (unsigned i = 0; i < self->libraries->len; i++) {
-        const served_library *library = g_ptr_array_index(self->libraries, i);
-        const vm_function *function = symbols_find(library->symbols, name);
-        if (function != NULL) {
-            return function->safety == FUNCTION_PAUSABLE ||
+static bool check_pause(const table_server *self, unsigned rule, GError **error) {
+    const char *name = self->pauses->pauses[rule].symbol;
+    bool has_jvm = false;
+    for (unsigned i = 0; i < self->in_run->len; i++) {
+        const served_table *table = in_run(self, i);
+        if (!is_paused(self, table->kind)) {
+            continue;
+        }
+        has_jvm = true;
+        const vm_function *function = symbols_find(table->kind->symbols, name);
+        if (function != NULL || (table->shared->placed_java_rules >> rule & 1)) {
+            return function == NULL || function->safety == FUNCTION_PAUSABLE ||
                    fail_usage(error, "'%s' is not a safe place to pause; choose its caller", name);
         }
     }
-    return fail_usage(error, "this JDK has no function '%s'; leave out --pause to search afresh",
-                      name);
+    if (!has_jvm) {
+        return fail_usage(
+            error,
+            "the command starts no JVM for '%s'; give --jvm a main class without its package",
+            self->pauses->jvm);
+    }
+    return is_java_place(name)
+               ? fail_usage(error,
+                            "the test loaded no code at '%s' in a JVM without a debugger; "
+                            "give Class.method or Class.method:LINE",
+                            name)
+               : fail_usage(error, "%s has no function '%s'; leave out --pause to search afresh",
+                            g_str_has_prefix(name, AGENT_PREFIX) ? "the test" : "this JDK", name);
 }
 
 bool tables_check_pauses(const table_server *self, GError **error) {
     for (unsigned i = 0; i < self->pauses->count; i++) {
-        if (!check_pause(self, self->pauses->pauses[i].symbol, error)) {
+        if (!check_pause(self, i, error)) {
             return false;
         }
     }
     return true;
 }
 
+void tables_learn_libraries(const table_server *self) {
+    for (unsigned i = 0; i < self->in_run->len; i++) {
+        jvms_learn_libraries(in_run(self, i)->kind, in_run(self, i)->shared);
+    }
+}
+
 void tables_count(const table_server *self, run_result *result) {
-    for (unsigned i = 0; i < self->libraries->len; i++) {
-        const served_library *library = g_ptr_array_index(self->libraries, i);
-        for (unsigned rule = 0; library->in_run && rule < self->pauses->count; rule++) {
-            result->hits[rule] += library->table->counts[rule].hits;
-            result->fires[rule] += library->table->counts[rule].fires;
+    for (unsigned i = 0; i < self->in_run->len; i++) {
+        for (unsigned rule = 0; rule < self->pauses->count; rule++) {
+            result->hits[rule] += in_run(self, i)->shared->pauses.counts[rule].hits;
+            result->fires[rule] += in_run(self, i)->shared->pauses.counts[rule].fires;
         }
     }
 }
 
-static bool is_listed(const GArray *reached, const char *name) {
-    for (unsigned i = 0; i < reached->len; i++) {
-        if (g_str_equal(g_array_index(reached, reached_function, i).name, name)) {
-            return true;
-        }
+// Overloads, and the copies of a `finally` block, share a name.
+static void append(GArray *reached, GHashTable *names, reached_place place) {
+    if (place.hits > 0 && g_hash_table_add(names, (char *)place.name)) {
+        place.hits = place.hits < SURVEY_HITS ? place.hits : HOT_GUESS;
+        g_array_append_val(reached, place);
     }
-    return false;
 }
 
 void tables_append_reached(const table_server *self, GArray *reached) {
-    for (unsigned i = 0; i < self->libraries->len; i++) {
-        const served_library *library = g_ptr_array_index(self->libraries, i);
-        unsigned count = library->in_run ? symbols_candidate_count(library->symbols) : 0;
-        for (unsigned index = 0; index < count; index++) {
-            const vm_function *function = symbols_candidate(library->symbols, index);
-            uint32_t hits = library->table->watch_hits[index];
-            if (hits > 0 && function->safety == FUNCTION_PAUSABLE &&
-                !is_listed(reached, function->name)) {
-                reached_function found = {function->name, hits < SURVEY_HITS ? hits : HOT_GUESS};
-                g_array_append_val(reached, found);
+    for (unsigned i = 0; i < self->in_run->len; i++) {
+        const jvm_kind *kind = in_run(self, i)->kind;
+        const amplify_table *shared = in_run(self, i)->shared;
+        const char *jvm = self->in_run->len > 1 ? kind->name : NULL;
+        g_autoptr(GHashTable) names = g_hash_table_new(NULL, NULL);
+        for (unsigned index = 0; index < symbols_candidate_count(kind->symbols); index++) {
+            const vm_function *function = symbols_candidate(kind->symbols, index);
+            if (function->safety == FUNCTION_PAUSABLE) {
+                append(reached, names,
+                       (reached_place){.name = g_intern_string(function->name),
+                                       .jvm = jvm,
+                                       .hits = shared->pauses.watch_hits[index]});
             }
         }
+        for (uint32_t index = 0; index < MIN(shared->place_count, MAX_JAVA_PLACES); index++) {
+            const java_place *place = &shared->places[index];
+            g_autofree char *name = g_strndup(place->name, sizeof place->name - 1);
+            append(reached, names,
+                   (reached_place){.name = g_intern_string(name),
+                                   .jvm = jvm,
+                                   .hits = place->hits,
+                                   .line_before = place->line_before,
+                                   .is_shared = place->is_shared});
+        }
     }
+}
+
+GArray *tables_witnesses(const table_server *self) {
+    GArray *all = g_array_new(false, false, sizeof(witness));
+    for (unsigned i = 0; i < self->in_run->len; i++) {
+        const amplify_table *shared = in_run(self, i)->shared;
+        g_array_append_vals(all, shared->witnesses, MIN(shared->witness_count, MAX_WITNESSES));
+    }
+    return all;
 }

@@ -1,7 +1,10 @@
 #include "fuzz/amplify/runner.h"
+#include "fuzz/amplify/state.h"
 #include "fuzz/amplify/summary.h"
 #include "fuzz/base/duration.h"
+#include "fuzz/base/resources.h"
 #include "fuzz/cli/cli.h"
+#include "fuzz/jvm/jdk.h"
 #include "fuzz/plan/text.h"
 #include "fuzz/triage/triage.h"
 
@@ -17,13 +20,19 @@ typedef struct {
     char *out;
     char *like;
     char **pauses;
+    char *jvm;
+    char **jdks;
     int runs;
+    int jobs;
 } amplify_options;
 
 typedef struct {
     int64_t duration;
     const char *signature;
     pause_set pauses;
+    jdk *first; // NULL for the command's own
+    jdk *second;
+    known_list *known;
 } amplify_request;
 
 static bool read_like(const char *path, const char **signature, GError **error) {
@@ -62,7 +71,40 @@ static bool make_folder(const char *path, GError **error) {
                       g_strerror(errno));
 }
 
+// One --jdk is the second if the command names a JDK itself.
+static bool read_jdks(char **homes, char **command, amplify_request *request, GError **error) {
+    unsigned count = homes == NULL ? 0 : g_strv_length(homes);
+    bool names_one = false;
+    for (char **word = command; *word != NULL; word++) {
+        names_one |= g_regex_match_simple("/bin/java$|^-(?:test)?jdk:", *word, G_REGEX_RAW, 0);
+    }
+    if (count > 2) {
+        return fail_usage(error, "--jdk is given %u times; give the one that fails, and one other",
+                          count);
+    }
+    for (unsigned i = 0; i < count; i++) {
+        jdk **opened = i == 1 || (count == 1 && names_one) ? &request->second : &request->first;
+        *opened = jdk_open(homes[i], "--jdk", error);
+        if (*opened == NULL) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool read_request(const amplify_options *options, amplify_request *request, GError **error) {
+    if (options->jobs < 0 || options->jobs > MOST_AT_ONCE) {
+        return fail_usage(error, "--jobs is %d; give 1 to %d", options->jobs, MOST_AT_ONCE);
+    }
+    if (options->jvm != NULL && options->pauses == NULL) {
+        return fail_usage(error, "--jvm goes with --pause; a search tries each JVM by itself");
+    }
+    g_autofree char *proven = resource_path("corpus/known-pauses.txt");
+    request->pauses.jvm = g_intern_string(options->jvm);
+    request->known = known_open(NULL, error);
+    if (request->known == NULL || !known_add_file(request->known, proven, error)) {
+        return false;
+    }
     if (options->duration != NULL &&
         !duration_parse(options->duration, &request->duration, error)) {
         return false;
@@ -88,8 +130,8 @@ static bool copy_file(const char *from, const char *to, GError **error) {
 }
 
 // The answer is printed even where it cannot be saved.
-static bool deliver(amplify_summary *summary, const char *log, const char *folder, bool as_json,
-                    GError **error) {
+static bool deliver(amplify_summary *summary, const char *log, bool as_json, GError **error) {
+    const char *folder = summary->folder;
     g_autofree char *log_path = g_build_filename(folder, "failure.log", NULL);
     g_autofree char *json_path = g_build_filename(folder, "amplify.json", NULL);
     bool saved = make_folder(folder, error) && (log == NULL || copy_file(log, log_path, error));
@@ -107,42 +149,121 @@ static bool deliver(amplify_summary *summary, const char *log, const char *folde
     return saved;
 }
 
-static bool amplify(const amplify_options *options, const command_line *line, GError **error) {
-    amplify_request request = {0};
-    if (!read_request(options, &request, error)) {
-        return false;
+// Two runs of a build tool or of jtreg would share a work folder.
+static unsigned jobs_for(const amplify_options *options, char **command) {
+    g_autofree char *program = g_path_get_basename(command[0]);
+    return options->jobs != 0             ? (unsigned)options->jobs
+           : g_str_equal(program, "java") ? MIN(g_get_num_processors(), MOST_AT_ONCE)
+                                          : 1;
+}
+
+// The first run is alone. A test that fails only beside itself, as for a fixed port, stays so.
+static bench open_books(runner *runs, bool may_overlap) {
+    bench books = bench_new(runner_experiment(runs));
+    bench_run_plain(&books, 1);
+    g_auto(bench) trial = bench_new(books.command);
+    unsigned width = books.command.width;
+    if (!may_overlap && width > 1 && !books.stopped && g_hash_table_size(books.natural) == 0) {
+        bench_note_time(&trial, bench_usual_time(&books));
+        bench_run_plain(&trial, width);
+        books.command.width = g_hash_table_size(trial.natural) == 0 ? width : 1;
     }
+    return books;
+}
+
+static second_jdk try_second_jdk(runner_settings settings, const jdk *other,
+                                 const amplify_result *result) {
+    settings.jdk = other->home;
+    settings.checks_pauses = true;
+    settings.deadline = INT64_MAX;
+    g_autoptr(GError) error = NULL;
+    g_autoptr(runner) runs = runner_open(settings, &error);
+    second_jdk found = {.version = other->version_text};
+    if (runs != NULL) {
+        g_auto(bench) books = open_books(runs, true);
+        amplify_result there =
+            amplify_measure(&books, result->signature, &result->pauses, result->amplified.runs);
+        found.counts = there.amplified;
+        const char *libjvm = runner_libjvm(runs, result->pauses.jvm);
+        g_autofree char *used = libjvm == NULL ? NULL : realpath(libjvm, NULL);
+        g_autofree char *wanted = realpath(other->build.libjvm, NULL);
+        if (runner_check(runs, &error) && g_strcmp0(used, wanted) != 0) {
+            fail_usage(&error,
+                       "the command keeps its own JDK; let it take java from PATH or JAVA_HOME");
+        } else if (error == NULL && 2 * there.other_failures > there.amplified.runs) {
+            fail_usage(&error, "the test mostly fails there in another way");
+        }
+    }
+    found.problem = error == NULL ? NULL : g_intern_string(error->message);
+    return found;
+}
+
+static void find_cause(amplify_summary *summary, runner *runs, const bench *books,
+                       const known_list *known) {
+    const pause_set *pauses = &summary->result.pauses;
+    books->command.witness(books->command.context, pauses, bench_time_limit(books),
+                           summary->stacks);
+    g_autofree char *home = jdk_home_of(runner_libjvm(runs, pauses->jvm));
+    g_autoptr(jdk) used = jdk_open(home, "the command's JDK", NULL);
+    summary->cause = cause_of(pauses, summary->places, known, used == NULL ? NULL : &used->version);
+}
+
+static bool amplify(const amplify_options *options, const amplify_request *request,
+                    const command_line *line, GError **error) {
     cli_catch_interrupts();
     int64_t start = monotonic_now();
-    int64_t deadline = INT64_MAX;
-    if (request.duration != 0 && request.duration < INT64_MAX - start) {
-        deadline = start + request.duration;
-    }
-    bool measures = request.pauses.count > 0;
-    g_autoptr(runner) runs =
-        runner_open(line->arguments, measures, deadline, cli_interrupted, error);
+    bool measures = request->pauses.count > 0;
+    runner_settings settings = {.command = line->arguments,
+                                .jdk = request->first == NULL ? NULL : request->first->home,
+                                .jobs = jobs_for(options, line->arguments),
+                                .checks_pauses = measures,
+                                .deadline =
+                                    request->duration != 0 && request->duration < INT64_MAX - start
+                                        ? start + request->duration
+                                        : INT64_MAX,
+                                .interrupted = cli_interrupted};
+    g_autoptr(runner) runs = runner_open(settings, error);
     if (runs == NULL) {
         return false;
     }
-    experiment command = runner_experiment(runs);
-    amplify_summary summary = {.command = line->arguments};
-    summary.result =
-        measures ? amplify_measure(command, request.signature, &request.pauses, options->runs)
-                 : amplify_search(command, request.signature, request.duration, g_random_int());
-    summary.elapsed = monotonic_now() - start;
+    g_auto(bench) books = open_books(runs, options->jobs != 0);
+    if (books.stopped) {
+        return runner_check(runs, error) &&
+               fail_fault(error,
+                          "stopped before the command had run once; allow a longer --duration");
+    }
+    settings.jobs = books.command.width;
+    g_autofree char *subject = state_subject(line->arguments, runner_libjvm(runs, NULL));
+    if (!measures && options->out != NULL) {
+        state_load(&books, options->out, subject);
+    }
+    g_autoptr(GArray) places = g_array_new(false, false, sizeof(reached_place));
+    g_autoptr(GPtrArray) stacks = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
+    amplify_summary summary = {
+        .command = line->arguments, .jdk = settings.jdk, .places = places, .stacks = stacks};
+    amplify_goal goal = {request->signature, start, request->duration, g_random_int(),
+                         request->known};
+    summary.result = measures ? amplify_measure(&books, request->signature, &request->pauses,
+                                                (unsigned)options->runs)
+                              : amplify_search(&books, goal, places);
     if (!runner_check(runs, error)) {
         return false;
     }
-    if (summary.result.amplified.runs == 0 && summary.result.outcome != AMPLIFY_FAILS_ANYWAY) {
-        return fail_fault(error,
-                          "stopped after %u runs, before any had pauses; allow a longer "
-                          "--duration",
-                          summary.result.baseline.runs);
+    if (measures && summary.result.amplified.runs == 0) {
+        return fail_fault(error, "stopped before any run had pauses; allow a longer --duration");
     }
+    if (summary.result.outcome == AMPLIFY_RAISED) {
+        find_cause(&summary, runs, &books, request->known);
+    }
+    if (request->second != NULL && summary.result.pauses.count > 0 && !cli_interrupted()) {
+        summary.second = try_second_jdk(settings, request->second, &summary.result);
+    }
+    summary.elapsed = monotonic_now() - start;
     g_autofree char *folder =
         options->out != NULL ? g_strdup(options->out) : new_output_folder("amplify");
-    return deliver(&summary, runner_log_of(runs, summary.result.signature), folder, line->json,
-                   error);
+    summary.folder = folder;
+    return deliver(&summary, runner_log_of(runs, summary.result.signature), line->json, error) &&
+           (measures || state_save(&books, folder, subject, error));
 }
 
 int command_amplify(char **argv, GError **error) {
@@ -151,19 +272,33 @@ int command_amplify(char **argv, GError **error) {
         {"duration", 0, 0, G_OPTION_ARG_STRING, (void *)&options.duration,
          "Stop after this long (default: the time of 400 runs, from 40s to 30m)", "T"},
         {"out", 0, 0, G_OPTION_ARG_FILENAME, (void *)&options.out,
-         "Save the result and a failing run's output here", "DIR"},
+         "Keep the result and the search here; an earlier search goes on", "DIR"},
+        {"jdk", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, (void *)&options.jdks,
+         "The JDK to run on; a second one gets the pauses that were found", "HOME"},
+        {"jobs", 0, 0, G_OPTION_ARG_INT, &options.jobs,
+         "Runs at a time (default: one a core for java, and one for any other command)", "N"},
+        {"jvm", 0, 0, G_OPTION_ARG_STRING, (void *)&options.jvm,
+         "With --pause: only in the JVMs of this main class or jar", "NAME"},
         {"like", 0, 0, G_OPTION_ARG_FILENAME, (void *)&options.like,
          "Look for the failure in this log (default: the one that the test shows)", "LOG"},
         {"pause", 0, 0, G_OPTION_ARG_STRING_ARRAY, (void *)&options.pauses,
-         "Do not search, but run with this pause; may be repeated", "'FUNCTION 100us'"},
+         "Do not search, but run with this pause; may be repeated", "'PLACE 100us'"},
         {"runs", 0, 0, G_OPTION_ARG_INT, &options.runs, "With --pause: how often (default: 20)",
          "N"},
         G_OPTION_ENTRY_NULL,
     };
     command_line line = {0};
-    if (cli_parse(argv, entries, 1, UINT_MAX, &line, error)) {
-        amplify(&options, &line, error);
+    amplify_request request = {0};
+    if (cli_parse(argv, entries, 1, UINT_MAX, &line, error) &&
+        read_request(&options, &request, error) &&
+        read_jdks(options.jdks, line.arguments, &request, error)) {
+        amplify(&options, &request, &line, error);
     }
+    g_clear_pointer(&request.first, jdk_free);
+    g_clear_pointer(&request.second, jdk_free);
+    g_clear_pointer(&request.known, known_close);
+    g_strfreev(options.jdks);
+    g_free(options.jvm);
     g_strfreev(line.arguments);
     g_strfreev(options.pauses);
     g_free(options.like);

@@ -35,6 +35,9 @@ static bool bring_back(runner *in, const jvm_setup *setup, diagnosis_request *re
     *wanted = in->plan;
     wanted->expect = expect;
     wanted->pause_count = in->options.pauses ? wanted->pause_count : 0;
+    if (first.found->cause < in->verdict.record_count) {
+        request->cause = in->evidence.trace->slots[first.found->cause].entry;
+    }
     request->shows_late = violation_shows_late(in, first.found);
     *stack = first.found->invariant <= INVARIANT_VM_HANG ? g_strdup(in->death.stack) : NULL;
     return true;
@@ -73,7 +76,7 @@ static json_t *explain(const jvm_setup *setup, jdk *old, const plan *finding, GE
     g_autoptr(runner) in = runner_new(setup->jdks->pdata[0], &setup->runner, fresh_seed());
     g_autoptr(runner) baseline = old == NULL ? NULL : runner_new(old, &setup->runner, fresh_seed());
     g_autofree char *stack = NULL;
-    diagnosis_request request = {in, baseline, *finding, NULL, false, end, show_phase};
+    diagnosis_request request = {in, baseline, *finding, NULL, false, end, show_phase, {}};
     if (!bring_back(in, setup, &request, &stack, error) ||
         (plan_is_large(&request.plan) &&
          !shrink_plan("explain", in, &request.plan, (end - monotonic_now()) / 3, error))) {

@@ -62,7 +62,7 @@ json_t *diagnose(const diagnosis_request *request, GError **error) {
     g_auto(recorded_trials) trials = {0};
     request->progress("recording the VM's functions");
     int64_t now = monotonic_now();
-    if (!trials_record(in, request->baseline, wanted,
+    if (!trials_record(in, request->baseline, wanted, &request->cause,
                        request->shows_late ? WATCH_CALLS : WATCH_CALLS_IN_STEPS,
                        now + ((request->until - now) * 3 / 4), &trials, error)) {
         return NULL;
@@ -75,12 +75,12 @@ json_t *diagnose(const diagnosis_request *request, GError **error) {
     }
     divergence_accuse(found, trials.failing, trials.passing);
     position_accuse(found, wanted, trials.failing, trials.failing_share);
-    path_accuse(found, wanted, trials.failing);
+    const GPtrArray *shown = trials.failing->len > 0 ? trials.failing : trials.stand_ins;
+    path_accuse(found, wanted, shown);
     pauses_accuse(found, wanted, trials.passing.turns);
 
     // A JVM's first trial is crowded with its set-up.
-    const recording *example =
-        trials.failing->len == 0 ? NULL : trials.failing->pdata[trials.failing->len - 1];
+    const recording *example = shown->len == 0 ? NULL : shown->pdata[shown->len - 1];
     g_autofree char *window = NULL;
     request->progress("moving pauses");
     if (example != NULL && in->options.pauses &&
@@ -93,12 +93,12 @@ json_t *diagnose(const diagnosis_request *request, GError **error) {
     json_t *ranked = suspects_ranked(found, MOST_SUSPECTS);
     add_sources(ranked, symbols);
     g_autofree char *seed = seed_encode(wanted);
-    return json_pack("{s:o,s:s?,s:s?,s:s,s:s,s:s,s:s?,s:b,s:i,s:i,s:o?}", "suspects", ranked,
-                     "window", window, "weak", weakness_of(request, &trials, ranked), "signature",
-                     wanted->expect.signature, "seed", seed, "jdk", in->jdk->version_text,
-                     "baseline",
-                     request->baseline == NULL ? NULL : request->baseline->jdk->version_text,
-                     "baseline_fails", trials.baseline_fails, "failing", (int)trials.failing->len,
-                     "passing", (int)trials.passing.turns->trials, "interleaving",
-                     example == NULL ? NULL : annotate_interleaving(wanted, example, ranked));
+    return json_pack(
+        "{s:o,s:s?,s:s?,s:s,s:s,s:s,s:s?,s:b,s:i,s:i,s:o?}", "suspects", ranked, "window", window,
+        "weak", weakness_of(request, &trials, ranked), "signature", wanted->expect.signature,
+        "seed", seed, "jdk", in->jdk->version_text, "baseline",
+        request->baseline == NULL ? NULL : request->baseline->jdk->version_text, "baseline_fails",
+        trials.baseline_fails, "failing", (int)trials.failing->len, "passing",
+        (int)trials.passing.turns->trials, "interleaving",
+        trials.failing->len == 0 ? NULL : annotate_interleaving(wanted, example, ranked));
 }

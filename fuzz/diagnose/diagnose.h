@@ -13,6 +13,7 @@ typedef struct {
     bool shows_late;   // after the controllers were done, so that the whole trial must be recorded
     int64_t until;
     void (*progress)(const char *phase);
+    record cause; // of the violation, as it first came back
 } diagnosis_request;
 
 // Whether this violation of the runner's last trial does so.

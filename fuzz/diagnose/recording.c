@@ -37,13 +37,17 @@ static void note_symptom(recording *self, const runner *in, uint32_t index) {
     self->subject = self->subject < MAX_WORKERS ? self->subject : proof->subject;
 }
 
+static void note_threads(recording *self, const runner *in) {
+    for (unsigned i = 0; i < ACTOR_COUNT; i++) {
+        self->tids[i] = in->jvm->shared->actors[i].tid;
+    }
+}
+
 static void note_violation(recording *self, const runner *in, const violation *found) {
     uint32_t count = in->verdict.record_count;
     self->origin = record_of(in, 0)->time;
     self->interleaving = excerpt_interleaving(&in->evidence, count, found);
-    for (unsigned i = 0; i < ACTOR_COUNT; i++) {
-        self->tids[i] = in->jvm->shared->actors[i].tid;
-    }
+    note_threads(self, in);
     if (found->cause < count) {
         note_cause(self, in, beginning_of(in, found->cause));
     } else if (self->calls->len > 0) {
@@ -87,6 +91,24 @@ recording *recording_take(const runner *in, const violation *found) {
         note_violation(self, in, found);
     }
     return self;
+}
+
+recording *recording_take_as_if(const runner *in, const record *like) {
+    g_autoptr(recording) self = recording_take(in, NULL);
+    uint64_t end = self == NULL || self->calls->len == 0
+                       ? 0
+                       : recording_call(self, self->calls->len - 1)->time;
+    for (uint32_t i = in->verdict.record_count; i-- > 0;) {
+        const record *each = record_of(in, i);
+        if (each->time < end && each->kind == like->kind && each->code == like->code &&
+            each->actor == like->actor) {
+            note_threads(self, in);
+            note_cause(self, in, beginning_of(in, i));
+            self->symptom = self->cause_end;
+            return g_steal_pointer(&self);
+        }
+    }
+    return NULL;
 }
 
 void recording_free(recording *self) {

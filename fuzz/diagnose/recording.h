@@ -34,6 +34,9 @@ typedef struct {
 // Of the runner's last trial, which has logged its calls. `found` is NULL if it passed.
 // NULL if the log is not whole.
 recording *recording_take(const runner *in, const violation *found);
+// The same of a trial that passed, as if its last record like this one were a cause; or NULL.
+recording *recording_take_as_if(const runner *in, const record *like);
+
 void recording_free(recording *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(recording, recording_free)
 

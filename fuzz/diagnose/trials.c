@@ -14,6 +14,7 @@ enum {
 
 typedef struct {
     const plan *plan;
+    const record *cause;
     recorded_trials *result;
     uint32_t watch;
     unsigned trials;
@@ -26,6 +27,7 @@ typedef struct {
 
 void recorded_trials_clear(recorded_trials *self) {
     g_clear_pointer(&self->failing, g_ptr_array_unref);
+    g_clear_pointer(&self->stand_ins, g_ptr_array_unref);
     g_clear_pointer(&self->passing.turns, turn_tally_free);
 }
 
@@ -81,6 +83,10 @@ static bool record_own(recorder *self, runner *in, GError **error) {
         add_passing(self->own, trial);
     }
     g_clear_pointer(&trial, recording_free);
+    if (found == NULL && self->result->stand_ins->len < FEW_PASSING &&
+        (trial = recording_take_as_if(in, self->cause)) != NULL) {
+        g_ptr_array_add(self->result->stand_ins, trial);
+    }
     return true;
 }
 
@@ -137,18 +143,25 @@ static bool record_variants(recorder *self, runner *in, int64_t until, GError **
     return true;
 }
 
-bool trials_record(runner *in, runner *baseline, const plan *wanted, uint32_t watch, int64_t until,
-                   recorded_trials *result, GError **error) {
+bool trials_record(runner *in, runner *baseline, const plan *wanted, const record *cause,
+                   uint32_t watch, int64_t until, recorded_trials *result, GError **error) {
     g_autoptr(turn_tally) own = turn_tally_new();
     g_autoptr(turn_tally) of_baseline = turn_tally_new();
-    *result = (recorded_trials){.failing =
-                                    g_ptr_array_new_with_free_func((GDestroyNotify)recording_free)};
-    recorder self = {
-        .plan = wanted, .watch = watch, .result = result, .own = own, .of_baseline = of_baseline};
-    int64_t own_end = until - ((until - monotonic_now()) / 4);
+    *result = (recorded_trials){
+        .failing = g_ptr_array_new_with_free_func((GDestroyNotify)recording_free),
+        .stand_ins = g_ptr_array_new_with_free_func((GDestroyNotify)recording_free)};
+    recorder self = {.plan = wanted,
+                     .cause = cause,
+                     .watch = watch,
+                     .result = result,
+                     .own = own,
+                     .of_baseline = of_baseline};
+    int64_t patience = until - monotonic_now();
+    int64_t own_end = until - (patience / 4);
     runner_retire(in);
     for (; (result->failing->len < ENOUGH_FAILING || self.trials < ENOUGH_PASSING) &&
-           monotonic_now() < own_end && !in->options.interrupted();
+           monotonic_now() < (result->failing->len == 0 ? own_end - patience / 3 : own_end) &&
+           !in->options.interrupted();
          self.trials++) {
         if (!record_own(&self, in, error) ||
             (baseline != NULL &&

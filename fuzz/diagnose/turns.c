@@ -75,7 +75,13 @@ turn_tally *turn_tally_of(const recording *trial) {
     GHashTableIter each;
     void *chain = NULL;
     for (g_hash_table_iter_init(&each, chains); g_hash_table_iter_next(&each, NULL, &chain);) {
-        leave(self, trial, chain, 0);
+        // The log's end is no return. Only a call from outside the VM is likely to be over by then.
+        call_chain *last = chain;
+        unsigned outermost = last->depth - 1;
+        while (outermost > 0 && last->open[outermost]->is_from_vm) {
+            outermost--;
+        }
+        leave(self, trial, last, last->open[outermost]->depth);
     }
     return self;
 }

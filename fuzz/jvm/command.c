@@ -155,9 +155,5 @@ char *command_find_jdk(const launch_extras *extras, bool (*interrupted)(void), G
     if (run == NULL || (run->other_libjvm == NULL && !command_check_jvms(run, error))) {
         return NULL;
     }
-    // JDK 8 has a folder for the processor, and its runtime in another.
-    g_auto(GStrv) parts =
-        g_regex_split_simple("(?:/jre/lib/\\w+|/lib(?:/amd64|/aarch64)?)/\\w+/libjvm\\.so$",
-                             run->other_libjvm, G_REGEX_RAW, 0);
-    return g_canonicalize_filename(parts[0], NULL);
+    return jdk_home_of(run->other_libjvm);
 }

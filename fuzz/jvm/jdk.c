@@ -288,3 +288,10 @@ vm_symbols *jdk_symbols(jdk *self, const char *libjvm) {
     g_mutex_unlock(&self->lock);
     return self->symbols;
 }
+
+char *jdk_home_of(const char *libjvm) {
+    // JDK 8 has a folder for the processor, and its runtime in another.
+    g_auto(GStrv) parts = g_regex_split_simple(
+        "(?:/jre/lib/\\w+|/lib(?:/amd64|/aarch64)?)/\\w+/libjvm\\.so$", libjvm, G_REGEX_RAW, 0);
+    return g_canonicalize_filename(parts[0], NULL);
+}

@@ -40,6 +40,9 @@ jdk *jdk_open(const char *home, const char *option, GError **error);
 void jdk_free(jdk *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(jdk, jdk_free)
 
+// The home of the JDK that has this libjvm.so. Free it.
+char *jdk_home_of(const char *libjvm);
+
 // What an output folder knows this build by: "21.0.10#9ae0daaf", or "21.0.10#9ae0daaf (baseline)".
 const char *jdk_id(jdk *self);
 

@@ -207,13 +207,10 @@ GStrv launch_command_environment(const jdk *target, const jvm_settings *settings
     g_ptr_array_add(words, NULL);
     GStrv environment =
         listener_environment(environment_for_agents(extras), (const char *const *)words->pdata);
-    if (target == NULL || !extras->chooses_jdk) {
-        return environment;
-    }
-    g_autofree char *home = g_canonicalize_filename("../..", target->java);
-    g_autofree char *path = g_strconcat(home, "/bin:", g_getenv("PATH"), NULL);
-    return g_environ_setenv(g_environ_setenv(environment, "PATH", path, true), "JAVA_HOME", home,
-                            true);
+    g_autofree char *home = target == NULL || !extras->chooses_jdk
+                                ? NULL
+                                : g_canonicalize_filename("../..", target->java);
+    return listener_choose_jdk(environment, home);
 }
 
 GStrv launch_environment(const launch_extras *extras) {

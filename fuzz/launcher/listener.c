@@ -53,6 +53,15 @@ GStrv listener_environment(GStrv environment, const char *const *flags) {
     return g_environ_setenv(environment, "JAVA_TOOL_OPTIONS", g_strchomp(options->str), true);
 }
 
+GStrv listener_choose_jdk(GStrv environment, const char *home) {
+    if (home == NULL) {
+        return environment;
+    }
+    g_autofree char *path = g_strconcat(home, "/bin:", g_getenv("PATH"), NULL);
+    return g_environ_setenv(g_environ_setenv(environment, "PATH", path, true), "JAVA_HOME", home,
+                            true);
+}
+
 bool listener_check_command(char *const *command, GError **error) {
     g_autofree char *program = g_find_program_in_path(command[0]);
     return program != NULL ||

@@ -22,5 +22,9 @@ calling_jvm listener_accept(int listener);
 // user's own, which therefore win.
 GStrv listener_environment(GStrv environment, const char *const *flags);
 
+// Takes the environment, and returns one whose PATH and JAVA_HOME lead to this JDK, unless it is
+// NULL.
+GStrv listener_choose_jdk(GStrv environment, const char *home);
+
 // Fails unless the command's program exists.
 bool listener_check_command(char *const *command, GError **error);

@@ -17,7 +17,7 @@ static const understood_bug understood[] = {
     {"bugs/stale-exception-flag", "JvmtiExport::post_method_exit"},
     {"bugs/collect-in-vmdeath", "before_exit|post_vm_death"},
     {"bugs/lost-method-events", "leave_interp_only_mode"},
-    {"bugs/get-storage-at-exit", "JvmtiEnv::GetThreadLocalStorage"},
+    {"bugs/get-storage-at-exit", "JvmtiEnv::GetThreadLocalStorage|~JvmtiThreadState"},
     {"bugs/frame-pop-height", "decr_cur_stack_depth|native_wrapper"},
     {"bugs/frame-pop-upcall", "JvmtiExport::post_method_exit"},
     {"bugs/enable-all-after-one", "::recompute_enabled"},
