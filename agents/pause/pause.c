@@ -148,7 +148,7 @@ static bool pause_is_to_watch(const pause_table *table, uint32_t owner) {
         return false;
     }
     return owner < PAUSE_MAX_CANDIDATES
-               ? table->watch_hits[owner] < table->watch
+               ? table->watch_hits[owner] < table->watch && !table->unwatched[owner]
                : table->watch > WATCH_ONCE && !watch_logs_calls(table->watch);
 }
 

@@ -73,8 +73,13 @@ static bool keep(const char *argument, json_t *explanation, const GString *text,
 
 static json_t *explain(const jvm_setup *setup, jdk *old, const plan *finding, GError **error) {
     int64_t end = monotonic_now() + setup->duration;
+    g_autoptr(GHashTable) unwatched = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(runner) in = runner_new(setup->jdks->pdata[0], &setup->runner, fresh_seed());
     g_autoptr(runner) baseline = old == NULL ? NULL : runner_new(old, &setup->runner, fresh_seed());
+    in->unwatched = unwatched;
+    if (baseline != NULL) {
+        baseline->unwatched = unwatched;
+    }
     g_autofree char *stack = NULL;
     diagnosis_request request = {in, baseline, *finding, NULL, false, end, show_phase, {}};
     if (!bring_back(in, setup, &request, &stack, error) ||

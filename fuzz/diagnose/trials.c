@@ -10,6 +10,8 @@ enum {
     ENOUGH_PASSING = 60,
     FEW_PASSING = 12,
     TRIALS_OF_VARIANT = 8,
+    FIRST_TRIALS = 12,
+    HOT_ONE_IN = 32, // of the calls in a log
 };
 
 typedef struct {
@@ -68,10 +70,32 @@ static bool run_recorded(runner *in, const plan *wanted, uint32_t watch, unsigne
     return done;
 }
 
+// A few functions, such as those of a heap walk, can use up the log or its time before the fault
+// shows. Returns whether it has left any out, which makes the trials so far unlike the later ones.
+static bool leave_out_hot_functions(const runner *in) {
+    const channel *shared = in->jvm->shared;
+    bool has_changed = false;
+    bool is_cut =
+        shared->calls.count >= CALL_LOG_CAPACITY || !watch_logs_calls(shared->pauses.watch);
+    for (unsigned i = 0; in->watched && is_cut && i < symbols_candidate_count(in->symbols); i++) {
+        if (shared->pauses.watch_hits[i] >
+            MAX(shared->calls.count / HOT_ONE_IN, HOT_ONE_IN * HOT_ONE_IN)) {
+            has_changed |= g_hash_table_add(in->unwatched, symbols_candidate(in->symbols, i)->name);
+        }
+    }
+    return has_changed;
+}
+
 static bool record_own(recorder *self, runner *in, GError **error) {
     retire_if_old(in, self->plan);
     if (!run_recorded(in, self->plan, self->watch, self->trials, error)) {
         return false;
+    }
+    if (self->trials < FIRST_TRIALS && leave_out_hot_functions(in)) {
+        g_ptr_array_set_size(self->result->failing, 0);
+        turn_tally_reset(self->own);
+        turn_tally_reset(self->of_baseline);
+        return true;
     }
     const violation *found = runner_violation(in, &self->plan->expect);
     recording *trial = found != NULL ? recording_take(in, found) : take_if_passing(in, self->plan);

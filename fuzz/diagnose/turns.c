@@ -22,6 +22,12 @@ void turn_tally_free(turn_tally *self) {
     g_free(self);
 }
 
+void turn_tally_reset(turn_tally *self) {
+    g_hash_table_remove_all(self->table);
+    g_ptr_array_set_size(self->counts, 0);
+    self->trials = self->young_trials = 0;
+}
+
 turn_count *turn_tally_count(turn_tally *self, turn key) {
     turn_count *count = g_hash_table_lookup(self->table, &key);
     if (count == NULL) {

@@ -33,6 +33,8 @@ turn_tally *turn_tally_new(void);
 void turn_tally_free(turn_tally *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(turn_tally, turn_tally_free)
 
+void turn_tally_reset(turn_tally *self);
+
 turn_tally *turn_tally_of(const recording *trial);
 
 void turn_tally_add(turn_tally *self, const turn_tally *more);

@@ -93,6 +93,10 @@ static void fill_pause_table(runner *self, uint32_t watch) {
     self->unplaced = symbols_fill_table(self->symbols, &shared->pauses, self->plan.pauses,
                                         pause_count, random_next(&self->random), watch);
     self->watched = watch != WATCH_OFF;
+    for (unsigned i = 0; self->unwatched != NULL && i < shared->pauses.candidate_count; i++) {
+        shared->pauses.unwatched[i] =
+            g_hash_table_contains(self->unwatched, symbols_candidate(self->symbols, i)->name);
+    }
 }
 
 static void note_lacking_capabilities(runner *self) {

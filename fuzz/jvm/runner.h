@@ -35,7 +35,8 @@ typedef struct {
     runner_options options;
     uint64_t random;
     uint64_t jvms_started;
-    uint32_t time_limit;                      // of the next trials, as in the channel
+    uint32_t time_limit;   // of the next trials, as in the channel
+    GHashTable *unwatched; // the caller may set it: names of functions that are to get no trap
     void (*before_long_wait)(void *listener); // for a hang to be confirmed; may be NULL
     void *listener;
 

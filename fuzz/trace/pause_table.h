@@ -90,6 +90,9 @@ typedef struct {
     plan_pause rules[PAUSE_MAX_RULES];
     pause_site rule_sites[PAUSE_MAX_RULE_SITES];
 
+    // The driver may set these while the agent is disarmed: candidates that no trial watches.
+    bool unwatched[PAUSE_MAX_CANDIDATES];
+
     // Either side sets it to end a trial's pauses. Their traps then go at their next hit.
     _Atomic bool rules_ended;
     _Atomic uint64_t deadline; // in monotonic nanoseconds; they end then too, unless it is 0
