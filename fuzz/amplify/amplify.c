@@ -7,8 +7,10 @@
 
 enum {
     FEWEST_BASELINE_RUNS = 5,
-    OPENING_BASELINE_RUNS = 40, // at most, and only while the test may be failing mostly
+    OPENING_BASELINE_RUNS = 40,  // at most, and only while the test may be failing mostly
+    COMPARED_BASELINE_RUNS = 20, // at least, once there is something to compare
     MOST_BASELINE_RUNS = 150,
+    BASELINE_SECONDS = 15,   // that may go to waiting for the test to fail by itself
     FEWEST_SEARCH_RUNS = 40, // for the answer that no pause has an effect
     PLACES_FOR_EACH_RUN = 5, // and further runs by the size of the test
     CONFIRMING_RUNS = 20,
@@ -90,9 +92,12 @@ static void complete_baseline(study *self, const char *signature, run_count ampl
     while (!self->bench->stopped) {
         run_count so_far = baseline_of(self, signature);
         bool is_known = wanted_signature(self) != NULL;
+        bool is_dear = so_far.runs * bench_usual_time(self->bench) / self->bench->command.width >
+                       BASELINE_SECONDS * SECOND;
         if (so_far.runs >= MOST_BASELINE_RUNS ||
             (is_known && so_far.failures == 0 && signature != wanted_signature(self)) ||
-            (is_known && failure_rate(amplified) >= WANTED_GAIN * interval_of(so_far).high)) {
+            ((is_known || is_dear) &&
+             failure_rate(amplified) >= WANTED_GAIN * interval_of(so_far).high)) {
             return;
         }
         bench_run_plain(self->bench, self->bench->command.width);
@@ -139,6 +144,9 @@ static void confirm(study *self, const search *hunt, const pause_set *pauses) {
     }
     say(self->bench, "%u of %u fresh runs fail with a pause at %s%s", amplified.failures,
         amplified.runs, pauses->pauses[0].symbol, pauses->count > 1 ? " and others" : "");
+    while (!self->bench->stopped && self->bench->times->len < COMPARED_BASELINE_RUNS) {
+        bench_run_plain(self->bench, self->bench->command.width);
+    }
     amplify_result *best = &self->best;
     if (!is_own_failure(self, best->signature) ||
         interval_of(amplified).low > interval_of(best->amplified).low) {
@@ -201,9 +209,10 @@ static int64_t time_needed(const study *self, unsigned places) {
     int64_t runs =
         (int64_t)FEWEST_SEARCH_RUNS + (places / PLACES_FOR_EACH_RUN) - books->paused_runs;
     bool has_open_lead = books->lead.count > 0 && is_own_failure(self, books->lead_signature) &&
-                         books->times->len < OPENING_BASELINE_RUNS;
-    runs = MAX(runs, 0) +
-           (runs > 0 || has_open_lead ? CONFIRMING_RUNS + OPENING_BASELINE_RUNS / 2 : 0);
+                         books->times->len < COMPARED_BASELINE_RUNS &&
+                         books->paused_runs < DEFAULT_RUNS;
+    runs =
+        MAX(runs, 0) + (runs > 0 || has_open_lead ? CONFIRMING_RUNS + COMPARED_BASELINE_RUNS : 0);
     return 2 * runs * bench_usual_time(books) / books->command.width;
 }
 

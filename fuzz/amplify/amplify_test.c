@@ -7,6 +7,7 @@
 
 enum {
     FUNCTIONS = 300,
+    JAVA_LINES = 12,
     USUAL_TIME = 100 * MILLISECOND,
     SEEDS = 20,
 };
@@ -18,6 +19,7 @@ typedef struct {
     behaviour *behave;
     uint64_t random;
     unsigned runs_left;
+    bool is_java; // the test has code of its own, and no agent
 } simulation;
 
 static const char *signature(const char *text) {
@@ -33,39 +35,64 @@ static bool pauses_in(const pause_set *set, const char *name) {
     return false;
 }
 
-static bool run(void *context, const pause_set *pauses, int64_t, run_result *result) {
+static bool run(void *context, test_run *runs, unsigned count, int64_t) {
     simulation *self = context;
-    if (self->runs_left == 0) {
+    if (self->runs_left < count) {
         return false;
     }
-    self->runs_left--;
-    *result = (run_result){.time = USUAL_TIME};
-    for (unsigned i = 0; i < pauses->count; i++) {
-        result->hits[i] = 10;
-        result->fires[i] = 10 / pauses->pauses[i].one_in;
-        result->time += (int64_t)result->fires[i] * pauses->pauses[i].time;
+    self->runs_left -= count;
+    for (test_run *each = runs; each < runs + count; each++) {
+        const pause_set *pauses = each->pauses;
+        run_result *result = &each->result;
+        *result = (run_result){.time = USUAL_TIME};
+        for (unsigned i = 0; i < pauses->count; i++) {
+            result->hits[i] = 10;
+            result->fires[i] = 10 / pauses->pauses[i].one_in;
+            result->time += (int64_t)result->fires[i] * pauses->pauses[i].time;
+        }
+        self->behave(pauses, random_below(&self->random, 100), result);
     }
-    self->behave(pauses, random_below(&self->random, 100), result);
     return true;
 }
 
-static bool survey(void *, int64_t, GArray *reached) {
+static bool survey(void *context, int64_t, GArray *reached) {
+    const simulation *self = context;
     while (reached->len < FUNCTIONS) {
-        g_autofree char *name = g_strdup_printf("f%u", reached->len);
-        reached_function function = {g_intern_string(name), 10};
-        g_array_append_val(reached, function);
+        g_autofree char *name = g_strdup_printf(
+            self->is_java && reached->len < JAVA_LINES ? "Cart.add:%u" : "f%u", reached->len);
+        reached_place place = {
+            .name = g_intern_string(reached->len == FUNCTIONS - 1 && !self->is_java ? "jvmti_Call"
+                                                                                    : name),
+            .hits = 10};
+        g_array_append_val(reached, place);
     }
+    return true;
+}
+
+static bool witness(void *, const pause_set *, int64_t, GPtrArray *stacks) {
+    g_ptr_array_add(
+        stacks, g_strsplit("java.util.List.add(List.java:1) shop.Cart.add(Cart.java:4)", " ", -1));
     return true;
 }
 
 static void say_nothing(void *, const char *) {
 }
 
+static amplify_result simulate_with(simulation test, const char *wanted, const char *proven) {
+    uint64_t seed = ~test.random;
+    g_autoptr(known_list) known = known_open("none", NULL);
+    assert_true(known_add_text(known, proven, "list", NULL));
+    g_auto(bench) books =
+        bench_new((experiment){&test, 1 + (seed % 2), run, survey, witness, say_nothing});
+    g_autoptr(GArray) places = g_array_new(false, false, sizeof(reached_place));
+    bench_run_plain(&books, 1);
+    return amplify_search(
+        &books, (amplify_goal){wanted, monotonic_now(), 3600 * SECOND, seed, known}, places);
+}
+
 static amplify_result simulate(behaviour *behave, const char *wanted, uint64_t seed,
                                unsigned runs) {
-    simulation test = {behave, ~seed, runs};
-    return amplify_search((experiment){&test, run, survey, say_nothing}, wanted, 3600 * SECOND,
-                          seed);
+    return simulate_with((simulation){behave, ~seed, runs, false}, wanted, "");
 }
 
 static void one_window(const pause_set *pauses, uint32_t percentile, run_result *result) {
@@ -79,6 +106,39 @@ TEST(it_finds_the_one_function_within_450_runs) {
         assert_int_equal(result.pauses.count, 1);
         assert_string_equal(result.pauses.pauses[0].symbol, "f7");
         assert_true(failure_rate(result.amplified) >= 10 * failure_rate(result.baseline));
+    }
+}
+
+TEST(a_proven_pause_is_found_within_40_runs_of_searching) {
+    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+        amplify_result result = simulate_with((simulation){one_window, ~seed, 450, false}, NULL,
+                                              "pause/f?/jvmti_Call 1 8");
+        assert_string_equal(result.pauses.pauses[0].symbol, "f7");
+        assert_true(result.search_runs <= 40);
+    }
+}
+
+TEST(too_few_runs_are_inconclusive_and_say_how_long_an_answer_takes) {
+    amplify_result result = simulate(one_window, NULL, 0, 3);
+    assert_int_equal(result.outcome, AMPLIFY_INCONCLUSIVE);
+    assert_true(result.time_needed > 40 * (int64_t)USUAL_TIME);
+}
+
+// The VM's function runs inside the window, and any pause in the method slows it enough.
+static void java_race(const pause_set *pauses, uint32_t percentile, run_result *result) {
+    bool is_slowed = false;
+    for (unsigned i = 0; i < pauses->count; i++) {
+        is_slowed |= is_java_place(pauses->pauses[i].symbol) && pauses->pauses[i].nth == 0;
+    }
+    bool is_open = is_slowed || pauses_in(pauses, "Cart.add:4") || pauses_in(pauses, "f70");
+    result->signature = percentile < (is_open ? 100 : 2) ? signature("race") : NULL;
+}
+
+TEST(a_java_race_is_narrowed_to_the_line_in_its_window) {
+    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+        amplify_result result = simulate_with((simulation){java_race, ~seed, 450, true}, NULL, "");
+        assert_int_equal(result.pauses.count, 1);
+        assert_string_equal(result.pauses.pauses[0].symbol, "Cart.add:4");
     }
 }
 
@@ -158,6 +218,9 @@ TEST(a_test_that_always_fails_in_another_way_is_not_searched) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_finds_the_one_function_within_450_runs),
+        cmocka_unit_test(a_proven_pause_is_found_within_40_runs_of_searching),
+        cmocka_unit_test(too_few_runs_are_inconclusive_and_say_how_long_an_answer_takes),
+        cmocka_unit_test(a_java_race_is_narrowed_to_the_line_in_its_window),
         cmocka_unit_test(it_finds_a_pair),
         cmocka_unit_test(it_raises_the_tests_own_failure_and_not_an_easier_one),
         cmocka_unit_test(a_time_out_counts_only_where_the_pauses_do_not_explain_it),

@@ -1,7 +1,5 @@
 #include "fuzz/amplify/cause.h"
 
-#include "fuzz/symbols/symbols.h"
-
 const char *cause_bug_of(const known_list *known, const char *function, const GArray *places,
                          const jdk_version *version) {
     g_autofree char *anywhere = g_strconcat("pause/", function, NULL);
@@ -29,7 +27,7 @@ cause cause_of(const pause_set *pauses, const GArray *places, const known_list *
                                                         known_description(known, bug));
             return (cause){"vm", bug, g_intern_string(sentence)};
         }
-        is_in_test &= is_java_place(name) || g_str_has_prefix(name, AGENT_PREFIX);
+        is_in_test &= is_tests_own_place(name);
     }
     return is_in_test ? (cause){"test", NULL,
                                 "It needs no pause in the VM, so the race is the test's own."}

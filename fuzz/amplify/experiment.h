@@ -1,7 +1,7 @@
 // Runs of the user's command, as the search sees them.
 #pragma once
 
-#include "fuzz/trace/pause_table.h"
+#include "fuzz/symbols/symbols.h"
 
 #include <glib.h>
 #include <string.h>
@@ -42,7 +42,11 @@ typedef struct {
 } reached_place;
 
 static inline bool is_java_place(const char *name) {
-    return strchr(name, '.') != NULL && !g_str_has_prefix(name, "agent:");
+    return strchr(name, '.') != NULL && !g_str_has_prefix(name, AGENT_PREFIX);
+}
+
+static inline bool is_tests_own_place(const char *name) {
+    return is_java_place(name) || g_str_has_prefix(name, AGENT_PREFIX);
 }
 
 typedef struct {

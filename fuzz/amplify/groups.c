@@ -45,16 +45,13 @@ bool places_use_jvmti(const GArray *places, const char *jvm) {
     return false;
 }
 
-static bool is_tests_own(const reached_place *place) {
-    return is_java_place(place->name) || g_str_has_prefix(place->name, "agent:");
-}
-
 // Races are likelier in what a test does over and over, in code that threads share, and in JVMTI's.
 static unsigned weight_of(const reached_place *place) {
     unsigned repeated = place->hits >= REPEATED_HITS ? 3 : 1;
-    return is_tests_own(place) ? (place->is_shared ? 12 : 4) + (2 * repeated)
-                               : repeated * (strcasestr(place->name, "jvmti") != NULL ? 3 : 1) *
-                                     (place->is_proven ? 2 : 1);
+    return is_tests_own_place(place->name)
+               ? (place->is_shared ? 12 : 4) + (2 * repeated)
+               : repeated * (strcasestr(place->name, "jvmti") != NULL ? 3 : 1) *
+                     (place->is_proven ? 2 : 1);
 }
 
 static bool has_member(const group *self, const reached_place *place) {
@@ -105,7 +102,7 @@ static group random_group(const bench *books, const GArray *places, bool is_in_t
         int64_t cost = holds_once ? 0 : (int64_t)place->hits * TRAP_COST;
         bool fits = trap_time + cost <= TRAP_BUDGETS * result.budget ||
                     (result.count == 0 && cost < bench_time_limit(books) / 2);
-        if (is_tests_own(place) == is_in_test && fits &&
+        if (is_tests_own_place(place->name) == is_in_test && fits &&
             random_below(random, HEAVIEST) < weight_of(place) && !has_member(&result, place) &&
             (result.count > 0
                  ? place->jvm == result.members[0].place->jvm

@@ -7,6 +7,7 @@
 enum {
     MOST_PARTS = 4, // that a group is cut into
     MOST_TUNINGS = 3,
+    MOST_NEIGHBOURS = 48,
     TUNING_FACTOR = 4,
     SHORTEST_PAUSE = 5 * MICROSECOND,
     SLOW_FAILURE = 6, // usual times
@@ -99,43 +100,44 @@ static void shrink(search *self, group *best) {
     }
 }
 
-// "Class.method" of the test's code at which the group holds threads, or NULL. Free it.
-static char *held_method(search *self, const group *held) {
-    const char *name = held->members[0].place->name;
-    if (is_java_place(name)) {
-        return g_strndup(name, strcspn(name, ":"));
+// Adds the "Class.method:" of the test's code at which the group holds threads.
+static void add_held_methods(search *self, const group *held, GHashTable *methods) {
+    bool is_in_vm = false;
+    for (unsigned i = 0; i < held->count; i++) {
+        const char *name = held->members[i].place->name;
+        if (is_java_place(name)) {
+            g_hash_table_add(methods, g_strndup(name, strcspn(name, ":")));
+        }
+        is_in_vm |= !is_tests_own_place(name);
     }
     g_autoptr(GPtrArray) stacks = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
     const experiment *command = &self->bench->command;
-    if (!g_str_has_prefix(name, "agent:") && !places_use_jvmti(self->places, NULL)) {
+    if (is_in_vm && !places_use_jvmti(self->places, NULL)) {
         command->witness(command->context, &held->pauses, bench_time_limit(self->bench), stacks);
     }
     for (unsigned i = 0; i < stacks->len; i++) {
         for (char **frame = stacks->pdata[i]; *frame != NULL; frame++) {
+
             g_autofree char *place = java_frame_place(*frame);
             if (place != NULL && *place != '\0') {
-                return g_steal_pointer(&place);
+                g_hash_table_add(methods, g_steal_pointer(&place));
+                break;
             }
         }
     }
-    return NULL;
 }
 
-// A pause near a window, or in the VM under it, may work just by slowing the code. One long hold
-// works only inside. Returns whether it found such a place.
-static bool narrow_to_line(search *self, group *best) {
-    g_autofree char *method = held_method(self, best);
-    g_autofree char *prefix = g_strconcat(method != NULL ? method : "", ":", NULL);
+// Holds each of the places once, and keeps the one with which the test fails every time.
+static bool hold_each(search *self, const GPtrArray *places, uint32_t nth, group *best) {
     g_autofree group *rivals = g_new(group, MOST_AT_ONCE);
     unsigned streak = self->failures_are_slow ? 2 : 4;
-    for (uint32_t nth = 1; nth <= 2; nth++) {
+    for (unsigned next = 0; next < MIN(places->len, MOST_NEIGHBOURS);) {
         unsigned count = 0;
-        for (unsigned i = 0; i < self->places->len && count < MOST_AT_ONCE; i++) {
-            reached_place *place = &g_array_index(self->places, reached_place, i);
-            if (g_str_has_prefix(place->name, prefix) && place->hits >= nth) {
-                rivals[count] = (group){.count = 1, .members = {{place, MAX_STEP_TIME, nth}}};
-                group_settle(&rivals[count++]);
-            }
+        for (; next < places->len && count < MOST_AT_ONCE; next++) {
+            reached_place *place = places->pdata[next];
+            rivals[count] = (group){.count = 1, .members = {{place, MAX_STEP_TIME, nth}}};
+            group_settle(&rivals[count]);
+            count += place->hits >= nth;
         }
         int winner = count == 0 ? NO_WINNER : race(self, rivals, count, streak, streak);
         if (winner != NO_WINNER) {
@@ -144,6 +146,24 @@ static bool narrow_to_line(search *self, group *best) {
         }
     }
     return false;
+}
+
+// A pause near a window, or in the VM under it, may work just by slowing the code or by lining
+// threads up. One long hold works only inside. Returns whether it found such a place.
+static bool narrow_to_line(search *self, group *best) {
+    g_autoptr(GHashTable) methods = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    add_held_methods(self, best, methods);
+    g_autoptr(GPtrArray) near = g_ptr_array_new();
+    g_autoptr(GPtrArray) far = g_ptr_array_new();
+    for (unsigned i = 0; i < self->places->len && g_hash_table_size(methods) > 0; i++) {
+        reached_place *place = &g_array_index(self->places, reached_place, i);
+        g_autofree char *method = g_strndup(place->name, strcspn(place->name, ":"));
+        if (is_java_place(place->name)) {
+            g_ptr_array_add(g_hash_table_contains(methods, method) ? near : far, place);
+        }
+    }
+    return hold_each(self, near, 1, best) || hold_each(self, near, 2, best) ||
+           hold_each(self, far, 1, best);
 }
 
 static group rescaled(const group *original, double time_factor, int budget_factor) {
@@ -176,6 +196,14 @@ static void tune(search *self, group *best) {
     }
 }
 
+static unsigned java_place_count(const search *self) {
+    unsigned count = 0;
+    for (unsigned i = 0; i < self->places->len; i++) {
+        count += is_java_place(g_array_index(self->places, reached_place, i).name);
+    }
+    return count;
+}
+
 bool search_try(search *self, pause_set *found) {
     unsigned count = self->bench->command.width;
     g_autofree group *drawn = g_new(group, count);
@@ -193,9 +221,14 @@ bool search_try(search *self, pause_set *found) {
         // The test also fails by itself now and then.
         if (seen[i] != NULL && best->count > 0 && (wanted == NULL || seen[i] == wanted) &&
             race(self, best, 1, 1, 5) != NO_WINNER) {
-            shrink(self, best);
-            if (!narrow_to_line(self, best)) {
-                tune(self, best);
+            // A few lines are tried one by one sooner than they are halved.
+            bool is_small = is_java_place(best->members[0].place->name) &&
+                            java_place_count(self) <= MOST_NEIGHBOURS;
+            if (!is_small || !narrow_to_line(self, best)) {
+                shrink(self, best);
+                if (is_small || !narrow_to_line(self, best)) {
+                    tune(self, best);
+                }
             }
             *found = best->pauses;
             return true;

@@ -1,4 +1,5 @@
-# Tests of the kind that people bring to amplify. Each fails now and then on a JDK with its bug.
+# Tests of the kind that people bring to amplify. Each fails now and then on a JDK with its bug,
+# or by a race of its own.
 
 load("//tools:cc.bzl", "agent_library")
 load("//tools:java.bzl", "java_jar")
@@ -16,11 +17,18 @@ java_jar(
     srcs = glob(["*.java"]),
 )
 
+java_jar(
+    name = "jdi",
+    srcs = glob(["jdi/*.java"]),
+    release = 17,
+)
+
 filegroup(
     name = "suite",
     srcs = glob(["*.java"]) + [
         "TEST.ROOT",
         ":flaky",
+        ":jdi",
         ":libflaky.so",
     ],
     visibility = ["//fuzz/amplify:__pkg__"],
