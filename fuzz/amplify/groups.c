@@ -8,8 +8,8 @@ enum {
     REPEATED_HITS = 8,
     HEAVIEST = 18,
     DRAWS_PER_MEMBER = 60,
-    PROVEN_TOGETHER = 3,
-    PROVEN_PASSES = 3,
+    PROVEN_TOGETHER = 4,
+    PROVEN_PASSES = 7,
 };
 
 static const uint32_t pause_times[] = {MILLISECOND, 200 * MICROSECOND, 4 * MILLISECOND,
@@ -63,7 +63,13 @@ static bool has_member(const group *self, const reached_place *place) {
     return false;
 }
 
-// Each pass over them has other times and other company.
+// A place that is seldom hit needs long holds for its threads to be there much of the time.
+static uint32_t ample_time(const reached_place *place, int64_t share) {
+    return (uint32_t)CLAMP(share / place->hits / MILLISECOND * MILLISECOND, MILLISECOND,
+                           MAX_STEP_TIME);
+}
+
+// Each pass over them has other company, and every fourth has short pauses.
 static group proven_group(const bench *books, const GArray *places, uint64_t *random) {
     g_autoptr(GPtrArray) proven = g_ptr_array_new();
     for (unsigned i = 0; i < places->len; i++) {
@@ -76,13 +82,16 @@ static group proven_group(const bench *books, const GArray *places, uint64_t *ra
     unsigned groups = (proven->len + PROVEN_TOGETHER - 1) / PROVEN_TOGETHER;
     group result = {.budget = 3 * bench_usual_time(books)};
     unsigned pass = groups == 0 ? PROVEN_PASSES : books->rounds / groups;
-    if (pass >= PROVEN_PASSES && (groups == 0 || !random_one_in(random, 4))) {
+    if (pass >= PROVEN_PASSES && (groups == 0 || !random_one_in(random, 3))) {
         return result;
     }
     for (unsigned i = 0; i < proven->len; i++) {
         if ((pass % 2 == 0 ? i % groups : i / PROVEN_TOGETHER) == books->rounds % groups) {
-            result.members[result.count++] = (member){
-                .place = proven->pdata[i], .time = pause_times[pass % G_N_ELEMENTS(pause_times)]};
+            result.members[result.count++] =
+                (member){.place = proven->pdata[i],
+                         .time = pass % 4 == 3 ? pause_times[1]
+                                               : ample_time(proven->pdata[i],
+                                                            result.budget / PROVEN_TOGETHER)};
         }
     }
     return result;
@@ -107,7 +116,9 @@ static group random_group(const bench *books, const GArray *places, bool is_in_t
             (result.count > 0
                  ? place->jvm == result.members[0].place->jvm
                  : is_in_test || !uses_jvmti || places_use_jvmti(places, place->jvm))) {
-            uint32_t time = pause_times[random_below(random, G_N_ELEMENTS(pause_times))];
+            uint32_t time = random_one_in(random, 4)
+                                ? ample_time(place, result.budget / size)
+                                : pause_times[random_below(random, G_N_ELEMENTS(pause_times))];
             result.members[result.count++] =
                 holds_once ? (member){place, (1 + random_below(random, 4)) * (MAX_STEP_TIME / 4),
                                       1 + random_below(random, MIN(place->hits, 2))}

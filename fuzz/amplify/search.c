@@ -14,6 +14,8 @@ enum {
     NO_WINNER = -1,
 };
 
+static const double RARE = 0.05;
+
 // Runs each group once, and gives the signature of its failure, or NULL.
 static void run_groups(search *self, const group *const *tried, unsigned count, const char **seen) {
     test_run runs[MOST_AT_ONCE];
@@ -87,8 +89,12 @@ static void shrink(search *self, group *best) {
         for (unsigned i = 0; i < parts; i++) {
             rivals[i] = without_part(best, i, parts);
         }
-        unsigned failures = 2 - self->failures_are_slow;
-        int winner = race(self, rivals, parts, failures, 3 + (2 * failures));
+        // One failure is evidence enough where the test seldom fails by itself.
+        unsigned failures = failure_rate(bench_baseline(self->bench, self->signature)) < RARE ||
+                                    self->failures_are_slow
+                                ? 1
+                                : 2;
+        int winner = race(self, rivals, parts, failures, (parts == 2 ? 6 : 3) + (2 * failures));
         if (winner != NO_WINNER) {
             *best = rivals[winner];
             parts = 2;
@@ -182,7 +188,7 @@ static group rescaled(const group *original, double time_factor, int budget_fact
 static void tune(search *self, group *best) {
     unsigned streak = self->failures_are_slow ? 2 : 3;
     for (unsigned i = 0; i < MOST_TUNINGS; i++) {
-        if (monotonic_now() >= self->refine_until || race(self, best, 1, streak, streak + 1) == 0) {
+        if (monotonic_now() >= self->refine_until || race(self, best, 1, streak, 2 * streak) == 0) {
             return;
         }
         const group rivals[] = {*best, rescaled(best, TUNING_FACTOR, 1),
@@ -220,7 +226,8 @@ bool search_try(search *self, pause_set *found) {
         self->signature = seen[i];
         // The test also fails by itself now and then.
         if (seen[i] != NULL && best->count > 0 && (wanted == NULL || seen[i] == wanted) &&
-            race(self, best, 1, 1, 5) != NO_WINNER) {
+            race(self, best, 1, best->count > MOST_PARTS && !self->failures_are_slow ? 2 : 1, 7) !=
+                NO_WINNER) {
             // A few lines are tried one by one sooner than they are halved.
             bool is_small = is_java_place(best->members[0].place->name) &&
                             java_place_count(self) <= MOST_NEIGHBOURS;

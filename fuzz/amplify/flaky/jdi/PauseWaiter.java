@@ -3,7 +3,7 @@ import com.sun.jdi.VirtualMachine;
 
 /** JDK-8366659: a debugger pauses one waiter, which keeps no other from a monitor that is free. */
 public final class PauseWaiter {
-    private static final int ROUNDS = 3;
+    private static final int ROUNDS = 2;
 
     private PauseWaiter() {
     }
@@ -31,7 +31,7 @@ public final class PauseWaiter {
             new Thread(Waiters::listen, "first").start();
             new Thread(Waiters::listen, "second").start();
             while (true) {
-                Thread.sleep(50);
+                Thread.sleep(110);
                 synchronized (BELL) {
                     BELL.notifyAll();
                 }
@@ -55,7 +55,7 @@ public final class PauseWaiter {
                                          Debugger.awaitThread(debuggee, "second")};
             for (int round = 0; round < ROUNDS; round++) {
                 ThreadReference paused = waiters[round % 2];
-                Thread.sleep(20 + (long)(Math.random() * 50));
+                Thread.sleep(20 + (long)(Math.random() * 110));
                 paused.suspend();
                 if (staysBlocked(waiters[1 - round % 2]) && paused.ownedMonitors().isEmpty()) {
                     throw new AssertionError("a waiter stays blocked on a free monitor");

@@ -8,7 +8,7 @@ import com.sun.jdi.request.StepRequest;
 
 /** JDK-8340698: a debugger pauses a busy thread and steps out of the very call that it is in. */
 public final class StepOut {
-    private static final int ROUNDS = 4;
+    private static final int ROUNDS = 3;
 
     private StepOut() {
     }
@@ -22,7 +22,7 @@ public final class StepOut {
         }
 
         private static void work() {
-            for (int i = 0; i < 20_000; i++) {
+            for (int i = 0; i < 60_000; i++) {
                 sum += i;
             }
         }
