@@ -23,10 +23,11 @@ enum {
 
 // Shares of the duration.
 static const double OPENING_SHARE = 0.12;
-static const double CHOOSY_SHARE = 0.5; // until then, a useful rate is not enough to stop at
+static const double CHOOSY_SHARE =
+    0.5; // until then, a useful rate is enough only with a single pause
 static const double REFINING_SHARE = 0.75;
 
-static const double USEFUL_RATE = 0.2;
+static const double USEFUL_RATE = 0.25;
 static const double DEPENDABLE_RATE = 0.5;
 static const double CERTAIN_RATE = 0.9;
 
@@ -160,7 +161,8 @@ static void confirm(study *self, const search *hunt, const pause_set *pauses) {
 static bool is_answered(study *self) {
     const amplify_result *best = &self->best;
     double rate = failure_rate(best->amplified);
-    if (rate < (has_used(self, CHOOSY_SHARE) ? USEFUL_RATE : DEPENDABLE_RATE)) {
+    bool is_choosy = !has_used(self, CHOOSY_SHARE) && best->pauses.count > 1;
+    if (rate < (is_choosy ? DEPENDABLE_RATE : USEFUL_RATE)) {
         return false;
     }
     complete_baseline(self, best->signature, best->amplified);

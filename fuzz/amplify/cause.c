@@ -16,18 +16,33 @@ const char *cause_bug_of(const known_list *known, const char *function, const GA
     return NULL;
 }
 
-cause cause_of(const pause_set *pauses, const GArray *places, const known_list *known,
-               const jdk_version *version) {
-    bool is_in_test = true;
+// A listed symptom names its bug. Failing that, each of the pauses must fit the same one.
+static const char *bug_behind(const char *signature, const pause_set *pauses, const GArray *places,
+                              const known_list *known, const jdk_version *version) {
+    known_match match;
+    if (known_find(known, signature, NULL, version, &match) && match.in_range) {
+        return g_intern_string(match.bug);
+    }
+    const char *bug = cause_bug_of(known, pauses->pauses[0].symbol, places, version);
+    for (unsigned i = 1; i < pauses->count; i++) {
+        bug = cause_bug_of(known, pauses->pauses[i].symbol, places, version) == bug ? bug : NULL;
+    }
+    return bug;
+}
+
+cause cause_of(const char *signature, const pause_set *pauses, const GArray *places,
+               const known_list *known, const jdk_version *version) {
+    const char *bug =
+        version == NULL ? NULL : bug_behind(signature, pauses, places, known, version);
+    if (bug != NULL) {
+        g_autofree char *sentence =
+            g_strdup_printf("That and this JDK fit %s: %s.", bug, known_description(known, bug));
+        return (cause){"vm", bug, g_intern_string(sentence)};
+    }
+    // Java code cannot crash a sound VM, however it is timed.
+    bool is_in_test = !g_str_has_prefix(signature, "vm-") || strstr(signature, ".so/") != NULL;
     for (unsigned i = 0; i < pauses->count; i++) {
-        const char *name = pauses->pauses[i].symbol;
-        const char *bug = version == NULL ? NULL : cause_bug_of(known, name, places, version);
-        if (bug != NULL) {
-            g_autofree char *sentence = g_strdup_printf("That pause and this JDK fit %s: %s.", bug,
-                                                        known_description(known, bug));
-            return (cause){"vm", bug, g_intern_string(sentence)};
-        }
-        is_in_test &= is_tests_own_place(name);
+        is_in_test &= is_tests_own_place(pauses->pauses[i].symbol);
     }
     return is_in_test ? (cause){"test", NULL,
                                 "It needs no pause in the VM, so the race is the test's own."}

@@ -17,8 +17,8 @@ const char *cause_bug_of(const known_list *known, const char *function, const GA
                          const jdk_version *version);
 
 // `version` is NULL where it is not known.
-cause cause_of(const pause_set *pauses, const GArray *places, const known_list *known,
-               const jdk_version *version);
+cause cause_of(const char *signature, const pause_set *pauses, const GArray *places,
+               const known_list *known, const jdk_version *version);
 
 // "between Cart.add:41 and :42". Free it.
 char *cause_where(const char *name, const GArray *places);

@@ -185,16 +185,31 @@ static group rescaled(const group *original, double time_factor, int budget_fact
     return result;
 }
 
+static bool holds_alike(const pause_set *one, const pause_set *other) {
+    bool is_alike = true;
+    for (unsigned i = 0; i < one->count; i++) {
+        const plan_pause *left = &one->pauses[i];
+        const plan_pause *right = &other->pauses[i];
+        is_alike &=
+            left->time == right->time && left->one_in == right->one_in && left->nth == right->nth;
+    }
+    return is_alike;
+}
+
 static void tune(search *self, group *best) {
     unsigned streak = self->failures_are_slow ? 2 : 3;
     for (unsigned i = 0; i < MOST_TUNINGS; i++) {
         if (monotonic_now() >= self->refine_until || race(self, best, 1, streak, 2 * streak) == 0) {
             return;
         }
-        const group rivals[] = {*best, rescaled(best, TUNING_FACTOR, 1),
-                                rescaled(best, 1.0 / TUNING_FACTOR, 1),
-                                rescaled(best, 1, TUNING_FACTOR)};
-        int winner = race(self, rivals, G_N_ELEMENTS(rivals), streak, 2 * streak);
+        group rivals[] = {*best, rescaled(best, TUNING_FACTOR, 1), rescaled(best, 1, TUNING_FACTOR),
+                          rescaled(best, 1.0 / TUNING_FACTOR, 1)};
+        unsigned count = 1;
+        for (unsigned j = 1; j < G_N_ELEMENTS(rivals); j++) {
+            rivals[count] = rivals[j];
+            count += !holds_alike(&rivals[j].pauses, &best->pauses);
+        }
+        int winner = race(self, rivals, count, streak, 2 * streak);
         if (winner <= 0) {
             return;
         }

@@ -99,10 +99,12 @@ static bool read_request(const amplify_options *options, amplify_request *reques
     if (options->jvm != NULL && options->pauses == NULL) {
         return fail_usage(error, "--jvm goes with --pause; a search tries each JVM by itself");
     }
+    g_autofree char *tests = resource_path("corpus/known-tests.txt");
     g_autofree char *proven = resource_path("corpus/known-pauses.txt");
     request->pauses.jvm = g_intern_string(options->jvm);
     request->known = known_open(NULL, error);
-    if (request->known == NULL || !known_add_file(request->known, proven, error)) {
+    if (request->known == NULL || !known_add_file(request->known, proven, error) ||
+        !known_add_file(request->known, tests, error)) {
         return false;
     }
     if (options->duration != NULL &&
@@ -205,7 +207,8 @@ static void find_cause(amplify_summary *summary, runner *runs, const bench *book
                            summary->stacks);
     g_autofree char *home = jdk_home_of(runner_libjvm(runs, pauses->jvm));
     g_autoptr(jdk) used = jdk_open(home, "the command's JDK", NULL);
-    summary->cause = cause_of(pauses, summary->places, known, used == NULL ? NULL : &used->version);
+    summary->cause = cause_of(summary->result.signature, pauses, summary->places, known,
+                              used == NULL ? NULL : &used->version);
 }
 
 static bool amplify(const amplify_options *options, const amplify_request *request,

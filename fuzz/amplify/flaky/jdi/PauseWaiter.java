@@ -3,7 +3,7 @@ import com.sun.jdi.VirtualMachine;
 
 /** JDK-8366659: a debugger pauses one waiter, which keeps no other from a monitor that is free. */
 public final class PauseWaiter {
-    private static final int ROUNDS = 2;
+    private static final int ROUNDS = 3;
 
     private PauseWaiter() {
     }
