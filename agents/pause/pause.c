@@ -116,7 +116,8 @@ static void pause_follow_rules(const trap *hit) {
             continue;
         }
         pause_note_hit(table, index);
-        if (!pause_fires(table, index, ++table->counts[index].hits)) {
+        uint32_t number = ++table->counts[index].hits;
+        if (!pause_fires(table, index, number)) {
             continue;
         }
         table->counts[index].fires++;
@@ -124,9 +125,12 @@ static void pause_follow_rules(const trap *hit) {
             pause_state.notice();
         }
         if (rule->time != 0) {
+            uint32_t cut = table->varies_times && rule->nth == 0
+                               ? random_below(&(uint64_t){table->seed + number}, rule->time / 2 + 1)
+                               : 0;
             pause_state.targets_held += !pause_thread.is_controller;
             pause_sleep_while(rule->until_operation ? &pause_state.operations : &pause_state.trials,
-                              rule->until_operation ? operations : trial, rule->time);
+                              rule->until_operation ? operations : trial, rule->time - cut);
             pause_state.targets_held -= !pause_thread.is_controller;
         }
     }

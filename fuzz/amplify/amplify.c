@@ -88,7 +88,15 @@ static void open_baseline(study *self) {
     }
 }
 
-// Until the gain is beyond doubt, and the test has shown which failure is its own.
+// The gain is beyond doubt, and more plain runs would not make it count as enough.
+static bool is_settled(run_count plain, run_count amplified) {
+    double rate = failure_rate(amplified);
+    return interval_of(amplified).low > 2 * interval_of(plain).high &&
+           (rate >= WANTED_GAIN * failure_rate(plain) ||
+            rate < WANTED_GAIN * interval_of(plain).low);
+}
+
+// Until the gain is settled, and the test has shown which failure is its own.
 static void complete_baseline(study *self, const char *signature, run_count amplified) {
     while (!self->bench->stopped) {
         run_count so_far = baseline_of(self, signature);
@@ -97,8 +105,7 @@ static void complete_baseline(study *self, const char *signature, run_count ampl
                        BASELINE_SECONDS * SECOND;
         if (so_far.runs >= MOST_BASELINE_RUNS ||
             (is_known && so_far.failures == 0 && signature != wanted_signature(self)) ||
-            ((is_known || is_dear) &&
-             failure_rate(amplified) >= WANTED_GAIN * interval_of(so_far).high)) {
+            ((is_known || is_dear) && is_settled(so_far, amplified))) {
             return;
         }
         bench_run_plain(self->bench, self->bench->command.width);

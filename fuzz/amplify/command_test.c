@@ -47,14 +47,55 @@ TEST(the_same_pause_leaves_a_fixed_jdk_at_zero) {
 }
 
 // The script interrupts amplify, its grandparent, a few runs into the search.
-TEST(a_search_that_finds_nothing_gives_its_bound) {
-    outcome result = jvmti_fuzz("amplify -- sh -c 'echo >>runs; [ $(wc -l <runs) -le 46 ] || "
-                                "{ kill -INT $(cut -d\" \" -f4 /proc/$PPID/stat); sleep 60; }; "
-                                "%s/bin/java -version; exit 95'",
-                                jdk_home("25"));
-    assert_status(result, 0);
-    assert_contains(result.out, "With pauses     0 of ");
-    assert_contains(result.out, "No pause was shown to raise");
+TEST(a_short_search_is_inconclusive_and_goes_on_from_its_folder) {
+    char *folder = new_folder();
+    char *line = g_strdup_printf("amplify --json --out %s -- sh -c 'echo >>%s/runs; [ $(($(wc -l "
+                                 "<%s/runs) %% 15)) != 0 ] || "
+                                 "{ kill -INT $(cut -d\" \" -f4 /proc/$PPID/stat); sleep 60; }; "
+                                 "%s/bin/java -version; exit 95'",
+                                 folder, folder, folder, jdk_home("25"));
+    outcome first = jvmti_fuzz("%s", line);
+    assert_string_equal(text_of(first.json, "outcome"), "inconclusive");
+    assert_true(json_number_value(value_at(first.json, "needs_s")) > 0);
+    assert_true(count_of(jvmti_fuzz("%s", line), "amplified", "runs") >
+                2 * count_of(first, "amplified", "runs"));
+}
+
+TEST(a_java_race_is_the_tests_and_is_named_by_a_line_in_its_window) {
+    outcome result = jvmti_fuzz(
+        "amplify --json --duration 200s -- %s/bin/java -cp %s/flaky.jar EarlyPublication",
+        jdk_home("17"), flaky_folder());
+    assert_string_equal(text_of(result.json, "suspect"), "test");
+    assert_string_equal(text_of(result.json, "pauses/0/where"),
+                        "between EarlyPublication.load:10 and :11");
+    assert_contains(text_of(result.json, "stacks/0/0"), "EarlyPublication.java:11");
+}
+
+TEST(a_debuggers_test_is_raised_in_its_debuggee_named_and_gone_on_a_fixed_jdk) {
+    outcome result = jvmti_fuzz(
+        "amplify --json --duration 400s --jdk %s --jdk %s -- java -cp %s/jdi.jar StepOut",
+        jdk_home("21.0.10"), jdk_home("25"), flaky_folder());
+    assert_string_equal(text_of(result.json, "outcome"), "raised");
+    assert_string_equal(text_of(result.json, "jvm"), "StepOut$Busy");
+    assert_string_equal(text_of(result.json, "known"), "JDK-8340698");
+    assert_true(count_of(result, "second", "runs") >= 10);
+    assert_int_equal(count_of(result, "second", "failures"), 0);
+}
+
+TEST(a_pause_may_be_in_a_java_method_or_in_the_tests_library) {
+    char *test = flaky_test("25", "pop", "MissedFramePop");
+    assert_status(jvmti_fuzz("amplify --runs 1 --pause 'agent:Java_Jvmti_resume 1ms' --pause "
+                             "'MissedFramePop.awaitTwoLaps 1ms' -- %s",
+                             test),
+                  0);
+    outcome within = jvmti_fuzz("amplify --json --runs 6 --pause 'LostUpdate.add:6@7 20ms nth=1' "
+                                "-- %s/bin/java -cp %s/flaky.jar LostUpdate",
+                                jdk_home("8"), flaky_folder());
+    assert_true(count_of(within, "amplified", "failures") > 0);
+    assert_contains(jvmti_fuzz("amplify --pause 'MissedFramePop.work:999 1ms' -- %s", test).err,
+                    "no code at 'MissedFramePop.work:999'");
+    assert_contains(jvmti_fuzz("amplify --jvm Other " MISSES_A_POP " -- %s", test).err,
+                    "no JVM for 'Other'");
 }
 
 TEST(a_test_that_always_fails_is_not_searched) {
@@ -136,7 +177,10 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_pause_brings_out_a_bug_and_its_rerun_command_does_too),
         cmocka_unit_test(the_same_pause_leaves_a_fixed_jdk_at_zero),
-        cmocka_unit_test(a_search_that_finds_nothing_gives_its_bound),
+        cmocka_unit_test(a_short_search_is_inconclusive_and_goes_on_from_its_folder),
+        cmocka_unit_test(a_java_race_is_the_tests_and_is_named_by_a_line_in_its_window),
+        cmocka_unit_test(a_debuggers_test_is_raised_in_its_debuggee_named_and_gone_on_a_fixed_jdk),
+        cmocka_unit_test(a_pause_may_be_in_a_java_method_or_in_the_tests_library),
         cmocka_unit_test(a_test_that_always_fails_is_not_searched),
         cmocka_unit_test(the_tests_standard_output_is_its_own),
         cmocka_unit_test(jtreg_is_followed_through_a_script),

@@ -7,14 +7,13 @@
 enum {
     MOST_PARTS = 4, // that a group is cut into
     MOST_TUNINGS = 3,
+    RARE_ONE_IN = 20,
     MOST_NEIGHBOURS = 48,
     TUNING_FACTOR = 4,
     SHORTEST_PAUSE = 5 * MICROSECOND,
     SLOW_FAILURE = 6, // usual times
     NO_WINNER = -1,
 };
-
-static const double RARE = 0.05;
 
 // Runs each group once, and gives the signature of its failure, or NULL.
 static void run_groups(search *self, const group *const *tried, unsigned count, const char **seen) {
@@ -83,17 +82,14 @@ static group without_part(const group *whole, unsigned part, unsigned parts) {
 }
 
 // Where neither half works alone, two places are needed, so it leaves out less at a time.
-static void shrink(search *self, group *best) {
+static void shrink(search *self, group *best, bool is_rare) {
     for (unsigned parts = 2; best->count > 1;) {
         group rivals[MOST_PARTS];
         for (unsigned i = 0; i < parts; i++) {
             rivals[i] = without_part(best, i, parts);
         }
-        // One failure is evidence enough where the test seldom fails by itself.
-        unsigned failures = failure_rate(bench_baseline(self->bench, self->signature)) < RARE ||
-                                    self->failures_are_slow
-                                ? 1
-                                : 2;
+        // One failure is evidence enough where the test seldom fails by chance.
+        unsigned failures = is_rare || self->failures_are_slow ? 1 : 2;
         int winner = race(self, rivals, parts, failures, (parts == 2 ? 6 : 3) + (2 * failures));
         if (winner != NO_WINNER) {
             *best = rivals[winner];
@@ -236,18 +232,20 @@ bool search_try(search *self, pause_set *found) {
     }
     run_groups(self, batch, count, seen);
     const char *wanted = self->signature;
+    bool is_rare =
+        self->bench->rounds > self->chance_failures * RARE_ONE_IN || self->chance_failures < 2;
     for (unsigned i = 0; i < count; i++) {
         group *best = &drawn[i];
         self->signature = seen[i];
+        self->chance_failures += seen[i] != NULL;
         // The test also fails by itself now and then.
         if (seen[i] != NULL && best->count > 0 && (wanted == NULL || seen[i] == wanted) &&
-            race(self, best, 1, best->count > MOST_PARTS && !self->failures_are_slow ? 2 : 1, 7) !=
-                NO_WINNER) {
+            race(self, best, 1, 2 - self->failures_are_slow, 6) != NO_WINNER) {
             // A few lines are tried one by one sooner than they are halved.
             bool is_small = is_java_place(best->members[0].place->name) &&
                             java_place_count(self) <= MOST_NEIGHBOURS;
             if (!is_small || !narrow_to_line(self, best)) {
-                shrink(self, best);
+                shrink(self, best, is_rare);
                 if (is_small || !narrow_to_line(self, best)) {
                     tune(self, best);
                 }

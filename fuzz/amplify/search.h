@@ -9,8 +9,9 @@ typedef struct {
     GArray *places;        // reached_place; the search corrects their hits as it learns
     const char *signature; // NULL: search_try sets it to the first failure that recurs
     uint64_t random;
-    int64_t refine_until;   // later, a group that works is handed over as it is
-    bool failures_are_slow; // as hangs are, so fewer of them must do as evidence
+    unsigned chance_failures; // under new groups
+    int64_t refine_until;     // later, a group that works is handed over as it is
+    bool failures_are_slow;   // as hangs are, so fewer of them must do as evidence
 } search;
 
 // Tries a few new groups. True if the failure recurred under one; `found` is then what it came down

@@ -101,6 +101,8 @@ static void fill(const table_server *self, const served_table *table) {
     symbols_prepare_table(kind->symbols, &shared->pauses);
     symbols_fill_table(kind->symbols, &shared->pauses, self->pauses->pauses, count, g_random_int(),
                        self->purpose == TO_SURVEY_NATIVE_CODE ? SURVEY_HITS : WATCH_OFF);
+    // Holds of one length would fall into step with a test's own sleeps.
+    shared->pauses.varies_times = true;
     for (unsigned i = 0; i < count && kind->takes_breakpoints; i++) {
         shared->java_rules |= (uint64_t)is_java_place(self->pauses->pauses[i].symbol) << i;
     }

@@ -85,6 +85,7 @@ typedef struct {
     // Written for each trial.
     uint64_t seed;
     uint32_t watch;
+    bool varies_times; // a hold then takes from half of its time to all of it
     uint32_t rule_count;
     uint32_t rule_site_count;
     plan_pause rules[PAUSE_MAX_RULES];
