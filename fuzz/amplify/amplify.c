@@ -13,8 +13,7 @@ enum {
     BASELINE_SECONDS = 15,   // that may go to waiting for the test to fail by itself
     FEWEST_SEARCH_RUNS = 40, // for the answer that no pause has an effect
     PLACES_FOR_EACH_RUN = 5, // and further runs by the size of the test
-    CONFIRMING_RUNS = 20,
-    SLOW_CONFIRMING_RUNS = 10,
+    CONFIRMING_RUNS = 10,    // and as many again unless they all agree, or failures are slow
     DEFAULT_RUNS = 400,
     DEFAULT_LEAST_SECONDS = 40,
     DEFAULT_MOST_SECONDS = 30 * 60,
@@ -30,6 +29,7 @@ static const double REFINING_SHARE = 0.75;
 static const double USEFUL_RATE = 0.25;
 static const double DEPENDABLE_RATE = 0.5;
 static const double CERTAIN_RATE = 0.9;
+static const double MARGIN = 1.5; // between the intervals, since the best of many tries is compared
 
 typedef struct {
     bench *bench;
@@ -91,7 +91,7 @@ static void open_baseline(study *self) {
 // The gain is beyond doubt, and more plain runs would not make it count as enough.
 static bool is_settled(run_count plain, run_count amplified) {
     double rate = failure_rate(amplified);
-    return interval_of(amplified).low > 2 * interval_of(plain).high &&
+    return interval_of(amplified).low > MARGIN * interval_of(plain).high &&
            (rate >= WANTED_GAIN * failure_rate(plain) ||
             rate < WANTED_GAIN * interval_of(plain).low);
 }
@@ -103,9 +103,12 @@ static void complete_baseline(study *self, const char *signature, run_count ampl
         bool is_known = wanted_signature(self) != NULL;
         bool is_dear = so_far.runs * bench_usual_time(self->bench) / self->bench->command.width >
                        BASELINE_SECONDS * SECOND;
+        // A modest rate could be luck beside a few plain runs.
+        bool is_firm = so_far.runs >= MOST_BASELINE_RUNS * 2 / 3 ||
+                       interval_of(amplified).low > DEPENDABLE_RATE;
         if (so_far.runs >= MOST_BASELINE_RUNS ||
             (is_known && so_far.failures == 0 && signature != wanted_signature(self)) ||
-            ((is_known || is_dear) && is_settled(so_far, amplified))) {
+            (((is_known && is_firm) || is_dear) && is_settled(so_far, amplified))) {
             return;
         }
         bench_run_plain(self->bench, self->bench->command.width);
@@ -139,14 +142,17 @@ static bool is_own_failure(const study *self, const char *signature) {
 }
 
 static bool is_raised(const study *self, const char *signature, run_count amplified) {
-    return amplified.failures > 0 && is_own_failure(self, signature) &&
-           interval_of(amplified).low > interval_of(baseline_of(self, signature)).high;
+    return amplified.runs >= CONFIRMING_RUNS && is_own_failure(self, signature) &&
+           interval_of(amplified).low > MARGIN * interval_of(baseline_of(self, signature)).high;
 }
 
 static void confirm(study *self, const search *hunt, const pause_set *pauses) {
     unsigned search_runs = self->bench->paused_runs;
-    run_count amplified = measure(self->bench, pauses, hunt->signature,
-                                  hunt->failures_are_slow ? SLOW_CONFIRMING_RUNS : CONFIRMING_RUNS);
+    run_count amplified = measure(self->bench, pauses, hunt->signature, CONFIRMING_RUNS);
+    if (amplified.failures > 0 && amplified.failures < amplified.runs && !hunt->failures_are_slow) {
+        run_count more = measure(self->bench, pauses, hunt->signature, CONFIRMING_RUNS);
+        amplified = (run_count){amplified.runs + more.runs, amplified.failures + more.failures};
+    }
     if (amplified.failures == 0) {
         return;
     }
@@ -169,12 +175,13 @@ static bool is_answered(study *self) {
     const amplify_result *best = &self->best;
     double rate = failure_rate(best->amplified);
     bool is_choosy = !has_used(self, CHOOSY_SHARE) && best->pauses.count > 1;
-    if (rate < (is_choosy ? DEPENDABLE_RATE : USEFUL_RATE)) {
+    if (rate < USEFUL_RATE) {
         return false;
     }
     complete_baseline(self, best->signature, best->amplified);
     double gainful = WANTED_GAIN * failure_rate(baseline_of(self, best->signature));
-    return is_raised(self, best->signature, best->amplified) && rate >= MIN(gainful, CERTAIN_RATE);
+    return is_raised(self, best->signature, best->amplified) &&
+           rate >= MIN(MAX(gainful, is_choosy ? DEPENDABLE_RATE : 0), CERTAIN_RATE);
 }
 
 static void look_for_pauses(study *self, amplify_goal goal, GArray *places) {
@@ -218,10 +225,11 @@ static int64_t time_needed(const study *self, unsigned places) {
     int64_t runs =
         (int64_t)FEWEST_SEARCH_RUNS + (places / PLACES_FOR_EACH_RUN) - books->paused_runs;
     bool has_open_lead = books->lead.count > 0 && is_own_failure(self, books->lead_signature) &&
-                         books->times->len < COMPARED_BASELINE_RUNS &&
+                         (books->times->len < COMPARED_BASELINE_RUNS ||
+                          self->best.amplified.runs < CONFIRMING_RUNS) &&
                          books->paused_runs < DEFAULT_RUNS;
-    runs =
-        MAX(runs, 0) + (runs > 0 || has_open_lead ? CONFIRMING_RUNS + COMPARED_BASELINE_RUNS : 0);
+    runs = MAX(runs, 0) +
+           (runs > 0 || has_open_lead ? (2 * CONFIRMING_RUNS) + COMPARED_BASELINE_RUNS : 0);
     return 2 * runs * bench_usual_time(books) / books->command.width;
 }
 

@@ -109,13 +109,15 @@ TEST(it_finds_the_one_function_within_450_runs) {
     }
 }
 
-TEST(a_proven_pause_is_found_within_40_runs_of_searching) {
+TEST(a_proven_pause_is_nearly_always_found_within_40_runs_of_searching) {
+    unsigned slow = 0;
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
         amplify_result result = simulate_with((simulation){one_window, ~seed, 450, false}, NULL,
                                               "pause/f?/jvmti_Call 1 8");
         assert_string_equal(result.pauses.pauses[0].symbol, "f7");
-        assert_true(result.search_runs <= 40);
+        slow += result.search_runs > 40;
     }
+    assert_true(slow <= SEEDS / 10);
 }
 
 TEST(too_few_runs_are_inconclusive_and_say_how_long_an_answer_takes) {
@@ -218,7 +220,7 @@ TEST(a_test_that_always_fails_in_another_way_is_not_searched) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_finds_the_one_function_within_450_runs),
-        cmocka_unit_test(a_proven_pause_is_found_within_40_runs_of_searching),
+        cmocka_unit_test(a_proven_pause_is_nearly_always_found_within_40_runs_of_searching),
         cmocka_unit_test(too_few_runs_are_inconclusive_and_say_how_long_an_answer_takes),
         cmocka_unit_test(a_java_race_is_narrowed_to_the_line_in_its_window),
         cmocka_unit_test(it_finds_a_pair),

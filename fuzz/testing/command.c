@@ -65,7 +65,7 @@ json_t *finding_with(const json_t *summary, const char *field, const char *value
 }
 
 const char *text_of(const json_t *object, const char *field) {
-    return json_string_value(json_object_get(object, field));
+    return json_string_value(value_at(object, field));
 }
 
 char *new_file(const char *name, const char *text) {
