@@ -194,6 +194,8 @@ static void look_for_pauses(study *self, amplify_goal goal, GArray *places) {
     for (unsigned i = 0; i < places->len; i++) {
         reached_place *each = &g_array_index(places, reached_place, i);
         each->is_proven = cause_bug_of(goal.proven, each->name, places, NULL) != NULL;
+        each->is_likely = each->is_proven && goal.version != NULL &&
+                          cause_bug_of(goal.proven, each->name, places, goal.version) != NULL;
     }
     say(books, "Trying pauses in the %u places that the test reaches", places->len);
     search hunt = {.bench = books,

@@ -30,7 +30,8 @@ typedef struct {
     int64_t started;
     int64_t duration; // 0 is one that suits the command
     uint64_t seed;
-    const known_list *proven; // the pauses that have brought bugs out
+    const known_list *proven;   // the pauses that have brought bugs out
+    const jdk_version *version; // NULL if it is not known
 } amplify_goal;
 
 // Each takes books that have at least one plain run.

@@ -87,7 +87,7 @@ static amplify_result simulate_with(simulation test, const char *wanted, const c
     g_autoptr(GArray) places = g_array_new(false, false, sizeof(reached_place));
     bench_run_plain(&books, 1);
     return amplify_search(
-        &books, (amplify_goal){wanted, monotonic_now(), 3600 * SECOND, seed, known}, places);
+        &books, (amplify_goal){wanted, monotonic_now(), 3600 * SECOND, seed, known, NULL}, places);
 }
 
 static amplify_result simulate(behaviour *behave, const char *wanted, uint64_t seed,

@@ -39,6 +39,7 @@ typedef struct {
     uint32_t line_before; // of a place in Java code
     bool is_shared;       // the same: several threads came by
     bool is_proven;       // a pause here has brought some bug out before
+    bool is_likely;       // and this JDK has that bug
 } reached_place;
 
 static inline bool is_java_place(const char *name) {

@@ -69,20 +69,27 @@ static uint32_t ample_time(const reached_place *place, int64_t share) {
                            MAX_STEP_TIME);
 }
 
-// Each pass over them has other company, and every fourth has short pauses.
+// Those of this JDK's bugs get most of the first rounds. Each pass has other company, and every
+// fourth has short pauses.
 static group proven_group(const bench *books, const GArray *places, uint64_t *random) {
     g_autoptr(GPtrArray) proven = g_ptr_array_new();
+    bool only_likely = false;
+    for (unsigned i = 0;
+         i < places->len && books->rounds < 2 * PROVEN_PASSES && books->rounds % 4 != 3; i++) {
+        only_likely |= place_at(places, i)->is_likely;
+    }
     for (unsigned i = 0; i < places->len; i++) {
         reached_place *each = place_at(places, i);
-        if (each->is_proven && places_use_jvmti(places, each->jvm) &&
+        if ((only_likely ? each->is_likely : each->is_proven) &&
+            places_use_jvmti(places, each->jvm) &&
             (proven->len == 0 || ((reached_place *)proven->pdata[0])->jvm == each->jvm)) {
             g_ptr_array_add(proven, each);
         }
     }
     unsigned groups = (proven->len + PROVEN_TOGETHER - 1) / PROVEN_TOGETHER;
     group result = {.budget = 3 * bench_usual_time(books)};
-    unsigned pass = groups == 0 ? PROVEN_PASSES : books->rounds / groups;
-    if (pass >= PROVEN_PASSES && (groups == 0 || !random_one_in(random, 3))) {
+    unsigned pass = books->rounds / MAX(groups, 1);
+    if (groups == 0 || (pass >= PROVEN_PASSES && !only_likely && !random_one_in(random, 3))) {
         return result;
     }
     for (unsigned i = 0; i < proven->len; i++) {

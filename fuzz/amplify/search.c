@@ -195,7 +195,9 @@ static bool holds_alike(const pause_set *one, const pause_set *other) {
 static void tune(search *self, group *best) {
     unsigned streak = self->failures_are_slow ? 2 : 3;
     for (unsigned i = 0; i < MOST_TUNINGS; i++) {
-        if (monotonic_now() >= self->refine_until || race(self, best, 1, streak, 2 * streak) == 0) {
+        group hardest = rescaled(best, TUNING_FACTOR, TUNING_FACTOR);
+        if (monotonic_now() >= self->refine_until || holds_alike(&hardest.pauses, &best->pauses) ||
+            race(self, best, 1, streak, 2 * streak) == 0) {
             return;
         }
         group rivals[] = {*best, rescaled(best, TUNING_FACTOR, 1), rescaled(best, 1, TUNING_FACTOR),

@@ -200,13 +200,18 @@ static second_jdk try_second_jdk(runner_settings settings, const jdk *other,
     return found;
 }
 
+// NULL if its home cannot be read.
+static jdk *jdk_in_use(const runner *runs, const char *jvm) {
+    g_autofree char *home = jdk_home_of(runner_libjvm(runs, jvm));
+    return jdk_open(home, "the command's JDK", NULL);
+}
+
 static void find_cause(amplify_summary *summary, runner *runs, const bench *books,
                        const known_list *known) {
     const pause_set *pauses = &summary->result.pauses;
     books->command.witness(books->command.context, pauses, bench_time_limit(books),
                            summary->stacks);
-    g_autofree char *home = jdk_home_of(runner_libjvm(runs, pauses->jvm));
-    g_autoptr(jdk) used = jdk_open(home, "the command's JDK", NULL);
+    g_autoptr(jdk) used = jdk_in_use(runs, pauses->jvm);
     summary->cause = cause_of(summary->result.signature, pauses, summary->places, known,
                               used == NULL ? NULL : &used->version);
 }
@@ -244,8 +249,9 @@ static bool amplify(const amplify_options *options, const amplify_request *reque
     g_autoptr(GPtrArray) stacks = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
     amplify_summary summary = {
         .command = line->arguments, .jdk = settings.jdk, .places = places, .stacks = stacks};
-    amplify_goal goal = {request->signature, start, request->duration, g_random_int(),
-                         request->known};
+    g_autoptr(jdk) used = jdk_in_use(runs, NULL);
+    amplify_goal goal = {request->signature, start,          request->duration,
+                         g_random_int(),     request->known, used == NULL ? NULL : &used->version};
     summary.result = measures ? amplify_measure(&books, request->signature, &request->pauses,
                                                 (unsigned)options->runs)
                               : amplify_search(&books, goal, places);
