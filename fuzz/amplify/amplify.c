@@ -37,6 +37,7 @@ typedef struct {
     int64_t started;
     int64_t given_duration;
     amplify_result best;
+    const GArray *places;
 } study;
 
 G_GNUC_PRINTF(2, 3) static void say(const bench *books, const char *format, ...) {
@@ -92,8 +93,18 @@ static void open_baseline(study *self) {
 static bool is_settled(run_count plain, run_count amplified) {
     double rate = failure_rate(amplified);
     return interval_of(amplified).low > MARGIN * interval_of(plain).high &&
-           (rate >= WANTED_GAIN * failure_rate(plain) ||
+           (rate >= WANTED_GAIN * MAX(plain.failures, 1) / plain.runs ||
             rate < WANTED_GAIN * interval_of(plain).low);
+}
+
+// The only failure that has shown comes from a pause that fits a bug of this JDK.
+static bool is_explained(const study *self) {
+    bool fits = false;
+    for (unsigned i = 0; i < self->places->len && self->best.pauses.count == 1; i++) {
+        const reached_place *each = &g_array_index(self->places, reached_place, i);
+        fits |= each->is_likely && g_str_equal(each->name, self->best.pauses.pauses[0].symbol);
+    }
+    return fits && g_hash_table_size(self->bench->provoked) == 1;
 }
 
 // Until the gain is settled, and the test has shown which failure is its own.
@@ -108,7 +119,8 @@ static void complete_baseline(study *self, const char *signature, run_count ampl
                        interval_of(amplified).low > DEPENDABLE_RATE;
         if (so_far.runs >= MOST_BASELINE_RUNS ||
             (is_known && so_far.failures == 0 && signature != wanted_signature(self)) ||
-            (((is_known && is_firm) || is_dear) && is_settled(so_far, amplified))) {
+            ((((is_known || is_explained(self)) && is_firm) || is_dear) &&
+             is_settled(so_far, amplified))) {
             return;
         }
         bench_run_plain(self->bench, self->bench->command.width);
@@ -181,7 +193,8 @@ static bool is_answered(study *self) {
     complete_baseline(self, best->signature, best->amplified);
     double gainful = WANTED_GAIN * failure_rate(baseline_of(self, best->signature));
     return is_raised(self, best->signature, best->amplified) &&
-           rate >= MIN(MAX(gainful, is_choosy ? DEPENDABLE_RATE : 0), CERTAIN_RATE);
+           rate >= MIN(MAX(gainful, is_choosy ? DEPENDABLE_RATE : 0),
+                       is_explained(self) ? DEPENDABLE_RATE : CERTAIN_RATE);
 }
 
 static void look_for_pauses(study *self, amplify_goal goal, GArray *places) {
@@ -250,7 +263,8 @@ amplify_result amplify_search(bench *books, amplify_goal goal, GArray *places) {
     study self = {.bench = books,
                   .given_signature = goal.signature,
                   .started = goal.started,
-                  .given_duration = goal.duration};
+                  .given_duration = goal.duration,
+                  .places = places};
     open_baseline(&self);
     // A test that mostly fails in another way, such as in its set-up, never gets to the wanted one.
     const char *usual = commonest_signature(books->natural);

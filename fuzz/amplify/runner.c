@@ -41,6 +41,7 @@ struct runner {
     GPtrArray *kinds;
     job jobs[MOST_AT_ONCE];
     GHashTable *kept_logs; // by interned signature
+    unsigned width;        // jobs in use
     bool has_run;
     GError *error;
 };
@@ -82,6 +83,7 @@ runner *runner_open(runner_settings settings, GError **error) {
     *self = (runner){.settings = settings,
                      .command = command_for(settings.command, settings.jdk),
                      .kinds = jvms_new(),
+                     .width = settings.jobs,
                      .kept_logs = g_hash_table_new_full(NULL, NULL, NULL, g_free)};
     if (!listener_check_command(self->command, error) || !janitor_start(error)) {
         return NULL;
@@ -214,7 +216,7 @@ static bool run_all(runner *self, test_run *runs, unsigned count, run_purpose pu
     bool is_whole = true;
     unsigned next = 0;
     for (unsigned running = 0; running > 0 || (next < count && !must_stop(self));) {
-        for (unsigned i = 0; i < self->settings.jobs && next < count && !must_stop(self); i++) {
+        for (unsigned i = 0; i < self->width && next < count && !must_stop(self); i++) {
             if (self->jobs[i].run == NULL) {
                 begin(self, &self->jobs[i], &runs[next++], purpose);
             }
@@ -258,6 +260,10 @@ static void say(void *, const char *news) {
 
 experiment runner_experiment(runner *self) {
     return (experiment){self, self->settings.jobs, run, survey, witness_holds, say};
+}
+
+void runner_limit_jobs(runner *self, unsigned jobs) {
+    self->width = MIN(self->width, jobs);
 }
 
 bool runner_check(runner *self, GError **error) {

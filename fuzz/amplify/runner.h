@@ -21,6 +21,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(runner, runner_close)
 
 experiment runner_experiment(runner *self);
 
+// Lowers the number of runs at a time.
+void runner_limit_jobs(runner *self, unsigned jobs);
+
 // False, and sets `error`, if it was an error that stopped the experiment.
 bool runner_check(runner *self, GError **error);
 

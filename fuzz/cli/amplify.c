@@ -9,6 +9,7 @@
 #include "fuzz/triage/triage.h"
 
 #include <errno.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 enum {
@@ -159,17 +160,32 @@ static unsigned jobs_for(const amplify_options *options, char **command) {
                                           : 1;
 }
 
-// The first run is alone. A test that fails only beside itself, as for a fixed port, stays so.
-static bench open_books(runner *runs, bool may_overlap) {
+static int64_t cpu_time_of_children(void) {
+    struct rusage used;
+    getrusage(RUSAGE_CHILDREN, &used);
+    return ((used.ru_utime.tv_sec + used.ru_stime.tv_sec) * SECOND) +
+           ((used.ru_utime.tv_usec + used.ru_stime.tv_usec) * MICROSECOND);
+}
+
+// The first run is alone. Later ones share the cores only as far as each still has all that it
+// uses, since a race needs its threads to run at once, and unless they then fail, as for a fixed
+// port.
+static bench open_books(runner *runs, bool has_given_jobs) {
     bench books = bench_new(runner_experiment(runs));
+    int64_t before = cpu_time_of_children();
     bench_run_plain(&books, 1);
+    if (has_given_jobs || books.stopped) {
+        return books;
+    }
+    int64_t room =
+        g_get_num_processors() * bench_usual_time(&books) / MAX(cpu_time_of_children() - before, 1);
+    unsigned width = (unsigned)CLAMP(room, 1, books.command.width);
     g_auto(bench) trial = bench_new(books.command);
-    unsigned width = books.command.width;
-    if (!may_overlap && width > 1 && !books.stopped && g_hash_table_size(books.natural) == 0) {
+    if (width > 1 && g_hash_table_size(books.natural) == 0) {
         bench_note_time(&trial, bench_usual_time(&books));
         bench_run_plain(&trial, width);
-        books.command.width = g_hash_table_size(trial.natural) == 0 ? width : 1;
     }
+    books.command.width = g_hash_table_size(trial.natural) == 0 ? width : 1;
     return books;
 }
 
@@ -241,6 +257,7 @@ static bool amplify(const amplify_options *options, const amplify_request *reque
                           "stopped before the command had run once; allow a longer --duration");
     }
     settings.jobs = books.command.width;
+    runner_limit_jobs(runs, settings.jobs);
     g_autofree char *subject = state_subject(line->arguments, runner_libjvm(runs, NULL));
     if (!measures && options->out != NULL) {
         state_load(&books, options->out, subject);
@@ -285,7 +302,7 @@ int command_amplify(char **argv, GError **error) {
         {"jdk", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, (void *)&options.jdks,
          "The JDK to run on; a second one gets the pauses that were found", "HOME"},
         {"jobs", 0, 0, G_OPTION_ARG_INT, &options.jobs,
-         "Runs at a time (default: one a core for java, and one for any other command)", "N"},
+         "Runs at a time (default: as many as fit the cores for java, else one)", "N"},
         {"jvm", 0, 0, G_OPTION_ARG_STRING, (void *)&options.jvm,
          "With --pause: only in the JVMs of this main class or jar", "NAME"},
         {"like", 0, 0, G_OPTION_ARG_FILENAME, (void *)&options.like,
