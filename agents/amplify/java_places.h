@@ -6,4 +6,4 @@
 #include <jni.h>
 
 // Call it in Agent_OnLoad, and only if the table asks for either.
-void java_places_start(JavaVM *vm, amplify_table *table);
+void java_places_start(JavaVM *vm, amplify_table *shared);

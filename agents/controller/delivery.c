@@ -93,7 +93,7 @@ void handle_life_event(JNIEnv *jni, jthread thread, event_id code) {
     actor *self = visit_begin(jni, thread);
     if (self != NULL) {
         record event = {.code = (uint8_t)code, .subject = subject_of(self)};
-        if (agent.in_program) {
+        if (agent.in_program && self->index < MAX_WORKERS) {
             agent.threads[self->index].finished = true;
         }
         record_event(self, event);

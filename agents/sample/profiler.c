@@ -35,7 +35,7 @@ static bool has(const char *name) {
     ++*self->counts;
 }
 
-static void JNICALL on_sample(jvmtiEnv *, JNIEnv *, jthread) {
+[[gnu::noinline]] static void JNICALL on_sample(jvmtiEnv *, JNIEnv *, jthread, jobject) {
     pthread_mutex_lock(&profile_lock);
     const profile *taken = current;
     if (has("use-after-free")) {
@@ -71,6 +71,10 @@ static void JNICALL on_thread_end(jvmtiEnv *, JNIEnv *, jthread) {
     pthread_mutex_unlock(&profile_lock);
 }
 
+static void JNICALL on_wait(jvmtiEnv *env, JNIEnv *jni, jthread thread, jobject monitor, jlong) {
+    on_sample(env, jni, thread, monitor);
+}
+
 JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *vm, char *options, void *) {
     if (jvmti != NULL) {
         return JNI_OK;
@@ -78,14 +82,13 @@ JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *vm, char *options, void *) {
     if ((*vm)->GetEnv(vm, (void **)&jvmti, JVMTI_VERSION_1_2) != JNI_OK) {
         return JNI_ERR;
     }
-    strncat(fault, options == NULL ? "" : options, sizeof fault - 1);
+    (void)snprintf(fault, sizeof fault, "%s", options == NULL ? "" : options);
     current = profile_new();
     (*jvmti)->AddCapabilities(jvmti, &(jvmtiCapabilities){.can_generate_monitor_events = 1});
     jvmtiEventCallbacks callbacks = {.ThreadStart = on_thread_start,
                                      .ThreadEnd = on_thread_end,
-                                     .MonitorWait = (jvmtiEventMonitorWait)(void *)on_sample,
-                                     .MonitorContendedEnter =
-                                         (jvmtiEventMonitorContendedEnter)(void *)on_sample};
+                                     .MonitorWait = on_wait,
+                                     .MonitorContendedEnter = on_sample};
     (*jvmti)->SetEventCallbacks(jvmti, &callbacks, sizeof callbacks);
     static const jvmtiEvent events[] = {JVMTI_EVENT_THREAD_START, JVMTI_EVENT_THREAD_END,
                                         JVMTI_EVENT_MONITOR_WAIT,

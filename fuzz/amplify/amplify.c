@@ -93,7 +93,7 @@ static void open_baseline(study *self) {
 static bool is_settled(run_count plain, run_count amplified) {
     double rate = failure_rate(amplified);
     return interval_of(amplified).low > MARGIN * interval_of(plain).high &&
-           (rate >= WANTED_GAIN * MAX(plain.failures, 1) / plain.runs ||
+           (rate >= WANTED_GAIN * (double)MAX(plain.failures, 1) / plain.runs ||
             rate < WANTED_GAIN * interval_of(plain).low);
 }
 

@@ -95,7 +95,7 @@ typedef struct {
     model_switch watches; // of the act behaviour's fields
     const record *open_calls[ACTOR_COUNT];
     context_set context; // what holds for every thread
-    uint64_t of_others; // the circumstances of a program's threads that the plan does not follow
+    uint64_t of_others;  // the circumstances of a program's threads that the plan does not follow
     bool enabled_for_all;
     bool enabled_for_one; // some event has been, for a single thread
 } model;

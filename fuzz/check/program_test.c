@@ -111,7 +111,8 @@ TEST(virtual_threads_that_no_worker_stands_for_bear_on_a_crash_and_not_on_a_work
     NOTE(VIRTUAL_THREADS, .subject = THREAD_NONE);
     assert_true(sketch_judge(ENDING_CRASHED)->violations[0].context.circumstances & UNDER(VIRTUAL));
     miss_is_in_compiled_code();
-    assert_false(sketch_judge(ENDING_COMPLETED)->violations[0].context.circumstances & UNDER(VIRTUAL));
+    assert_false(sketch_judge(ENDING_COMPLETED)->violations[0].context.circumstances &
+                 UNDER(VIRTUAL));
 }
 
 int main(void) {
@@ -122,8 +123,9 @@ int main(void) {
         cmocka_unit_test(a_thread_may_end_at_any_time_but_owes_its_event),
         cmocka_unit_test(no_progress_is_not_judged_without_laps_but_the_stack_is),
         cmocka_unit_test(compiled_code_excuses_nothing_once_the_thread_has_left_it),
-cmocka_unit_test(a_switch_takes_that_proof_from_a_virtual_thread),
-cmocka_unit_test(virtual_threads_that_no_worker_stands_for_bear_on_a_crash_and_not_on_a_worker),
+        cmocka_unit_test(a_switch_takes_that_proof_from_a_virtual_thread),
+        cmocka_unit_test(
+            virtual_threads_that_no_worker_stands_for_bear_on_a_crash_and_not_on_a_worker),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

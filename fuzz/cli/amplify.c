@@ -1,4 +1,4 @@
-#include "fuzz/amplify/runner.h"
+#include "fuzz/amplify/jobs.h"
 #include "fuzz/amplify/state.h"
 #include "fuzz/amplify/summary.h"
 #include "fuzz/base/duration.h"
@@ -9,7 +9,6 @@
 #include "fuzz/triage/triage.h"
 
 #include <errno.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 enum {
@@ -152,43 +151,6 @@ static bool deliver(amplify_summary *summary, const char *log, bool as_json, GEr
     return saved;
 }
 
-// Two runs of a build tool or of jtreg would share a work folder.
-static unsigned jobs_for(const amplify_options *options, char **command) {
-    g_autofree char *program = g_path_get_basename(command[0]);
-    return options->jobs != 0             ? (unsigned)options->jobs
-           : g_str_equal(program, "java") ? MIN(g_get_num_processors(), MOST_AT_ONCE)
-                                          : 1;
-}
-
-static int64_t cpu_time_of_children(void) {
-    struct rusage used;
-    getrusage(RUSAGE_CHILDREN, &used);
-    return ((used.ru_utime.tv_sec + used.ru_stime.tv_sec) * SECOND) +
-           ((used.ru_utime.tv_usec + used.ru_stime.tv_usec) * MICROSECOND);
-}
-
-// The first run is alone. Later ones share the cores only as far as each still has all that it
-// uses, since a race needs its threads to run at once, and unless they then fail, as for a fixed
-// port.
-static bench open_books(runner *runs, bool has_given_jobs) {
-    bench books = bench_new(runner_experiment(runs));
-    int64_t before = cpu_time_of_children();
-    bench_run_plain(&books, 1);
-    if (has_given_jobs || books.stopped) {
-        return books;
-    }
-    int64_t room =
-        g_get_num_processors() * bench_usual_time(&books) / MAX(cpu_time_of_children() - before, 1);
-    unsigned width = (unsigned)CLAMP(room, 1, books.command.width);
-    g_auto(bench) trial = bench_new(books.command);
-    if (width > 1 && g_hash_table_size(books.natural) == 0) {
-        bench_note_time(&trial, bench_usual_time(&books));
-        bench_run_plain(&trial, width);
-    }
-    books.command.width = g_hash_table_size(trial.natural) == 0 ? width : 1;
-    return books;
-}
-
 static second_jdk try_second_jdk(runner_settings settings, const jdk *other,
                                  const amplify_result *result) {
     settings.jdk = other->home;
@@ -198,7 +160,7 @@ static second_jdk try_second_jdk(runner_settings settings, const jdk *other,
     g_autoptr(runner) runs = runner_open(settings, &error);
     second_jdk found = {.version = other->version_text};
     if (runs != NULL) {
-        g_auto(bench) books = open_books(runs, true);
+        g_auto(bench) books = jobs_open_books(runs, true);
         amplify_result there =
             amplify_measure(&books, result->signature, &result->pauses, result->amplified.runs);
         found.counts = there.amplified;
@@ -237,27 +199,27 @@ static bool amplify(const amplify_options *options, const amplify_request *reque
     cli_catch_interrupts();
     int64_t start = monotonic_now();
     bool measures = request->pauses.count > 0;
-    runner_settings settings = {.command = line->arguments,
-                                .jdk = request->first == NULL ? NULL : request->first->home,
-                                .jobs = jobs_for(options, line->arguments),
-                                .checks_pauses = measures,
-                                .deadline =
-                                    request->duration != 0 && request->duration < INT64_MAX - start
-                                        ? start + request->duration
-                                        : INT64_MAX,
-                                .interrupted = cli_interrupted};
+    runner_settings settings = {
+        .command = line->arguments,
+        .jdk = request->first == NULL ? NULL : request->first->home,
+        .jobs = options->jobs != 0 ? (unsigned)options->jobs : jobs_for(line->arguments),
+        .checks_pauses = measures,
+        .deadline = request->duration != 0 && request->duration < INT64_MAX - start
+                        ? start + request->duration
+                        : INT64_MAX,
+        .interrupted = cli_interrupted};
     g_autoptr(runner) runs = runner_open(settings, error);
     if (runs == NULL) {
         return false;
     }
-    g_auto(bench) books = open_books(runs, options->jobs != 0);
+    g_auto(bench) books = jobs_open_books(runs, options->jobs != 0);
     if (books.stopped) {
         return runner_check(runs, error) &&
                fail_fault(error,
                           "stopped before the command had run once; allow a longer --duration");
     }
     settings.jobs = books.command.width;
-    runner_limit_jobs(runs, settings.jobs);
+
     g_autofree char *subject = state_subject(line->arguments, runner_libjvm(runs, NULL));
     if (!measures && options->out != NULL) {
         state_load(&books, options->out, subject);

@@ -72,8 +72,7 @@ void position_accuse(suspects *out, const plan *of, const GPtrArray *failing,
         if (trial->subject < MAX_WORKERS) {
             sample_chains(&at_cause, of, trial, trial->subject, &trial->cause, 1);
             sample_chains(&at_others, of, trial, trial->subject,
-                          (const uint64_t *)(void *)trial->like_causes->data,
-                          trial->like_causes->len);
+                          (const uint64_t *)trial->like_causes->data, trial->like_causes->len);
         }
     }
     double share = fmin(failing_share, most_share);

@@ -64,7 +64,7 @@ static bool run_recorded(runner *in, const plan *wanted, uint32_t watch, unsigne
     for (uint32_t i = 0; i < slowed.pause_count; i++) {
         slowed.pauses[i].time = MIN(slowed.pauses[i].time * factor, MAX_STEP_TIME);
     }
-    in->time_limit = factor == 1 ? 0 : factor * 10 * MILLISECOND;
+    in->time_limit = factor == 1 ? 0 : factor * (uint32_t)(10 * MILLISECOND);
     bool done = runner_trial(in, &slowed, watch, error);
     in->time_limit = 0;
     return done;

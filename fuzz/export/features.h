@@ -5,12 +5,15 @@
 
 #include <glib.h>
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are declared here
 #define FOR_SCRIPTS(script, of)                                                                    \
     for (const plan_script *script = (of)->scripts; script < (of)->scripts + (of)->script_count;   \
          script++)
 #define FOR_STEPS(script, step, of)                                                                \
     FOR_SCRIPTS(script, of)                                                                        \
     for (const plan_step *step = script->steps; step < script->steps + script->step_count; step++)
+
+// NOLINTEND(bugprone-macro-parentheses)
 
 // The plan without the steps that the harness would always skip.
 plan plan_without_idle_steps(const plan *whole);

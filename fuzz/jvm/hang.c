@@ -167,7 +167,7 @@ static const native_stack *find_stuck_agent(runner *self, const GPtrArray *stack
     const native_stack *waiting = blame_waiting_thread(self, stacks, &file);
     if (waiting != NULL) {
         int64_t turns = threads_times(self->jvm->pid, waiting->tid).turns;
-        g_usleep(5 * BEAT_MILLISECONDS * G_TIME_SPAN_MILLISECOND);
+        g_usleep(G_TIME_SPAN_MILLISECOND * BEAT_MILLISECONDS * 5);
         bool sleeps = threads_state(self->jvm->pid, waiting->tid) == 'S' &&
                       threads_times(self->jvm->pid, waiting->tid).turns == turns;
         self->evidence.stuck_agent = sleeps ? file : NULL;

@@ -129,7 +129,7 @@ bool program_choose_jvm(runner *self, bool *is_judged, GError **error) {
     self->jvm = command->nobody;
     *is_judged = true;
     // The caller has a deadline, and so gets an empty verdict now and then.
-    for (int64_t patience = monotonic_now() + 10 * BEAT, wait = 0;
+    for (int64_t patience = monotonic_now() + (10 * (int64_t)BEAT), wait = 0;
          monotonic_now() < patience && !self->options.interrupted();) {
         unsigned admitted = command->admitted;
         if (!command_attend(command, wait, error)) {

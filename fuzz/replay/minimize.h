@@ -26,4 +26,4 @@ struct minimizer {
 };
 
 // `best` holds the plan to begin with. An interruption keeps the best so far.
-bool minimize(minimizer *self, GError **error);
+bool minimize(minimizer *outer, GError **error);

@@ -143,9 +143,9 @@ void image_add_imports(image *library) {
         STUB_SIZE = 16
     };
     Elf *elf = dwfl_module_getelf(library->module, &(GElf_Addr){0});
-    GElf_Shdr stubs;
+    GElf_Shdr stubs = {};
     GElf_Shdr relocations;
-    GElf_Shdr symbols;
+    GElf_Shdr symbols = {};
     bool are_apart = section_named(elf, ".plt.sec", &stubs) != NULL;
     Elf_Data *relocation_data = elf_getdata(section_named(elf, ".rela.plt", &relocations), NULL);
     Elf_Data *symbol_data = elf_getdata(section_named(elf, ".dynsym", &symbols), NULL);

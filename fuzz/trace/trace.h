@@ -52,7 +52,7 @@ typedef enum {
     X(PROBE_UNLOADED, "an attached agent's Agent_OnUnload runs", 0)                                \
     X(LOADED, "Agent_OnLoad has run", 0)                                                           \
     X(ATTACHED, "the controller has attached", 0)                                                  \
-    X(VIRTUAL_THREADS, "the program has virtual threads", 0) \
+    X(VIRTUAL_THREADS, "the program has virtual threads", 0)                                       \
     X(VM_INIT, "VMInit", 0)                                                                        \
     X(EXITING, "exits the JVM; agents attached:", 1)                                               \
     X(UNLOADED, "Agent_OnUnload runs", 0)                                                          \
