@@ -32,7 +32,8 @@ bench jobs_open_books(runner *runs, bool has_given_jobs) {
     if (has_given_jobs || books.stopped) {
         return books;
     }
-    int64_t room = g_get_num_processors() * time / MAX(cpu_time, 1);
+    int64_t room =
+        g_get_num_processors() * time / MAX(cpu_time * 3 / 2, 1); // with room for its peaks
     unsigned width = (unsigned)CLAMP(room, 1, books.command.width);
     g_auto(bench) trial = bench_new(books.command);
     if (width > 1 && g_hash_table_size(books.natural) == 0) {

@@ -20,6 +20,7 @@
 enum {
     POLL_MILLISECONDS = 50,
     MAX_KEPT_LOGS = 64,
+    MOST_SURVEYS = 3,
 };
 
 // One run at a time, in a folder of its own.
@@ -235,8 +236,14 @@ static bool survey(void *context, int64_t limit, GArray *reached) {
     static const pause_set no_pauses;
     runner *self = context;
     for (run_purpose purpose = TO_SURVEY_NATIVE_CODE; purpose <= TO_SURVEY_JAVA; purpose++) {
-        if (!run_all(self, &(test_run){.pauses = &no_pauses}, 1, purpose, limit)) {
-            return false;
+        test_run made = {.pauses = &no_pauses};
+        // A run that fails stops short of some places.
+        for (unsigned i = 0; i < MOST_SURVEYS && (i == 0 || (made.result.signature != NULL &&
+                                                             made.result.time < limit));
+             i++) {
+            if (!run_all(self, &made, 1, purpose, limit)) {
+                return false;
+            }
         }
         tables_append_reached(self->jobs[0].tables, reached);
     }

@@ -82,9 +82,12 @@ TEST(a_short_run_says_what_it_reached) {
 }
 
 TEST(a_timeline_shows_the_steps_that_its_finding_needs) {
-    outcome replay =
-        jvmti_fuzz("replay %s --duration 200s --jdk %s",
-                   project_file("corpus/bugs/lost-method-events.plan"), jdk_home("25"));
+    // Now and then the set-up's own switches bring the bug out before any step.
+    char *text = NULL;
+    assert_true(g_file_get_contents(project_file("corpus/bugs/lost-method-events.plan"), &text,
+                                    NULL, NULL));
+    char *plan = new_file("plan", g_strconcat(g_strchomp(text), ",disable\n", NULL));
+    outcome replay = jvmti_fuzz("replay %s --duration 200s --jdk %s", plan, jdk_home("25"));
     assert_status(replay, 1);
     assert_contains(replay.out, "disable MethodExit");
     assert_false(g_regex_match_simple("^ +\\* +[\\d.]+ .*Method(Entry|Exit) Tiny", replay.out,
