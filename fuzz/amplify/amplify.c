@@ -34,10 +34,9 @@ static const double MARGIN = 1.5; // between the intervals, since the best of ma
 typedef struct {
     bench *bench;
     const char *given_signature;
-    int64_t started;
-    int64_t given_duration;
     amplify_result best;
     const GArray *places;
+    amplify_goal goal;
 } study;
 
 G_GNUC_PRINTF(2, 3) static void say(const bench *books, const char *format, ...) {
@@ -50,11 +49,11 @@ G_GNUC_PRINTF(2, 3) static void say(const bench *books, const char *format, ...)
 
 // When that share of the duration will have passed.
 static int64_t time_at(const study *self, double share) {
-    int64_t duration = self->given_duration != 0
-                           ? MIN(self->given_duration, INT64_MAX / 2)
+    int64_t duration = self->goal.duration != 0
+                           ? MIN(self->goal.duration, INT64_MAX / 2)
                            : CLAMP(DEFAULT_RUNS * bench_usual_time(self->bench),
                                    DEFAULT_LEAST_SECONDS * SECOND, DEFAULT_MOST_SECONDS * SECOND);
-    return self->started + (int64_t)(share * (double)duration);
+    return self->goal.started + (int64_t)(share * (double)duration);
 }
 
 static bool has_used(const study *self, double share) {
@@ -97,9 +96,13 @@ static bool is_settled(run_count plain, run_count amplified) {
             rate < WANTED_GAIN * interval_of(plain).low);
 }
 
-// The only failure that has shown comes from a pause that fits a bug of this JDK.
+// Only one failure has shown, and it or its pause fits a bug of this JDK.
 static bool is_explained(const study *self) {
-    bool fits = false;
+    known_match match;
+    bool fits =
+        self->goal.version != NULL && self->best.signature != NULL &&
+        known_find(self->goal.proven, self->best.signature, NULL, self->goal.version, &match) &&
+        match.in_range;
     for (unsigned i = 0; i < self->places->len && self->best.pauses.count == 1; i++) {
         const reached_place *each = &g_array_index(self->places, reached_place, i);
         fits |= each->is_likely && g_str_equal(each->name, self->best.pauses.pauses[0].symbol);
@@ -197,7 +200,8 @@ static bool is_answered(study *self) {
                        is_explained(self) ? DEPENDABLE_RATE : CERTAIN_RATE);
 }
 
-static void look_for_pauses(study *self, amplify_goal goal, GArray *places) {
+static void look_for_pauses(study *self, GArray *places) {
+    amplify_goal goal = self->goal;
     bench *books = self->bench;
     books->stopped = books->stopped || !books->command.survey(books->command.context,
                                                               bench_time_limit(books), places);
@@ -262,9 +266,9 @@ static void add_asides(const bench *books, amplify_result *result) {
 amplify_result amplify_search(bench *books, amplify_goal goal, GArray *places) {
     study self = {.bench = books,
                   .given_signature = goal.signature,
-                  .started = goal.started,
-                  .given_duration = goal.duration,
-                  .places = places};
+
+                  .places = places,
+                  .goal = goal};
     open_baseline(&self);
     // A test that mostly fails in another way, such as in its set-up, never gets to the wanted one.
     const char *usual = commonest_signature(books->natural);
@@ -275,7 +279,7 @@ amplify_result amplify_search(bench *books, amplify_goal goal, GArray *places) {
         say(books, "%u of %u runs fail without pauses", opening.failures, opening.runs);
     }
     if (!fails_anyway) {
-        look_for_pauses(&self, goal, places);
+        look_for_pauses(&self, places);
     }
 
     amplify_result result = self.best;

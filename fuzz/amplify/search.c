@@ -239,7 +239,7 @@ bool search_try(search *self, pause_set *found) {
     for (unsigned i = 0; i < count; i++) {
         group *best = &drawn[i];
         self->signature = seen[i];
-        self->chance_failures += seen[i] != NULL;
+
         // The test also fails by itself now and then.
         if (seen[i] != NULL && best->count > 0 && (wanted == NULL || seen[i] == wanted) &&
             race(self, best, 1, 2 - self->failures_are_slow, 6) != NO_WINNER) {
@@ -255,6 +255,7 @@ bool search_try(search *self, pause_set *found) {
             *found = best->pauses;
             return true;
         }
+        self->chance_failures += seen[i] != NULL;
     }
     self->signature = wanted;
     return false;

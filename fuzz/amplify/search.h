@@ -9,7 +9,7 @@ typedef struct {
     GArray *places;        // reached_place; the search corrects their hits as it learns
     const char *signature; // NULL: search_try sets it to the first failure that recurs
     uint64_t random;
-    unsigned chance_failures; // under new groups
+    unsigned chance_failures; // under new groups, which did not recur
     int64_t refine_until;     // later, a group that works is handed over as it is
     bool failures_are_slow;   // as hangs are, so fewer of them must do as evidence
 } search;
