@@ -55,7 +55,14 @@ static void sample_chains(census *sum, const plan *of, const recording *trial, u
             }
         }
         g_autoptr(GHashTable) functions = g_hash_table_new(NULL, NULL);
+        // What a callback of the harness has asked last is no part of the event.
+        bool is_posting = false;
         for (unsigned depth = 0; depth < last->depth; depth++) {
+            const char *name = g_quark_to_string(last->open[depth]->function);
+            if (is_posting && g_str_has_prefix(name, "jvmti_")) {
+                break;
+            }
+            is_posting |= g_str_has_prefix(name, "JvmtiExport::post_");
             add_function(functions, last->open[depth]);
         }
         census_add(sum, functions);
