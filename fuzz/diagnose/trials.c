@@ -11,7 +11,8 @@ enum {
     FEW_PASSING = 12,
     TRIALS_OF_VARIANT = 8,
     FIRST_TRIALS = 12,
-    HOT_ONE_IN = 32, // of the calls in a log
+    LONGEST_ROUNDS = 40 * MILLISECOND, // the watchdog takes the traps away soon after
+    HOT_ONE_IN = 32,                   // of the calls in a log
 };
 
 typedef struct {
@@ -64,10 +65,20 @@ static bool run_recorded(runner *in, const plan *wanted, uint32_t watch, unsigne
     for (uint32_t i = 0; i < slowed.pause_count; i++) {
         slowed.pauses[i].time = MIN(slowed.pauses[i].time * factor, MAX_STEP_TIME);
     }
-    in->time_limit = factor == 1 ? 0 : factor * (uint32_t)(10 * MILLISECOND);
+    in->time_limit = factor == 1 ? 0 : LONGEST_ROUNDS;
     bool done = runner_trial(in, &slowed, watch, error);
     in->time_limit = 0;
     return done;
+}
+
+static bool is_log_cut(const runner *in) {
+    const channel *shared = in->jvm->shared;
+    return shared->calls.count >= CALL_LOG_CAPACITY || !watch_logs_calls(shared->pauses.watch);
+}
+
+static bool shows_cause(const runner *in, const recording *trial) {
+    return !is_log_cut(in) || (trial->calls->len > 0 &&
+                               trial->cause <= recording_call(trial, trial->calls->len - 1)->time);
 }
 
 // A few functions, such as those of a heap walk, can use up the log or its time before the fault
@@ -75,9 +86,9 @@ static bool run_recorded(runner *in, const plan *wanted, uint32_t watch, unsigne
 static bool leave_out_hot_functions(const runner *in) {
     const channel *shared = in->jvm->shared;
     bool has_changed = false;
-    bool is_cut =
-        shared->calls.count >= CALL_LOG_CAPACITY || !watch_logs_calls(shared->pauses.watch);
-    for (unsigned i = 0; in->watched && is_cut && i < symbols_candidate_count(in->symbols); i++) {
+
+    for (unsigned i = 0; in->watched && is_log_cut(in) && i < symbols_candidate_count(in->symbols);
+         i++) {
         if (shared->pauses.watch_hits[i] >
             MAX(shared->calls.count / HOT_ONE_IN, HOT_ONE_IN * HOT_ONE_IN)) {
             has_changed |= g_hash_table_add(in->unwatched, symbols_candidate(in->symbols, i)->name);
@@ -99,7 +110,8 @@ static bool record_own(recorder *self, runner *in, GError **error) {
     }
     const violation *found = runner_violation(in, &self->plan->expect);
     recording *trial = found != NULL ? recording_take(in, found) : take_if_passing(in, self->plan);
-    if (trial != NULL && found != NULL && self->result->failing->len < ENOUGH_FAILING) {
+    if (trial != NULL && found != NULL && shows_cause(in, trial) &&
+        self->result->failing->len < ENOUGH_FAILING) {
         g_ptr_array_add(self->result->failing, g_steal_pointer(&trial));
         self->hits += in->verdict.tallies[found->invariant].violated;
         self->checks += in->verdict.tallies[found->invariant].judged;
