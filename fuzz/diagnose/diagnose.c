@@ -74,7 +74,7 @@ json_t *diagnose(const diagnosis_request *request, GError **error) {
                      signature_invariant(wanted->expect.signature) == INVARIANT_VM_CRASH);
     }
     divergence_accuse(found, trials.failing, trials.passing);
-    position_accuse(found, wanted, trials.failing, trials.failing_share);
+    position_accuse(found, wanted, trials.failing, trials.stand_ins, trials.failing_share);
     const GPtrArray *shown = trials.failing->len > 0 ? trials.failing : trials.stand_ins;
     path_accuse(found, wanted, shown);
     pauses_accuse(found, wanted, trials.passing.turns);

@@ -70,7 +70,7 @@ static void sample_chains(census *sum, const plan *of, const recording *trial, u
 }
 
 void position_accuse(suspects *out, const plan *of, const GPtrArray *failing,
-                     double failing_share) {
+                     const GPtrArray *stand_ins, double failing_share) {
     const double most_share = 0.8;
     g_auto(census) at_cause = census_new();
     g_auto(census) at_others = census_new();
@@ -83,6 +83,12 @@ void position_accuse(suspects *out, const plan *of, const GPtrArray *failing,
         }
     }
     double share = fmin(failing_share, most_share);
+    // A plan of one round has no other such moment, except in the trials that pass.
+    for (guint i = 0, count = at_others.samples == 0 ? stand_ins->len : 0; i < count; i++) {
+        const recording *trial = stand_ins->pdata[i];
+        sample_chains(&at_others, of, trial, trial->subject, &trial->cause, 1);
+        share = 0;
+    }
     g_autoptr(GPtrArray) functions = g_hash_table_get_keys_as_ptr_array(at_cause.counts);
     for (guint i = 0; i < functions->len && at_others.samples > 0; i++) {
         const char *function = functions->pdata[i];

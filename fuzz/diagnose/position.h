@@ -6,7 +6,8 @@
 
 // The functions that the finding's thread is inside at the cause, more often than at the records
 // like it. `failing_share` of those fail too. `failing` holds recordings.
-void position_accuse(suspects *out, const plan *of, const GPtrArray *failing, double failing_share);
+void position_accuse(suspects *out, const plan *of, const GPtrArray *failing,
+                     const GPtrArray *stand_ins, double failing_share);
 
 // The functions that the cause's call runs, and those that post the symptom's event. This is weak:
 // they run in passing trials too.

@@ -11,8 +11,8 @@ enum {
     FEW_PASSING = 12,
     TRIALS_OF_VARIANT = 8,
     FIRST_TRIALS = 12,
-    LONGEST_ROUNDS = 40 * MILLISECOND, // the watchdog takes the traps away soon after
-    HOT_ONE_IN = 32,                   // of the calls in a log
+
+    HOT_ONE_IN = 32, // of the calls in a log
 };
 
 typedef struct {
@@ -65,7 +65,7 @@ static bool run_recorded(runner *in, const plan *wanted, uint32_t watch, unsigne
     for (uint32_t i = 0; i < slowed.pause_count; i++) {
         slowed.pauses[i].time = MIN(slowed.pauses[i].time * factor, MAX_STEP_TIME);
     }
-    in->time_limit = factor == 1 ? 0 : LONGEST_ROUNDS;
+    in->time_limit = factor == 1 ? 0 : factor * (uint32_t)(10 * MILLISECOND);
     bool done = runner_trial(in, &slowed, watch, error);
     in->time_limit = 0;
     return done;

@@ -83,7 +83,12 @@ static wait_outcome await_news(watchdog *self, silence watch) {
         if (self->runner->options.interrupted() && beats > BEATS_OF_PAUSES) {
             return WAIT_INTERRUPTED;
         }
-        if (beats >= BEATS_OF_PAUSES) {
+        // A trial that logs its calls has been given the time for that.
+        uint32_t granted =
+            watch_logs_calls(jvm->shared->pauses.watch)
+                ? self->runner->time_limit / (uint32_t)(BEAT_MILLISECONDS * MILLISECOND)
+                : 0;
+        if (beats >= BEATS_OF_PAUSES + granted) {
             end_pauses(&jvm->shared->pauses);
         }
         observation now = observe(self, silence_wants_threads(&watch));
