@@ -26,6 +26,7 @@ static const double CHOOSY_SHARE =
     0.5; // until then, a useful rate is enough only with a single pause
 static const double REFINING_SHARE = 0.75;
 
+static const double PROMISING_RATE = 0.2;
 static const double USEFUL_RATE = 0.25;
 static const double DEPENDABLE_RATE = 0.5;
 static const double CERTAIN_RATE = 0.9;
@@ -89,10 +90,10 @@ static void open_baseline(study *self) {
 }
 
 // The gain is beyond doubt, and more plain runs would not make it count as enough.
-static bool is_settled(run_count plain, run_count amplified) {
+static bool is_settled(run_count plain, run_count amplified, bool is_enough) {
     double rate = failure_rate(amplified);
     return interval_of(amplified).low > MARGIN * interval_of(plain).high &&
-           (rate >= WANTED_GAIN * (double)MAX(plain.failures, 1) / plain.runs ||
+           (is_enough || rate >= WANTED_GAIN * (double)MAX(plain.failures, 1) / plain.runs ||
             rate < WANTED_GAIN * interval_of(plain).low);
 }
 
@@ -118,12 +119,13 @@ static void complete_baseline(study *self, const char *signature, run_count ampl
         bool is_dear = so_far.runs * bench_usual_time(self->bench) / self->bench->command.width >
                        BASELINE_SECONDS * SECOND;
         // A modest rate could be luck beside a few plain runs.
-        bool is_firm = so_far.runs >= MOST_BASELINE_RUNS * 2 / 3 ||
+        bool is_firm = so_far.runs >= MOST_BASELINE_RUNS * (is_explained(self) ? 1U : 2U) / 3 ||
                        interval_of(amplified).low > DEPENDABLE_RATE;
         if (so_far.runs >= MOST_BASELINE_RUNS ||
             (is_known && so_far.failures == 0 && signature != wanted_signature(self)) ||
             ((((is_known || is_explained(self)) && is_firm) || is_dear) &&
-             is_settled(so_far, amplified))) {
+             is_settled(so_far, amplified,
+                        is_explained(self) && failure_rate(amplified) >= DEPENDABLE_RATE))) {
             return;
         }
         bench_run_plain(self->bench, self->bench->command.width);
@@ -161,7 +163,8 @@ static bool is_raised(const study *self, const char *signature, run_count amplif
            interval_of(amplified).low > MARGIN * interval_of(baseline_of(self, signature)).high;
 }
 
-static void confirm(study *self, const search *hunt, const pause_set *pauses) {
+// Returns whether they are the best so far.
+static bool confirm(study *self, const search *hunt, const pause_set *pauses) {
     unsigned search_runs = self->bench->paused_runs;
     run_count amplified = measure(self->bench, pauses, hunt->signature, CONFIRMING_RUNS);
     if (amplified.failures > 0 && amplified.failures < amplified.runs && !hunt->failures_are_slow) {
@@ -169,7 +172,7 @@ static void confirm(study *self, const search *hunt, const pause_set *pauses) {
         amplified = (run_count){amplified.runs + more.runs, amplified.failures + more.failures};
     }
     if (amplified.failures == 0) {
-        return;
+        return false;
     }
     say(self->bench, "%u of %u fresh runs fail with a pause at %s%s", amplified.failures,
         amplified.runs, pauses->pauses[0].symbol, pauses->count > 1 ? " and others" : "");
@@ -183,7 +186,9 @@ static void confirm(study *self, const search *hunt, const pause_set *pauses) {
                                  .amplified = amplified,
                                  .pauses = *pauses,
                                  .search_runs = search_runs};
+        return true;
     }
+    return false;
 }
 
 static bool is_answered(study *self) {
@@ -225,11 +230,15 @@ static void look_for_pauses(study *self, GArray *places) {
     }
     while (!is_answered(self) && !has_used(self, 1)) {
         hunt.signature = wanted_signature(self);
-        pause_set found;
+        hunt.lead.count *= is_own_failure(self, self->best.signature);
+        group found;
         if (search_try(&hunt, &found)) {
-            books->lead = found;
+            books->lead = found.pauses;
             books->lead_signature = hunt.signature;
-            confirm(self, &hunt, &found);
+            if (confirm(self, &hunt, &found.pauses) &&
+                failure_rate(self->best.amplified) >= PROMISING_RATE) {
+                hunt.lead = found;
+            }
         }
     }
     if (self->best.pauses.count > 0) {

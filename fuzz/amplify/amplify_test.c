@@ -158,6 +158,21 @@ TEST(it_finds_a_pair) {
     }
 }
 
+static void weak_window(const pause_set *pauses, uint32_t percentile, run_result *result) {
+    unsigned rate = !pauses_in(pauses, "f7") ? 7 : pauses_in(pauses, "f200") ? 100 : 35;
+    result->signature = percentile < rate ? signature("race") : NULL;
+}
+
+TEST(a_pause_that_works_at_times_gets_a_helper) {
+    unsigned helped = 0;
+    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+        amplify_result result = simulate_with((simulation){weak_window, ~seed, 1000, false}, NULL,
+                                              "pause/f7/jvmti_Call 1 8");
+        helped += pauses_in(&result.pauses, "f7") && pauses_in(&result.pauses, "f200");
+    }
+    assert_true(helped >= SEEDS / 2);
+}
+
 static void two_bugs(const pause_set *pauses, uint32_t percentile, run_result *result) {
     one_window(pauses, percentile * 2 / 3, result);
     if (pauses_in(pauses, "f1") || pauses_in(pauses, "f2") || pauses_in(pauses, "f3")) {
@@ -224,6 +239,7 @@ int main(void) {
         cmocka_unit_test(too_few_runs_are_inconclusive_and_say_how_long_an_answer_takes),
         cmocka_unit_test(a_java_race_is_narrowed_to_the_line_in_its_window),
         cmocka_unit_test(it_finds_a_pair),
+        cmocka_unit_test(a_pause_that_works_at_times_gets_a_helper),
         cmocka_unit_test(it_raises_the_tests_own_failure_and_not_an_easier_one),
         cmocka_unit_test(a_time_out_counts_only_where_the_pauses_do_not_explain_it),
         cmocka_unit_test(luck_is_not_taken_for_an_effect),

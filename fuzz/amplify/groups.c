@@ -7,6 +7,7 @@ enum {
     TRAP_BUDGETS = 3, // the traps of a group may slow a run by this many usual times
     REPEATED_HITS = 8,
     HEAVIEST = 18,
+    MOST_HELPERS = 16,
     DRAWS_PER_MEMBER = 60,
     PROVEN_TOGETHER = 4,
     PROVEN_PASSES = 7,
@@ -20,7 +21,8 @@ void group_settle(group *self) {
     self->pauses.count = self->count;
     for (unsigned i = 0; i < self->count; i++) {
         const member *chosen = &self->members[i];
-        int64_t share = MAX(self->budget / self->count, 1);
+        int64_t share =
+            chosen->share != 0 ? chosen->share : MAX(self->budget / (self->count - self->kept), 1);
         int64_t one_in = chosen->nth != 0 ? 1 : (int64_t)chosen->place->hits * chosen->time / share;
         plan_pause *pause = &self->pauses.pauses[i];
         *pause = (plan_pause){.time = chosen->time,
@@ -61,6 +63,26 @@ static bool has_member(const group *self, const reached_place *place) {
         }
     }
     return false;
+}
+
+void group_add_lead(group *self, const group *lead) {
+    group joined = *lead;
+    joined.budget = self->budget;
+    joined.kept = lead->count;
+    for (member *each = joined.members; each < joined.members + joined.kept; each++) {
+        each->share =
+            each->share != 0 ? each->share : MAX(lead->budget / (lead->count - lead->kept), 1);
+    }
+    for (unsigned i = 0; i < MIN(self->count, MOST_HELPERS) && joined.count < PAUSE_MAX_RULES;
+         i++) {
+        if (self->pauses.jvm == lead->pauses.jvm && !has_member(lead, self->members[i].place)) {
+            joined.members[joined.count++] = self->members[i];
+        }
+    }
+    if (joined.count > joined.kept) {
+        group_settle(&joined);
+        *self = joined;
+    }
 }
 
 // A place that is seldom hit needs long holds for its threads to be there much of the time.
@@ -127,9 +149,9 @@ static group random_group(const bench *books, const GArray *places, bool is_in_t
                                 ? ample_time(place, result.budget / size)
                                 : pause_times[random_below(random, G_N_ELEMENTS(pause_times))];
             result.members[result.count++] =
-                holds_once ? (member){place, (1 + random_below(random, 4)) * (MAX_STEP_TIME / 4),
+                holds_once ? (member){place, (1 + random_below(random, 4)) * (MAX_STEP_TIME / 4), 0,
                                       1 + random_below(random, MIN(place->hits, 2))}
-                           : (member){place, time, 0};
+                           : (member){.place = place, .time = time};
             trap_time += cost;
         }
     }

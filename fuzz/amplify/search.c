@@ -1,12 +1,13 @@
 #include "fuzz/amplify/search.h"
 
-#include "fuzz/amplify/groups.h"
 #include "fuzz/base/duration.h"
+#include "fuzz/plan/random.h"
 #include "fuzz/triage/java_frames.h"
 
 enum {
     MOST_PARTS = 4, // that a group is cut into
     MOST_TUNINGS = 3,
+    HELPED_STREAK = 3, // of failures that a lead alone seldom has
     RARE_ONE_IN = 20,
     MOST_NEIGHBOURS = 48,
     TUNING_FACTOR = 4,
@@ -71,9 +72,9 @@ static int race(search *self, const group *rivals, unsigned count, unsigned fail
 }
 
 static group without_part(const group *whole, unsigned part, unsigned parts) {
-    group rest = {.budget = whole->budget};
+    group rest = {.budget = whole->budget, .kept = whole->kept};
     for (unsigned i = 0; i < whole->count; i++) {
-        if (i % parts != part) {
+        if (i < whole->kept || (i - whole->kept) % parts != part) {
             rest.members[rest.count++] = whole->members[i];
         }
     }
@@ -83,19 +84,21 @@ static group without_part(const group *whole, unsigned part, unsigned parts) {
 
 // Where neither half works alone, two places are needed, so it leaves out less at a time.
 static void shrink(search *self, group *best, bool is_rare) {
-    for (unsigned parts = 2; best->count > 1;) {
+    for (unsigned parts = 2; best->count > best->kept + 1;) {
         group rivals[MOST_PARTS];
         for (unsigned i = 0; i < parts; i++) {
             rivals[i] = without_part(best, i, parts);
         }
         // One failure is evidence enough where the test seldom fails by chance.
         unsigned failures = is_rare || self->failures_are_slow ? 1 : 2;
-        int winner = race(self, rivals, parts, failures, (parts == 2 ? 6 : 3) + (2 * failures));
+        int winner = best->kept > 0 ? race(self, rivals, parts, HELPED_STREAK, HELPED_STREAK + 1)
+                                    : race(self, rivals, parts, failures,
+                                           (parts == 2 ? 6 : 3) + (2 * failures));
         if (winner != NO_WINNER) {
             *best = rivals[winner];
             parts = 2;
-        } else if (parts < MIN(best->count, MOST_PARTS)) {
-            parts = MIN(best->count, MOST_PARTS);
+        } else if (parts < MIN(best->count - best->kept, MOST_PARTS)) {
+            parts = MIN(best->count - best->kept, MOST_PARTS);
         } else {
             return;
         }
@@ -137,7 +140,8 @@ static bool hold_each(search *self, const GPtrArray *places, uint32_t nth, group
         unsigned count = 0;
         for (; next < places->len && count < MOST_AT_ONCE; next++) {
             reached_place *place = places->pdata[next];
-            rivals[count] = (group){.count = 1, .members = {{place, MAX_STEP_TIME, nth}}};
+            rivals[count] = (group){
+                .count = 1, .members = {{.place = place, .time = MAX_STEP_TIME, .nth = nth}}};
             group_settle(&rivals[count]);
             count += place->hits >= nth;
         }
@@ -223,13 +227,17 @@ static unsigned java_place_count(const search *self) {
     return count;
 }
 
-bool search_try(search *self, pause_set *found) {
+bool search_try(search *self, group *found) {
     unsigned count = self->bench->command.width;
     g_autofree group *drawn = g_new(group, count);
     const group *batch[MOST_AT_ONCE] = {};
     const char *seen[MOST_AT_ONCE];
     for (unsigned i = 0; i < count; i++) {
         drawn[i] = group_draw(self->bench, self->places, &self->random);
+        if (self->lead.count > 0 && self->lead.count <= MOST_PARTS &&
+            !random_one_in(&self->random, 3)) {
+            group_add_lead(&drawn[i], &self->lead);
+        }
         batch[i] = &drawn[i];
     }
     run_groups(self, batch, count, seen);
@@ -242,7 +250,8 @@ bool search_try(search *self, pause_set *found) {
 
         // The test also fails by itself now and then.
         if (seen[i] != NULL && best->count > 0 && (wanted == NULL || seen[i] == wanted) &&
-            race(self, best, 1, 2 - self->failures_are_slow, 6) != NO_WINNER) {
+            (best->kept > 0 ? race(self, best, 1, HELPED_STREAK, HELPED_STREAK)
+                            : race(self, best, 1, 2 - self->failures_are_slow, 6)) != NO_WINNER) {
             // A few lines are tried one by one sooner than they are halved.
             bool is_small = is_java_place(best->members[0].place->name) &&
                             java_place_count(self) <= MOST_NEIGHBOURS;
@@ -252,10 +261,10 @@ bool search_try(search *self, pause_set *found) {
                     tune(self, best);
                 }
             }
-            *found = best->pauses;
+            *found = *best;
             return true;
         }
-        self->chance_failures += seen[i] != NULL;
+        self->chance_failures += seen[i] != NULL && best->kept == 0;
     }
     self->signature = wanted;
     return false;

@@ -2,7 +2,7 @@
 // works, and then looks for the sharpest form of what is left.
 #pragma once
 
-#include "fuzz/amplify/bench.h"
+#include "fuzz/amplify/groups.h"
 
 typedef struct {
     bench *bench;
@@ -12,8 +12,9 @@ typedef struct {
     unsigned chance_failures; // under new groups, which did not recur
     int64_t refine_until;     // later, a group that works is handed over as it is
     bool failures_are_slow;   // as hangs are, so fewer of them must do as evidence
+    group lead; // the best so far, if the test often fails with it; most new groups are added to it
 } search;
 
 // Tries a few new groups. True if the failure recurred under one; `found` is then what it came down
 // to.
-bool search_try(search *self, pause_set *found);
+bool search_try(search *self, group *found);
