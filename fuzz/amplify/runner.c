@@ -6,6 +6,7 @@
 #include "fuzz/amplify/witness.h"
 #include "fuzz/base/duration.h"
 #include "fuzz/base/resources.h"
+#include "fuzz/base/text.h"
 #include "fuzz/jvm/janitor.h"
 #include "fuzz/launcher/listener.h"
 #include "fuzz/launcher/warden.h"
@@ -54,9 +55,9 @@ static GStrv command_for(char **command, const char *jdk) {
         g_autofree char *launcher = g_build_filename(jdk, "bin/java", NULL);
         g_autofree char *option = g_strconcat("-jdk:", jdk, NULL);
         if (g_str_has_suffix(*word, "/bin/java") || (word == words && g_str_equal(*word, "java"))) {
-            g_set_str(word, launcher);
+            text_set(word, launcher);
         } else if (g_str_has_prefix(*word, "-jdk:") || g_str_has_prefix(*word, "-testjdk:")) {
-            g_set_str(word, option);
+            text_set(word, option);
         }
     }
     return words;

@@ -125,3 +125,8 @@ char *text_read_file(const char *path, const char *what, size_t limit, GError **
     g_free(text);
     return valid;
 }
+
+void text_set(char **place, const char *text) {
+    g_free(*place);
+    *place = g_strdup(text);
+}

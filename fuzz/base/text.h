@@ -13,3 +13,6 @@ const char *text_wide_encoding(const char *bytes, size_t length);
 // The text of a file of at most `limit` bytes, or NULL. `what` names its kind in errors: "plan".
 // It is UTF-8, and every line ends in LF.
 char *text_read_file(const char *path, const char *what, size_t limit, GError **error);
+
+// Frees the string in `*place`, and puts a copy of `text` there.
+void text_set(char **place, const char *text);

@@ -16,10 +16,11 @@ static unsigned census_count(const census *self, const void *function) {
 }
 
 static void census_add(census *self, GHashTable *functions) {
-    g_autoptr(GPtrArray) list = g_hash_table_get_keys_as_ptr_array(functions);
-    for (guint i = 0; i < list->len; i++) {
-        g_hash_table_insert(self->counts, list->pdata[i],
-                            GUINT_TO_POINTER(census_count(self, list->pdata[i]) + 1));
+    guint total = 0;
+    g_autofree void **list = g_hash_table_get_keys_as_array(functions, &total);
+    for (guint i = 0; i < total; i++) {
+        g_hash_table_insert(self->counts, list[i],
+                            GUINT_TO_POINTER(census_count(self, list[i]) + 1));
     }
     self->samples++;
 }
@@ -89,9 +90,10 @@ void position_accuse(suspects *out, const plan *of, const GPtrArray *failing,
         sample_chains(&at_others, of, trial, trial->subject, &trial->cause, 1);
         share = 0;
     }
-    g_autoptr(GPtrArray) functions = g_hash_table_get_keys_as_ptr_array(at_cause.counts);
-    for (guint i = 0; i < functions->len && at_others.samples > 0; i++) {
-        const char *function = functions->pdata[i];
+    guint total = 0;
+    g_autofree void **functions = g_hash_table_get_keys_as_array(at_cause.counts, &total);
+    for (guint i = 0; i < total && at_others.samples > 0; i++) {
+        const char *function = functions[i];
         double here = census_count(&at_cause, function) / (at_cause.samples + 1.0);
         double others = (census_count(&at_others, function) + 1.0) / (at_others.samples + 1.0);
         double passing = fmax(0, (others - (share * here)) / (1 - share));
@@ -125,11 +127,11 @@ static void sample_cause(census *sum, const plan *of, const recording *trial) {
 }
 
 static void accuse_all(suspects *out, const census *sum, double strength, const char *sentence) {
-    g_autoptr(GPtrArray) functions = g_hash_table_get_keys_as_ptr_array(sum->counts);
-    for (guint i = 0; i < functions->len; i++) {
-        suspects_add(out, functions->pdata[i], EVIDENCE_PATH,
-                     strength * census_count(sum, functions->pdata[i]) / sum->samples, "%s",
-                     sentence);
+    guint total = 0;
+    g_autofree void **functions = g_hash_table_get_keys_as_array(sum->counts, &total);
+    for (guint i = 0; i < total; i++) {
+        suspects_add(out, functions[i], EVIDENCE_PATH,
+                     strength * census_count(sum, functions[i]) / sum->samples, "%s", sentence);
     }
 }
 

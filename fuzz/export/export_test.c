@@ -135,7 +135,7 @@ TEST(a_lost_event_is_a_short_program_that_fails_only_where_the_bug_is) {
     assert_contains(contents(out, "agent.c"), "(*jvmti)->NotifyFramePop(jvmti, w[0], 0)");
     assert_contains(contents(out, "Test.java"), "@bug 8340698");
     assert_false(has_file(out, "pauses.h"));
-    assert_int_in_range(
+    assert_between(
         strtol(run_program("sh -c 'cat %s/agent.c %s/Test.java | wc -l'", out, out).out, NULL, 10),
         50, 150);
     assert_contains(run_export(out, "8", 1).out, "without FramePop");

@@ -109,7 +109,8 @@ void fields_add(json_t *sum, const json_t *more) {
 }
 
 json_t *value_of_date(int64_t microseconds) {
-    g_autoptr(GDateTime) date = g_date_time_new_from_unix_utc_usec(microseconds);
+    g_autoptr(GDateTime) epoch = g_date_time_new_from_unix_utc(0);
+    g_autoptr(GDateTime) date = g_date_time_add(epoch, microseconds);
     g_autofree char *text = date == NULL ? NULL : g_date_time_format(date, "%FT%T.%fZ");
     return json_string(text == NULL ? "" : text);
 }

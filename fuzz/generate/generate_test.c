@@ -143,7 +143,7 @@ TEST(small_plans_are_small_and_each_worker_has_something_to_do) {
             steps += subject.scripts[j].step_count;
         }
     }
-    assert_int_in_range(steps / (TARGET_COUNT * PLANS_PER_TARGET), 3, 10);
+    assert_between(steps / (TARGET_COUNT * PLANS_PER_TARGET), 3, 10);
 }
 
 TEST(each_fair_time_gets_the_same_share) {
@@ -151,11 +151,11 @@ TEST(each_fair_time_gets_the_same_share) {
     int64_t sums[8 + 1] = {0};
     for (unsigned i = 0; i < 100 * 1000; i++) {
         int64_t time = dice_fair_time(&random, 1, 3);
-        assert_int_in_range(time, 1, 8);
+        assert_between(time, 1, 8);
         sums[time] += time;
     }
     for (unsigned time = 2; time <= 8; time *= 2) {
-        assert_int_in_range(100 * sums[time] / sums[1], 95, 105);
+        assert_between(100 * sums[time] / sums[1], 95, 105);
     }
 }
 
@@ -173,7 +173,7 @@ TEST(pauses_go_where_they_have_been_tried_least_for_their_weight) {
         aims_add_untried_pauses(&aims, &tries, &variant, &random);
         heavy += g_str_equal(variant.pauses[0].symbol, "A::c");
     }
-    assert_int_in_range(heavy, 29, 31);
+    assert_between(heavy, 29, 31);
     racing.scripts[0].steps[0].operation = OP_GET_STACK;
     assert_true(aims_add_untried_pauses(&aims, &tries, &racing, &random));
     assert_int_equal(tries.counts[1][0][racing.rounds <= BRIEF_ROUNDS][OP_GET_STACK], 1);

@@ -60,9 +60,9 @@ void build_clear(jdk_build *self) {
 
 // A cryptographic hash would take longer than a run needs for its first finding.
 const char *build_digest(jdk_build *self) {
-    if (g_once_init_enter_pointer(&self->digest)) {
+    if (g_once_init_enter(&self->digest)) {
         g_autoptr(GMappedFile) file = g_mapped_file_new(self->libjvm, false, NULL);
-        g_once_init_leave_pointer(
+        g_once_init_leave(
             &self->digest,
             file == NULL ? g_strdup("unreadable")
                          : g_strdup_printf(

@@ -109,10 +109,10 @@ void jdk_free(jdk *self) {
 }
 
 const char *jdk_id(jdk *self) {
-    if (g_once_init_enter_pointer(&self->id)) {
-        g_once_init_leave_pointer(&self->id,
-                                  g_strconcat(self->version_text, "#", build_digest(&self->build),
-                                              self->is_baseline ? " (baseline)" : "", NULL));
+    if (g_once_init_enter(&self->id)) {
+        g_once_init_leave(&self->id,
+                          g_strconcat(self->version_text, "#", build_digest(&self->build),
+                                      self->is_baseline ? " (baseline)" : "", NULL));
     }
     return self->id;
 }

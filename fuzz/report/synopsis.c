@@ -140,6 +140,15 @@ static const char *label_of(const json_t *finding) {
                                                : field_text(finding, "known");
 }
 
+// A signature is ASCII.
+static char *without_middle(const char *signature, size_t room) {
+    size_t length = strlen(signature);
+    size_t start = (room - 1) / 2;
+    return length <= room ? g_strdup(signature)
+                          : g_strdup_printf("%.*s…%s", (int)start, signature,
+                                            signature + length - (room - 1 - start));
+}
+
 static void append_finding(GString *text, const json_t *finding, size_t column, bool names_builds,
                            bool verbose) {
     enum {
@@ -148,10 +157,9 @@ static void append_finding(GString *text, const json_t *finding, size_t column, 
     g_autofree char *label = wording_printable(label_of(finding));
     g_autofree char *rest = circumstances_of(finding, names_builds);
     size_t room = COLUMNS_WIDTH - MIN(column + columns_of(rest), COLUMNS_WIDTH - LEAST_SIGNATURE);
-    g_autofree char *signature =
-        verbose || wording_fails(finding)
-            ? g_strdup(field_text(finding, "signature"))
-            : g_utf8_truncate_middle(field_text(finding, "signature"), room);
+    g_autofree char *signature = verbose || wording_fails(finding)
+                                     ? g_strdup(field_text(finding, "signature"))
+                                     : without_middle(field_text(finding, "signature"), room);
     g_string_append_printf(text, "  %s ", label);
     append_line(text, column, "%s%s", signature, rest);
     const json_t *rates = json_object_get(finding, "rates");

@@ -17,3 +17,10 @@
             fail_msg("'%s' is not in:\n%s", (part), (text));                                       \
         }                                                                                          \
     } while (0)
+
+// cmocka's own has another name in each of its versions.
+static inline void assert_between(long value, long least, long most) {
+    if (value < least || value > most) {
+        fail_msg("%ld is not between %ld and %ld", value, least, most);
+    }
+}

@@ -2,6 +2,7 @@
 // left out, whatever came before it.
 #include "fuzz/triage/log.h"
 
+#include "fuzz/base/text.h"
 #include "fuzz/triage/culprit.h"
 #include "fuzz/triage/dumps.h"
 #include "fuzz/triage/java_frames.h"
@@ -161,7 +162,7 @@ static void note_error(log_reader *self, const symptom *seen, const char *place)
     } else if (self->error == NULL || seen->weight > self->error_weight) {
         // jtreg repeats a logged exception as its verdict, without the stack.
         if (!repeats_error(self, seen) || place != NULL) {
-            g_set_str(&self->error_words, seen->outer_words);
+            text_set(&self->error_words, seen->outer_words);
             g_clear_pointer(&self->error, failure_free);
             self->error = g_steal_pointer(&error);
         }
@@ -209,7 +210,7 @@ static bool continue_trace(log_reader *self, const char *text) {
         excerpt_add(pending->symptom->evidence, text);
     }
     if (!is_placed && *place != '\0') {
-        g_set_str(&pending->place, place);
+        text_set(&pending->place, place);
         pending->is_of_cause = false;
     }
     return true;

@@ -1,5 +1,6 @@
 #include "fuzz/triage/symptom.h"
 
+#include "fuzz/base/text.h"
 #include "fuzz/triage/pattern.h"
 #include "fuzz/triage/signature.h"
 
@@ -216,8 +217,8 @@ bool symptom_read_cause(symptom *self, const char *text, bool has_place) {
                               : NULL;
     if (found != NULL) {
 
-        g_set_str(&self->type, found[1]);
-        g_set_str(&self->message, found[2]);
+        text_set(&self->type, found[1]);
+        text_set(&self->message, found[2]);
         excerpt_add(self->evidence, text);
         refine(self);
         g_free(self->words);

@@ -1,5 +1,6 @@
 #include "fuzz/triage/threads.h"
 
+#include "fuzz/base/text.h"
 #include "fuzz/triage/hang.h"
 #include "fuzz/triage/java_frames.h"
 #include "fuzz/triage/pattern.h"
@@ -28,7 +29,7 @@ static void read_lock(dumped_thread *self, const char *text) {
         return;
     }
     if (*found[1] != '\0' || *found[2] != '\0') {
-        g_set_str(*found[1] != '\0' ? &self->wanted_lock : &self->awaited_lock, found[3]);
+        text_set(*found[1] != '\0' ? &self->wanted_lock : &self->awaited_lock, found[3]);
     } else if (self->locks->len < MOST_LOCKS && g_strcmp0(found[3], self->awaited_lock) != 0) {
         g_ptr_array_add(self->locks, g_strdup(found[3]));
     }
