@@ -7,11 +7,16 @@ static char *profiler(const char *fault) {
 
 static json_t *find_and_replay(const char *target, const char *fault, const char *signature) {
     const char *home = jdk_home("21.0.10");
-    outcome run = jvmti_fuzz("run %s --agent %s --jdk %s --fail-fast --duration 150s --json",
-                             target, profiler(fault), home);
-    assert_status(run, 1);
-    json_t *finding = finding_with(run.json, "suspect", "agent");
-    assert_non_null(finding);
+    json_t *finding = NULL;
+    // A fault may strike by chance in a plan that seldom brings it out. The run then says so.
+    for (unsigned i = 0; i < 4 && !json_is_true(json_object_get(finding, "confirmed")); i++) {
+        outcome run = jvmti_fuzz("run %s --agent %s --jdk %s --fail-fast --duration 150s --json",
+                                 target, profiler(fault), home);
+        assert_status(run, 1);
+        finding = finding_with(run.json, "suspect", "agent");
+        assert_non_null(finding);
+    }
+    assert_true(json_is_true(json_object_get(finding, "confirmed")));
     assert_true(g_str_has_prefix(text_of(finding, "signature"), signature));
     outcome replay = jvmti_fuzz("replay %s --agent %s --jdk %s --duration 120s",
                                 text_of(finding, "seed"), profiler(fault), home);

@@ -33,10 +33,12 @@ static char *skip_prefixes(char *line) {
     for (;;) {
         line += strspn(line, " \t");
         char *end = *line == '[' ? memchr(line, ']', strnlen(line, LONGEST_TAG)) : NULL;
-        if (end == NULL || end[1] == ']') {
+        // A CI system may put its time before that of a tool.
+        char *rest = g_ascii_isdigit(*line) ? text_clean_line(line) : line;
+        if (rest == line && (end == NULL || end[1] == ']')) {
             return line;
         }
-        line = end + 1;
+        line = rest != line ? rest : end + 1;
     }
 }
 
