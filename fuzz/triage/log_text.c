@@ -38,7 +38,7 @@ static char *skip_prefixes(char *line) {
         if (rest == line && (end == NULL || end[1] == ']')) {
             return line;
         }
-        line = rest != line ? rest : end + 1;
+        line = rest != line ? rest : end + 1; // NOLINT(clang-analyzer-core.NullPointerArithm)
     }
 }
 
