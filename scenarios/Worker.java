@@ -93,6 +93,9 @@ final class Worker implements Runnable, Thread.UncaughtExceptionHandler {
                 Agent.armed(slot);
                 while (lap < laps && (Stage.running || slot < 0)) {
                     lap++;
+                    // This read keeps the lap's own reads from passing the write, as they may on
+                    // Arm.
+                    int reached = lap;
                     random = random * 1103515245 + 12345;
                     choice = random >>> 12;
                     behaviours[(random >>> 24) % behaviours.length].lap(this);
@@ -101,9 +104,9 @@ final class Worker implements Runnable, Thread.UncaughtExceptionHandler {
                         Agent.poppedLapEnded(slot, entries);
                     }
                     // Not a countdown: C2 leaves the safepoint out of a counted loop.
-                    if (lap >= nextBreath) {
+                    if (reached >= nextBreath) {
                         stride = Agent.breathe(slot, stride);
-                        nextBreath = lap + stride;
+                        nextBreath = reached + stride;
                     }
                 }
                 while (!Agent.disarmed(slot)) {

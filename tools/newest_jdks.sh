@@ -4,34 +4,24 @@
 set -euo pipefail
 # shellcheck source=tools/cache.sh
 . "$(dirname "${BASH_SOURCE[0]}")/cache.sh"
+# shellcheck source=tools/debian.sh
+. "$(dirname "${BASH_SOURCE[0]}")/debian.sh"
 
 releases=(26 27 28)
-system=$cache/debian-unstable
-
-create_system() {
-    debootstrap --variant=minbase sid "$system" >/dev/null &&
-        cp /etc/hosts /etc/resolv.conf "$system/etc/"
-}
 
 # create_jdk RELEASE HOME. The packages are only unpacked, since their scripts need a whole system.
 create_jdk() {
-    local loader program
-    loader=$(find "$system/usr/lib" -mindepth 2 -maxdepth 2 -name 'ld-linux-*' -type f)
     # shellcheck disable=SC2016 # for the inner shell
     chroot "$system" sh -ec 'cd "$(mktemp -d)"
         apt-get -qq download "openjdk-$1-jre-headless" "openjdk-$1-jdk-headless" 2>/dev/null
         for package in *.deb; do dpkg -x "$package" / && rm "$package"; done
         find /usr/lib/jvm -xtype l -delete
         rm -rf /srv/jdk && cp -aL /usr/lib/jvm/java-"$1"-openjdk-* /srv/jdk' - "$1" || return
-    mv "$system/srv/jdk" "$2" || return
-    for program in "$2"/bin/* "$2/lib/jspawnhelper"; do
-        patchelf --set-interpreter "$loader" --force-rpath \
-            --set-rpath "\$ORIGIN:\$ORIGIN/../lib:${loader%/*}" "$program" || return
-    done
-    "$2/bin/java" -version
+    mv "$system/srv/jdk" "$2" &&
+        use_system_libraries "\$ORIGIN:\$ORIGIN/../lib" "$2"/bin/* "$2/lib/jspawnhelper" &&
+        "$2/bin/java" -version
 }
 
-ensure_environment "$system" create_system
 for release in "${releases[@]}"; do
     home=${JVMTI_FUZZ_TEST_JDKS:-$cache/jdks}/$release
     ensure_environment "$home" create_jdk "$release" "$home"

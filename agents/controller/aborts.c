@@ -27,8 +27,9 @@ static void note_agent_frames(agent_frames *noted) {
         if (dladdr(callers[i], &library) == 0) {
             break;
         }
-        bool ends_handler = callers[i] == (void *)on_fault.sa_restorer;
-        passed_vm = !ends_handler && (passed_vm || library.dli_fbase == libjvm.dli_fbase);
+
+        passed_vm = !cpu_is_signal_return(callers[i]) &&
+                    (passed_vm || library.dli_fbase == libjvm.dli_fbase);
         for (uint32_t j = 0; j < agent.shared->agent_count && noted->count == 0; j++) {
             noted->agent = is_agent(&library, j) ? j : noted->agent;
             noted->is_at_fault = !passed_vm;
@@ -36,7 +37,7 @@ static void note_agent_frames(agent_frames *noted) {
         if (is_agent(&library, noted->agent) &&
             noted->count < sizeof noted->offsets / sizeof *noted->offsets) {
             // A return address may lie past its function's end.
-            bool is_exact = i > 0 && callers[i - 1] == (void *)on_fault.sa_restorer;
+            bool is_exact = i > 0 && cpu_is_signal_return(callers[i - 1]);
             noted->offsets[noted->count++] =
                 (uint32_t)((char *)callers[i] - (char *)library.dli_fbase - !is_exact);
         }

@@ -94,5 +94,12 @@ jvalue java_call_static(JNIEnv *jni, jclass type, const char *name, const char *
 
 uint32_t lap_of(const actor *self, uint8_t thread) {
     jobject worker = agent.threads[thread].worker;
-    return worker == NULL ? 0 : (uint32_t)JNI(self->jni, GetIntField, worker, java.lap);
+    if (worker == NULL) {
+        return 0;
+    }
+    // JNI reads even a volatile field with a plain load.
+    atomic_thread_fence(memory_order_seq_cst);
+    jint lap = JNI(self->jni, GetIntField, worker, java.lap);
+    atomic_thread_fence(memory_order_acquire);
+    return (uint32_t)lap;
 }

@@ -148,7 +148,7 @@ static bool is_of_scheduler(const char *class_name) {
 // Two threads of a program may describe one method at once, and then write the same.
 static void describe_method(JNIEnv *jni, uint16_t number, uint16_t traits) {
     jmethodID method = numbered_methods[number];
-    method_info *info = &agent.shared->methods.entries[number];
+    method_info *info = &(method_info){};
     jclass type = NULL;
     jint modifiers = 0;
     char *class_name = NULL;
@@ -170,6 +170,9 @@ static void describe_method(JNIEnv *jni, uint16_t number, uint16_t traits) {
     } else {
         strcpy(info->name, "?");
     }
+    // Another thread may be reading the entry, and must find the bytecodes that it points to.
+    atomic_thread_fence(memory_order_release);
+    agent.shared->methods.entries[number] = *info;
     is_described[number] = true;
     JVMTI(Deallocate, (uint8_t *)class_name);
     JVMTI(Deallocate, (uint8_t *)name);

@@ -14,7 +14,7 @@ static void take_snapshot(int, siginfo_t *request, void *interrupted) {
     stack_snapshot *snapshot = &agent.shared->snapshots[index];
     snapshot->registers = ((ucontext_t *)interrupted)->uc_mcontext;
     // NOLINTNEXTLINE(performance-no-int-to-ptr)
-    const void *top = (const void *)snapshot_stack_pointer(&snapshot->registers);
+    const void *top = (const void *)cpu_stack_pointer(&snapshot->registers);
     // The kernel stops at the end of the stack, where memcpy would fault.
     snapshot->size = (int32_t)pwrite(agent.memory, top, SNAPSHOT_BYTES,
                                      (char *)snapshot->stack - (char *)agent.shared);

@@ -6,7 +6,6 @@ cc_library(
     srcs = [
         "calls.c",
         "calls.h",
-        "cpu.h",
         "pause.c",
         "traps.c",
         "traps.h",
@@ -15,6 +14,7 @@ cc_library(
     linkopts = ["-pthread"],
     visibility = ["//agents:__subpackages__"],
     deps = [
+        "//fuzz/cpu",
         "//fuzz/plan:data",
         "//fuzz/trace:pause_table",
     ],
@@ -30,6 +30,10 @@ unit_test(
 
 jvm_test(
     name = "forms_test",
+    srcs = [
+        "forms_aarch64.h",
+        "forms_x86_64.h",
+    ],
     deps = [
         ":pause",
         "//fuzz/symbols",

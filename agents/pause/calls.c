@@ -4,37 +4,30 @@
 
 #include <unistd.h>
 
-typedef struct {
-    const uintptr_t *return_slot;
-    uintptr_t return_address;
-} open_call;
-
-// Returns are not trapped. A function has returned once the stack has shrunk past its return
-// address, or has grown again over it.
+// Returns are not trapped, so the stack must show which calls are still open.
 static SIGNAL_SAFE_THREAD_LOCAL struct {
     int32_t tid;
     unsigned depth;
-    open_call open[MAX_CALL_DEPTH];
+    cpu_call open[MAX_CALL_DEPTH];
     uint16_t candidates[MAX_CALL_DEPTH];
 } calls_thread;
 
-static unsigned calls_depth_at(unsigned candidate, const uintptr_t *return_slot) {
+static unsigned calls_depth_at(unsigned candidate, const mcontext_t *thread) {
     unsigned depth = 0;
-    // A tail call keeps its caller's return address, and counts as inside that caller.
-    for (const open_call *call = calls_thread.open;
-         depth < calls_thread.depth && call->return_slot >= return_slot &&
-         *call->return_slot == call->return_address &&
-         !(call->return_slot == return_slot && calls_thread.candidates[depth] == candidate);
+    // A tail call counts as inside its caller, but a second call from the same place does not.
+    for (const cpu_call *call = calls_thread.open;
+         depth < calls_thread.depth && cpu_is_inside(thread, *call) &&
+         !(call->stack == cpu_stack_pointer(thread) && calls_thread.candidates[depth] == candidate);
          call++) {
         depth++;
     }
     return depth < MAX_CALL_DEPTH ? depth : MAX_CALL_DEPTH - 1;
 }
 
-void calls_append(call_log *log, unsigned candidate, unsigned role, const uintptr_t *return_slot,
+void calls_append(call_log *log, unsigned candidate, unsigned role, const mcontext_t *thread,
                   uint64_t time) {
-    unsigned depth = calls_depth_at(candidate, return_slot);
-    calls_thread.open[depth] = (open_call){return_slot, *return_slot};
+    unsigned depth = calls_depth_at(candidate, thread);
+    calls_thread.open[depth] = cpu_current_call(thread);
     calls_thread.candidates[depth] = (uint16_t)candidate;
     calls_thread.depth = depth + 1;
     calls_thread.tid = calls_thread.tid != 0 ? calls_thread.tid : gettid();
@@ -45,7 +38,7 @@ void calls_append(call_log *log, unsigned candidate, unsigned role, const uintpt
         call->candidate = (uint16_t)candidate;
         call->depth = (uint8_t)depth;
         call->role = role;
-        call->is_from_vm = traps_cover(*return_slot);
+        call->is_from_vm = traps_cover(calls_thread.open[depth].return_address);
         atomic_store_explicit(&call->time, time, memory_order_release);
     }
 }

@@ -2,6 +2,7 @@
 // and compares all that the processor leaves behind.
 #include "agents/pause/pause.h"
 
+#include "fuzz/cpu/cpu.h"
 #include "fuzz/plan/random.h"
 #include "fuzz/symbols/decoder.h"
 #include "fuzz/symbols/image.h"
@@ -9,9 +10,7 @@
 
 #include <capstone.h>
 #include <link.h>
-#include <signal.h>
 #include <sys/mman.h>
-#include <ucontext.h>
 
 enum {
     CELL = 512, // an instruction stands in the middle, so that any short jump stays inside
@@ -19,42 +18,55 @@ enum {
     MEMORY_WORDS = 4096,
     STACK_WORDS = 8192,
     STACK_TOP = STACK_WORDS - 64,
-    ARITHMETIC_FLAGS = 0x8D5,
 };
+
+#ifdef __aarch64__
+#include "agents/pause/forms_aarch64.h"
+#else
+#include "agents/pause/forms_x86_64.h"
+#endif
 
 // Code filled with an invalid opcode: whatever runs there ends in a signal at a known place.
 extern uint8_t arena[];
-__asm__(".pushsection .text; .balign 4096; arena: .fill 4096 * 512, 1, 0x06; .popsection");
+__asm__(".pushsection .text; .balign 65536; arena: .fill 4096 * 512, 1, " INVALID_BYTE
+        "; .popsection");
+
+typedef struct {
+    const cs_insn *instruction;
+    const uint8_t *code;
+    const uint8_t *entry; // the code, or a copy of it
+    bool has_valid_pointers;
+} trial;
 
 typedef struct {
     int signal_number;
-    greg_t registers[REG_RIP + 1];
-    greg_t flags;
-    struct _libc_xmmreg vectors[16];
+    bool stopped_in_place;
+    registers registers;
     uint64_t stack[32];
     uint64_t memory[MEMORY_WORDS];
 } machine_state;
 
 static pause_table table;
+static trial current;
 static machine_state now;
 static alignas(64) uint64_t memory[MEMORY_WORDS];
-static uint64_t stack[STACK_WORDS];
+static alignas(64) uint64_t stack[STACK_WORDS];
 static sigjmp_buf stopped;
 static GHashTable *forms;
 static uint8_t *next_cell = arena;
 
 static void on_signal(int number, siginfo_t *, void *data) {
-    mcontext_t *machine = &((ucontext_t *)data)->uc_mcontext;
+    mcontext_t *thread = &((ucontext_t *)data)->uc_mcontext;
     if (number == SIGUSR1) {
-        memcpy(machine->gregs, now.registers, sizeof now.registers);
-        memcpy(machine->fpregs->_xmm, now.vectors, sizeof now.vectors);
-        machine->gregs[REG_EFL] = (machine->gregs[REG_EFL] & ~ARITHMETIC_FLAGS) | now.flags;
+        set_registers(thread, current.has_valid_pointers ? (uintptr_t)&memory[MEMORY_WORDS / 2] : 0,
+                      current.has_valid_pointers ? 64 : 1, &stack[STACK_TOP],
+                      (uintptr_t)(current.code - arena));
+        cpu_resume_at(thread, current.entry);
         return;
     }
     now.signal_number = number;
-    memcpy(now.registers, machine->gregs, sizeof now.registers);
-    memcpy(now.vectors, machine->fpregs->_xmm, sizeof now.vectors);
-    now.flags = machine->gregs[REG_EFL] & ARITHMETIC_FLAGS;
+    now.stopped_in_place = cpu_program_counter(thread) == (uintptr_t)current.code;
+    get_registers(thread, current.instruction, &now.registers);
     siglongjmp(stopped, 1);
 }
 
@@ -69,22 +81,13 @@ static void catch_signals(void) {
     }
 }
 
-// Runs `code` from a state that depends only on the arguments, and leaves the result in `now`.
-static void execute(const uint8_t *code, bool valid_pointers) {
-    uint64_t seed = (uintptr_t)(code - arena);
+// Runs from a state that depends only on the trial, and leaves the result in `now`.
+static void execute(trial run) {
+    current = run;
     memset(&now, 0, sizeof now);
-    for (int i = 0; i < REG_RSP; i++) {
-        now.registers[i] = valid_pointers ? (greg_t)&memory[(MEMORY_WORDS / 2) + (8 * i)] : i;
-    }
-    now.registers[REG_RSP] = (greg_t)&stack[STACK_TOP];
-    now.registers[REG_RIP] = (greg_t)code;
-    now.flags = (greg_t)(random_next(&seed) & ARITHMETIC_FLAGS);
-    for (unsigned i = 0; i < 16 * 4; i++) {
-        now.vectors[i / 4].element[i % 4] = (uint32_t)random_next(&seed);
-    }
     // Every word is a place to jump or return to, and differs from its neighbours.
     for (unsigned i = 0; i < MEMORY_WORDS; i++) {
-        memory[i] = stack[STACK_WORDS - 1 - i] = (uintptr_t)code + 32 + (i % 199);
+        memory[i] = stack[STACK_WORDS - 1 - i] = (uintptr_t)run.code + 32 + ((i % 47) * 4L);
     }
     if (sigsetjmp(stopped, 1) == 0) {
         (void)raise(SIGUSR1);
@@ -93,63 +96,46 @@ static void execute(const uint8_t *code, bool valid_pointers) {
     memcpy(now.stack, &stack[STACK_TOP - 15], sizeof now.stack); // with the red zone
 }
 
-// Copies the instruction to a cell of its own, and aims its relative address at this program.
-static uint8_t *transplant(const cs_insn *instruction, bool is_relative_branch) {
-    assert_true(next_cell < arena + ARENA);
-    uint8_t *code = memcpy(next_cell + (CELL / 2), instruction->bytes, instruction->size);
-    next_cell += CELL;
-    const cs_x86_encoding *encoding = &instruction->detail->x86.encoding;
-    if (strstr(instruction->op_str, "[rip") != NULL) {
-        int32_t distance = (int32_t)((intptr_t)&memory[8] - (intptr_t)(code + instruction->size));
-        memcpy(code + encoding->disp_offset, &distance, sizeof distance);
-    } else if (is_relative_branch) {
-        int32_t distance = 100;
-        memcpy(code + encoding->imm_offset, &distance, instruction->size - encoding->imm_offset);
+static void assert_same(const machine_state *expected, const char *how) {
+    // NOLINTNEXTLINE(*-memory-comparison,cert-exp42-c,cert-flp37-c): the padding is zeroed
+    if (memcmp(expected, &now, sizeof now) != 0) {
+        fail_msg("'%s %s' differs %s", current.instruction->mnemonic, current.instruction->op_str,
+                 how);
     }
-    return code;
 }
 
-static void compare(const cs_insn *instruction, bool is_relative_branch, pause_site site) {
-    uint8_t *code = transplant(instruction, is_relative_branch);
+// In a cell of its own, with its relative address aimed at this program.
+static void compare(csh capstone, const cs_insn *instruction, pause_site site, int32_t distance) {
+    assert_true(next_cell < arena + ARENA);
+    uint8_t *code = memcpy(next_cell + (CELL / 2), instruction->bytes, instruction->size);
+    aim(code, capstone, instruction, &memory[8], distance);
+    uint8_t *near_copy = next_cell + CPU_COPY_SIZE;
+    bool has_copy = cpu_displace(near_copy, code, site.length, site.relative_at);
+    __builtin___clear_cache((char *)next_cell, (char *)next_cell + CELL);
+    next_cell += CELL;
     site.offset = (uint32_t)((uintptr_t)code - _r_debug.r_map->l_addr);
     table.rule_sites[0] = site;
-    for (int valid_pointers = 1; valid_pointers >= 0; valid_pointers--) {
+    for (int valid = 1; valid >= 0; valid--) {
         static machine_state expected;
-        execute(code, valid_pointers);
+        execute((trial){instruction, code, code, valid});
         memcpy(&expected, &now, sizeof now);
         table.counts[0].hits = 0;
         assert_null(pause_arm());
-        execute(code, valid_pointers);
+        execute(current);
         pause_disarm();
-        if (instruction->id == X86_INS_RDTSC) {
-            expected.registers[REG_RAX] = now.registers[REG_RAX];
-            expected.registers[REG_RDX] = now.registers[REG_RDX];
-        }
-        // NOLINTNEXTLINE(*-memory-comparison,cert-exp42-c,cert-flp37-c): the padding is zeroed
-        if (table.counts[0].hits != 1 || memcmp(&expected, &now, sizeof now) != 0) {
-            fail_msg("'%s %s' differs under a trap", instruction->mnemonic, instruction->op_str);
+        assert_int_equal(table.counts[0].hits, 1);
+        assert_same(&expected, "under a trap");
+        if (has_copy && !expected.stopped_in_place) {
+            execute((trial){instruction, code, near_copy, valid});
+            assert_same(&expected, "in a copy that is near");
         }
     }
-}
-
-// An opcode, its prefixes and length, and the kinds of its operands.
-static char *form_of(const cs_insn *instruction) {
-    const cs_x86 *x86 = &instruction->detail->x86;
-    GString *form = g_string_new(instruction->mnemonic);
-    g_string_append_printf(form, " %u %x %x", instruction->size, x86->opcode[0], x86->prefix[1]);
-    for (unsigned i = 0; i < x86->op_count; i++) {
-        const cs_x86_op *operand = &x86->operands[i];
-        x86_reg base = operand->type == X86_OP_MEM ? operand->mem.base : X86_REG_INVALID;
-        g_string_append_printf(form, " %d/%d/%d", operand->type, operand->size,
-                               base == X86_REG_RIP || base == X86_REG_RSP ? (int)base : 0);
-    }
-    return g_string_free(form, false);
 }
 
 static void check_entries(const uint8_t *code, size_t size, const GArray *offsets) {
     catch_signals();
     csh capstone = 0;
-    assert_int_equal(cs_open(CS_ARCH_X86, CS_MODE_64, &capstone), CS_ERR_OK);
+    assert_int_equal(cs_open(CAPSTONE_MACHINE, &capstone), CS_ERR_OK);
     cs_option(capstone, CS_OPT_DETAIL, CS_OPT_ON);
     cs_insn *instruction = cs_malloc(capstone);
     decoder *describer = decoder_new();
@@ -159,11 +145,11 @@ static void check_entries(const uint8_t *code, size_t size, const GArray *offset
         size_t left = size - offset;
         assert_true(cs_disasm_iter(capstone, &cursor, &left, &(uint64_t){0}, instruction));
         if (g_hash_table_add(forms, form_of(instruction))) {
-            bool is_branch = cs_insn_group(capstone, instruction, CS_GRP_BRANCH_RELATIVE);
+
             pause_site decoded = {0};
             decoder_describe(describer, code + offset, size - offset, true, &decoded);
-            compare(instruction, is_branch, decoded);
-            compare(instruction, is_branch, (pause_site){0}); // with no decoder
+            compare(capstone, instruction, decoded, 100);
+            compare(capstone, instruction, (pause_site){0}, -100); // with no decoder
         }
     }
     decoder_free(describer);
@@ -186,23 +172,12 @@ static void every_form_in_libjvm_works(void **version) {
 }
 
 TEST(forms_that_other_compilers_may_choose_work) {
-    static const uint8_t code[][8] = {
-        {0xE8, 0, 0, 0, 0},          // call, as for profiling
-        {0xFF, 0x15, 0, 0, 0, 0},    // call *x(%rip)
-        {0xFF, 0xD0},                // call *%rax
-        {0x74, 0},                   // je, short
-        {0x0F, 0x85, 0, 0, 0, 0},    // jne, near
-        {0x0F, 0x0B},                // ud2
-        {0x48, 0xF7, 0xF1},          // div %rcx
-        {0x64, 0x48, 0x8B, 0x00},    // mov %fs:(%rax), %rax
-        {0x0F, 0x1F, 0x44, 0, 0x00}, // a long nop
-    };
     g_autoptr(GArray) offsets = g_array_new(false, false, sizeof(size_t));
-    for (size_t i = 0; i < G_N_ELEMENTS(code); i++) {
-        size_t offset = i * sizeof *code;
+    for (size_t i = 0; i < G_N_ELEMENTS(other_forms); i++) {
+        size_t offset = i * sizeof *other_forms;
         g_array_append_val(offsets, offset);
     }
-    check_entries((const uint8_t *)code, sizeof code, offsets);
+    check_entries((const uint8_t *)other_forms, sizeof other_forms, offsets);
 }
 
 int main(void) {
@@ -210,6 +185,10 @@ int main(void) {
     mprotect(arena, ARENA, PROT_READ | PROT_WRITE | PROT_EXEC);
     table.rule_count = table.rule_site_count = 1;
     table.rules[0].time = 1000;
+    // Whichever way memory is handed out, the copies come to lie beyond a short branch.
+    for (int i = 0; i < 64; i++) {
+        (void)mmap(NULL, 4 << 20, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    }
     pause_init(&table, arena);
     const struct CMUnitTest tests[] = {
         ON_EACH_JDK(every_form_in_libjvm_works),

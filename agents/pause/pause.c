@@ -173,7 +173,7 @@ static void pause_watch(pause_table *table, uint32_t owner, uintptr_t first_argu
     table->watch_hits[owner]++;
 }
 
-static void pause_on_hit(trap *hit, uintptr_t first_argument, const uintptr_t *return_slot) {
+static void pause_on_hit(trap *hit, const mcontext_t *thread) {
     pause_table *table = pause_state.table;
     uint32_t trial = pause_state.trials.value;
     if (pause_thread.trial != trial) {
@@ -182,7 +182,7 @@ static void pause_on_hit(trap *hit, uintptr_t first_argument, const uintptr_t *r
     }
     uint32_t candidate = hit->candidate;
     if (candidate != 0) {
-        pause_watch(table, candidate - 1, first_argument);
+        pause_watch(table, candidate - 1, cpu_first_argument(thread));
     }
     // Traps come and go one by one, and a log of only some would show ways that no thread took.
     bool is_watched = candidate != 0 && pause_is_to_watch(table, candidate - 1);
@@ -191,7 +191,7 @@ static void pause_on_hit(trap *hit, uintptr_t first_argument, const uintptr_t *r
         pause_role role = pause_thread.is_controller ? ROLE_CONTROLLER
                           : pause_thread.is_worker   ? ROLE_WORKER
                                                      : ROLE_TARGET;
-        calls_append(pause_state.calls, candidate - 1, role, return_slot, (uint64_t)pause_now());
+        calls_append(pause_state.calls, candidate - 1, role, thread, (uint64_t)pause_now());
     }
     if (candidate != 0 && !is_watched) {
         hit->candidate = 0;

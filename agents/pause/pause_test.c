@@ -2,12 +2,14 @@
 #include "agents/pause/pause.h"
 
 #include "fuzz/base/duration.h"
+#include "fuzz/cpu/cpu.h"
 #include "fuzz/symbols/decoder.h"
 #include "fuzz/testing/unit.h"
 
 #include <errno.h>
 #include <link.h>
 #include <signal.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -19,7 +21,20 @@ void take_mutex(const void *mutex);
 void release_mutex(const void *mutex);
 void report_crash(void);
 void foreign_trap(void);
+long other_load(const long *address);
+#ifdef __aarch64__
 __asm__(".pushsection .text\n"
+        "copied_increment: add x0, x0, 1; ret\n"
+        "stepped_load: ldr x0, [x0]; ret\n"
+        "other_load: ldr x0, [x0]; ret\n"
+        "take_mutex: nop; ret\n"
+        "release_mutex: nop; ret\n"
+        "report_crash: ret\n"
+        "foreign_trap: brk 0; ret\n"
+        ".popsection");
+#else
+__asm__(".pushsection .text\n"
+        "other_load: mov (%rdi), %rax; ret\n"
         "copied_increment: lea 1(%rdi), %rax; ret\n"
         "stepped_load: mov (%rdi), %rax; ret\n"
         "take_mutex: nop; ret\n"
@@ -27,12 +42,13 @@ __asm__(".pushsection .text\n"
         "report_crash: ret\n"
         "foreign_trap: int3; ret\n"
         ".popsection");
+#endif
 
 static pause_table table;
 static volatile sig_atomic_t foreign_traps;
 
-static uint8_t first_byte(const void *function) {
-    return *(const volatile uint8_t *)function;
+static bool is_trapped(const void *function) {
+    return *(const volatile cpu_word *)function == CPU_TRAP;
 }
 
 static pause_site site_of(const void *function, unsigned owner) {
@@ -89,7 +105,7 @@ static void trap_with_no_handler(void) {
 static void arm_for_another_build(void) {
     table.code_size = 1;
     table.watch = WATCH_ONCE;
-    _exit(pause_arm() == NULL || first_byte(copied_increment) == 0xCC);
+    _exit(pause_arm() == NULL || is_trapped(copied_increment));
 }
 
 // These three need a process in which nothing has been armed yet.
@@ -214,10 +230,10 @@ TEST(watching_once_records_the_first_hit) {
     call_both(5);
     assert_int_equal(table.watch_hits[0], 1);
     assert_int_equal(table.seen[0], SEEN_TARGET_APART);
-    assert_int_not_equal(first_byte(copied_increment), 0xCC);
+    assert_false(is_trapped(copied_increment));
     pause_disarm();
     pause_arm();
-    assert_int_not_equal(first_byte(copied_increment), 0xCC);
+    assert_false(is_trapped(copied_increment));
 }
 
 TEST(rewatching_counts_afresh_and_keeps_what_was_seen) {
@@ -282,8 +298,8 @@ TEST(watching_always_records_every_hit) {
     assert_int_equal(table.watch_hits[1], 1000);
     assert_true(table.seen[0] & SEEN_TARGET_AFTER);
     pause_disarm();
-    assert_int_not_equal(first_byte(copied_increment), 0xCC);
-    assert_int_not_equal(first_byte(stepped_load), 0xCC);
+    assert_false(is_trapped(copied_increment));
+    assert_false(is_trapped(stepped_load));
 }
 
 static void *call_until_stopped(void *stop) {
@@ -314,7 +330,28 @@ TEST(arming_is_safe_while_threads_run) {
         assert_non_null(g_thread_join(threads[i]));
     }
     assert_int_equal(foreign_traps, foreign_before);
-    assert_int_not_equal(first_byte(stepped_load), 0xCC);
+    assert_false(is_trapped(stepped_load));
+}
+
+static void load_and_mend(int, siginfo_t *info, void *) {
+    other_load(&(long){0});
+    mprotect(info->si_addr, 1, PROT_READ);
+}
+
+static void fault_while_stepping(void) {
+    sigaction(SIGSEGV, &(struct sigaction){.sa_sigaction = load_and_mend, .sa_flags = SA_SIGINFO},
+              NULL);
+    add_rule(stepped_load, (plan_pause){0});
+    add_rule(other_load, (plan_pause){0});
+    pause_arm();
+    stepped_load(mmap(NULL, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+    bool can_step = cpu_set_stepping(&(mcontext_t){}, true);
+    _exit(table.counts[1].hits != 1 || !is_trapped(other_load) ||
+          is_trapped(stepped_load) != can_step);
+}
+
+TEST(a_step_inside_a_step_leaves_both_traps_set) {
+    assert_int_equal(status_of(fault_while_stepping), 0);
 }
 
 static void crash_while_armed(void) {
@@ -322,19 +359,25 @@ static void crash_while_armed(void) {
     pause_arm();
     report_crash();
     pause_arm();
-    _exit(first_byte(copied_increment) == 0xCC || first_byte(report_crash) == 0xCC);
+    _exit(is_trapped(copied_increment) || is_trapped(report_crash));
 }
 
 TEST(a_crash_removes_every_trap_for_good) {
     assert_int_equal(status_of(crash_while_armed), 0);
 }
 
-static void count_foreign_trap(int) {
+static void count_foreign_trap(int, siginfo_t *info, void *context) {
+    mcontext_t *thread = &((ucontext_t *)context)->uc_mcontext;
+    if (cpu_trap_address(info, thread) != 0) {
+        cpu_resume_at(thread, (const uint8_t *)foreign_trap + sizeof(cpu_word));
+    }
     foreign_traps++;
 }
 
 int main(void) {
-    sigaction(SIGTRAP, &(struct sigaction){.sa_handler = count_foreign_trap}, NULL);
+    sigaction(SIGTRAP,
+              &(struct sigaction){.sa_sigaction = count_foreign_trap, .sa_flags = SA_SIGINFO},
+              NULL);
     table.crash_sites[table.crash_site_count++] = site_of(report_crash, 0);
     table.watch_sites[table.watch_site_count++] = site_of(copied_increment, 0);
     table.watch_sites[table.watch_site_count++] = site_of(stepped_load, 1);
@@ -357,6 +400,7 @@ int main(void) {
         TRIAL(a_worker_that_is_held_shows),
         TRIAL(watching_always_records_every_hit),
         TRIAL(arming_is_safe_while_threads_run),
+        TRIAL(a_step_inside_a_step_leaves_both_traps_set),
         TRIAL(a_crash_removes_every_trap_for_good),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,7 +1,5 @@
 #include "agents/pause/traps.h"
 
-#include "agents/pause/cpu.h"
-
 #include <dlfcn.h>
 #include <errno.h>
 #include <link.h>
@@ -12,6 +10,8 @@ enum {
     TRAPS_BUCKET_BITS = 16,
     TRAPS_BUCKETS = 1 << TRAPS_BUCKET_BITS,
     TRAPS_MAX = TRAPS_BUCKETS * 7 / 8, // more than a product libjvm.so has functions
+    TRAPS_COPIES_SIZE = TRAPS_MAX * CPU_COPY_SIZE,
+    TRAPS_MAX_NESTING = 8,
 };
 
 typedef struct {
@@ -32,8 +32,9 @@ static struct {
     trap all[TRAPS_MAX];
 } traps_state;
 
-static SIGNAL_SAFE_THREAD_LOCAL trap *traps_stepped;
-static SIGNAL_SAFE_THREAD_LOCAL unsigned traps_steps_pending; // above 1 only in nested handlers
+// A signal may come before the instruction has run, and its handler may step another.
+static SIGNAL_SAFE_THREAD_LOCAL trap *traps_stepped[TRAPS_MAX_NESTING];
+static SIGNAL_SAFE_THREAD_LOCAL unsigned traps_steps_pending;
 
 // The bucket that holds the trap for `address`, or else the empty one where it belongs.
 static _Atomic uint16_t *traps_bucket(uintptr_t address) {
@@ -53,15 +54,20 @@ static trap *traps_find(uintptr_t address) {
     return found ? &traps_state.all[number - 1] : NULL;
 }
 
-static uint8_t traps_wanted_byte(const trap *which) {
+static cpu_word traps_wanted_word(const trap *which) {
     bool wanted = which->rules != 0 || which->candidate != 0 || which->means_crash;
     return wanted && !traps_state.crashed ? CPU_TRAP : which->original;
 }
 
+static void traps_write(trap *which, cpu_word word) {
+    *which->code = word;
+    __builtin___clear_cache((char *)which->code, (char *)(which->code + 1));
+}
+
 void traps_update(trap *changed) {
     // Whoever writes last reads the fields again, so a stale write is always corrected.
-    for (uint8_t byte; (byte = traps_wanted_byte(changed)) != *changed->code;) {
-        *changed->code = byte;
+    for (cpu_word word; (word = traps_wanted_word(changed)) != *changed->code;) {
+        traps_write(changed, word);
     }
 }
 
@@ -73,38 +79,37 @@ static void traps_remove_for_good(void) {
     }
 }
 
-// An instruction that could fault, or that cares where it is, runs in its own place. Other threads
-// pass unseen until it has.
-static void traps_begin_step(trap *hit, ucontext_t *context) {
-    traps_stepped = hit;
-    traps_steps_pending++;
-    cpu_toggle_stepping(context);
-    *hit->code = hit->original;
+// A fault must come at the function's own address, for hs_err to name it. Other threads pass unseen
+// until the step is over, or without stepping until the trap is next updated.
+static void traps_run_in_place(trap *hit, mcontext_t *thread) {
+    if (cpu_set_stepping(thread, true)) {
+        traps_stepped[traps_steps_pending++ % TRAPS_MAX_NESTING] = hit;
+    }
+    traps_write(hit, hit->original);
 }
 
-static void traps_end_step(ucontext_t *context) {
-    cpu_toggle_stepping(context);
-    traps_steps_pending--;
-    traps_update(traps_stepped);
+static void traps_end_step(mcontext_t *thread) {
+    cpu_set_stepping(thread, false);
+    traps_update(traps_stepped[--traps_steps_pending % TRAPS_MAX_NESTING]);
 }
 
-static void traps_take_hit(trap *hit, ucontext_t *context) {
+static void traps_take_hit(trap *hit, mcontext_t *thread) {
     // First, so that an unwinder finds a held thread at the function's entry.
-    cpu_resume_at(context, (const uint8_t *)hit->code);
-    if (traps_steps_pending > 0 && cpu_is_stepping(context)) {
-        *hit->code = hit->original; // another thread put the trap back before this one's step
+    cpu_resume_at(thread, (const uint8_t *)hit->code);
+    if (traps_steps_pending > 0 && cpu_is_stepping(thread)) {
+        traps_write(hit, hit->original); // another thread put the trap back before this one's step
         return;
     }
     if (hit->means_crash) {
         traps_remove_for_good();
     }
-    traps_state.on_hit(hit, cpu_first_argument(context), cpu_return_slot(context));
-    if (traps_wanted_byte(hit) != CPU_TRAP) {
+    traps_state.on_hit(hit, thread);
+    if (traps_wanted_word(hit) != CPU_TRAP) {
         traps_update(hit);
-    } else if (hit->copy != NULL) {
-        cpu_resume_at(context, hit->copy);
+    } else if (hit->copy != NULL && !cpu_copy_would_fault(thread, hit->original)) {
+        cpu_resume_at(thread, hit->copy);
     } else {
-        traps_begin_step(hit, context);
+        traps_run_in_place(hit, thread);
     }
 }
 
@@ -125,11 +130,16 @@ static void traps_pass_on(int number, siginfo_t *info, void *context) {
 
 static void traps_handle(int number, siginfo_t *info, void *context) {
     int saved_errno = errno;
-    trap *hit = traps_find(cpu_trap_address(info, context));
+    mcontext_t *thread = &((ucontext_t *)context)->uc_mcontext;
+    uintptr_t address = cpu_trap_address(info, thread);
+    uintptr_t into_copies = address - (uintptr_t)traps_state.copies;
+    trap *hit = traps_find(address);
     if (hit != NULL) {
-        traps_take_hit(hit, context);
+        traps_take_hit(hit, thread);
+    } else if (traps_state.copies != NULL && into_copies < TRAPS_COPIES_SIZE) {
+        cpu_resume_at(thread, cpu_copy_exit(traps_state.copies + into_copies));
     } else if (info->si_code == TRAP_TRACE && traps_steps_pending > 0) {
-        traps_end_step(context);
+        traps_end_step(thread);
     } else {
         traps_pass_on(number, info, context);
     }
@@ -159,8 +169,8 @@ static int traps_note_code(struct dl_phdr_info *library, size_t, void *data) {
 void traps_locate(const void *address) {
     traps_state.libraries[0].start = (uintptr_t)address;
     dl_iterate_phdr(traps_note_code, &traps_state.libraries[0]);
-    // Now, while there is still room near the library. Without copies every instruction is stepped.
-    void *copies = mmap(NULL, (size_t)TRAPS_MAX * CPU_COPY_SIZE, PROT_READ | PROT_WRITE | PROT_EXEC,
+    // Now, while there is still room near the library. Without it, no instruction has a copy.
+    void *copies = mmap(NULL, TRAPS_COPIES_SIZE, PROT_READ | PROT_WRITE | PROT_EXEC,
                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     traps_state.copies = copies == MAP_FAILED ? NULL : copies;
 }
@@ -211,9 +221,7 @@ bool traps_add_library(unsigned number, const char *path) {
 }
 
 const char *traps_start(uint64_t code_size, trap_function *on_hit) {
-    if (!CPU_SUPPORTED) {
-        return "they need an x86-64 processor";
-    }
+
     const library_code *libjvm = &traps_state.libraries[0];
     if (libjvm->size == 0 || (code_size != 0 && code_size != libjvm->size)) {
         return "the JVM loaded another libjvm.so than the one whose symbols were read";
@@ -237,18 +245,19 @@ trap *traps_at(const pause_site *site) {
     if (*bucket != 0) {
         return &traps_state.all[*bucket - 1];
     }
-    uint8_t *code = (uint8_t *)address;
+    cpu_word *code = (cpu_word *)address;
     uint32_t index = traps_state.count;
     if (address - library->start >= library->size || index == TRAPS_MAX ||
         *code == CPU_TRAP) { // a debugger's
         return NULL;
     }
     trap *added = &traps_state.all[index];
-    added->code = (_Atomic uint8_t *)code;
+    added->code = (_Atomic cpu_word *)code;
     added->original = *code;
-    if (site->length != 0 && traps_state.copies != NULL) {
+    if (traps_state.copies != NULL) {
         uint8_t *copy = traps_state.copies + ((size_t)index * CPU_COPY_SIZE);
-        if (cpu_copy_instruction(copy, code, site->length, site->relative_at)) {
+        if (cpu_displace(copy, (const uint8_t *)code, site->length, site->relative_at)) {
+            __builtin___clear_cache((char *)copy, (char *)copy + CPU_COPY_SIZE);
             added->copy = copy;
         }
     }

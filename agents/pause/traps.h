@@ -2,6 +2,7 @@
 // removal still finds its way on.
 #pragma once
 
+#include "fuzz/cpu/cpu.h"
 #include "fuzz/trace/pause_table.h"
 
 // The handler must not reach __tls_get_addr, which may allocate.
@@ -12,13 +13,13 @@ typedef struct {
     _Atomic uint64_t rules;     // bit i: rule i pauses here
     _Atomic uint32_t candidate; // its index plus one, while it is watched
     _Atomic bool means_crash;   // a hit removes every trap for good
-    uint8_t original;           // the byte that the trap replaces
-    _Atomic uint8_t *code;
-    const uint8_t *copy; // of the first instruction; NULL if it is stepped in place
+    cpu_word original;          // what the trap replaces
+    _Atomic cpu_word *code;
+    const uint8_t *copy; // of the first instruction; NULL if it runs in its own place
 } trap;
 
 // Runs in the signal handler of the thread that hit the trap, and may clear the trap's fields.
-typedef void trap_function(trap *hit, uintptr_t first_argument, const uintptr_t *return_slot);
+typedef void trap_function(trap *hit, const mcontext_t *thread);
 
 // Finds the code of the library that holds `address`. It changes nothing there.
 void traps_locate(const void *address);

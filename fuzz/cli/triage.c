@@ -21,7 +21,7 @@ static bool read_logs(triage *logs, char **paths, GError **error) {
 
 static char *find_libjvm(const char *jdk, GError **error) {
     static const char *const places[] = {"lib/server", "jre/lib/amd64/server",
-                                         "lib/jvm/lib/server"};
+                                         "jre/lib/aarch64/server", "lib/jvm/lib/server"};
     for (size_t i = 0; i < G_N_ELEMENTS(places); i++) {
         g_autofree char *path = g_build_filename(jdk, places[i], "libjvm.so", NULL);
         if (g_file_test(path, G_FILE_TEST_IS_REGULAR)) {

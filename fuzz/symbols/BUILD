@@ -18,6 +18,7 @@ cc_library(
     ],
     deps = [
         "//fuzz/base",
+        "//fuzz/cpu",
         "//fuzz/trace",
         "@capstone",
         "@elfutils",

@@ -1,5 +1,7 @@
 #include "fuzz/symbols/decoder.h"
 
+#include "fuzz/cpu/cpu.h"
+
 #include <capstone.h>
 #include <glib.h>
 
@@ -10,7 +12,7 @@ struct decoder {
 
 decoder *decoder_new(void) {
     decoder *self = g_new0(decoder, 1);
-    if (cs_open(CS_ARCH_X86, CS_MODE_64, &self->capstone) == CS_ERR_OK) {
+    if (CPU_NEEDS_DECODER && cs_open(CS_ARCH_X86, CS_MODE_64, &self->capstone) == CS_ERR_OK) {
         cs_option(self->capstone, CS_OPT_DETAIL, CS_OPT_ON);
         self->instruction = cs_malloc(self->capstone);
     }

@@ -1,4 +1,5 @@
 // Decides how the first instruction of an x86-64 function is performed once a trap covers it.
+// On aarch64 it does nothing.
 #pragma once
 
 #include "fuzz/trace/pause_table.h"

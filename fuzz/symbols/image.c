@@ -1,5 +1,7 @@
 #include "fuzz/symbols/image.h"
 
+#include "fuzz/cpu/cpu.h"
+
 #include <dwarf.h>
 #include <elfutils/libdwelf.h>
 #include <fcntl.h>
@@ -114,8 +116,8 @@ char *image_open(image *library, const char *path) {
     if (elf == NULL || gelf_getehdr(elf, &header) == NULL) {
         return g_strdup_printf("%s cannot be read: %s", path, dwfl_errmsg(-1));
     }
-    if (header.e_machine != EM_X86_64) {
-        return g_strdup_printf("%s is not built for x86-64", path);
+    if (header.e_machine != CPU_ELF_MACHINE) {
+        return g_strdup_printf("%s is not built for " CPU_NAME, path);
     }
     if (!find_code(library, elf)) {
         return g_strdup_printf("%s is cut short or holds no code", path);
@@ -156,7 +158,7 @@ void image_add_imports(image *library) {
     GElf_Rela relocation;
     GElf_Sym symbol;
     for (int i = 0; gelf_getrela(relocation_data, i, &relocation) != NULL; i++) {
-        uint64_t into_stubs = (uint64_t)(i + !are_apart) * STUB_SIZE;
+        uint64_t into_stubs = ((uint64_t)i * STUB_SIZE) + (are_apart ? 0 : CPU_PLT_HEADER_SIZE);
         const char *name =
             gelf_getsym(symbol_data, (int)GELF_R_SYM(relocation.r_info), &symbol) == NULL
                 ? NULL

@@ -116,7 +116,7 @@ static pid_t next_thread(Dwfl *, void *data, void **thread_data) {
 
 static bool read_word(Dwfl *, Dwarf_Addr address, Dwarf_Word *word, void *data) {
     const stack_snapshot *snapshot = ((stack_reader *)data)->current;
-    Dwarf_Addr offset = address - snapshot_stack_pointer(&snapshot->registers);
+    Dwarf_Addr offset = address - cpu_stack_pointer(&snapshot->registers);
     bool is_copied = offset < SNAPSHOT_BYTES &&
                      (int64_t)(offset + sizeof *word) <= MIN(snapshot->size, SNAPSHOT_BYTES);
     if (is_copied) {
@@ -127,20 +127,10 @@ static bool read_word(Dwfl *, Dwarf_Addr address, Dwarf_Word *word, void *data) 
 
 static bool set_registers(Dwfl_Thread *thread, void *data) {
     const mcontext_t *saved = &((stack_reader *)data)->current->registers;
-#if defined(__x86_64__)
-    static const int dwarf_order[] = {REG_RAX, REG_RDX, REG_RCX, REG_RBX, REG_RSI, REG_RDI,
-                                      REG_RBP, REG_RSP, REG_R8,  REG_R9,  REG_R10, REG_R11,
-                                      REG_R12, REG_R13, REG_R14, REG_R15, REG_RIP};
-    Dwarf_Word registers[G_N_ELEMENTS(dwarf_order)];
-    for (size_t i = 0; i < G_N_ELEMENTS(dwarf_order); i++) {
-        registers[i] = (Dwarf_Word)saved->gregs[dwarf_order[i]];
-    }
-#else
-    Dwarf_Word registers[32] = {[31] = saved->sp};
-    memcpy(registers, saved->regs, sizeof saved->regs);
-    dwfl_thread_state_register_pc(thread, saved->pc);
-#endif
-    return dwfl_thread_state_registers(thread, 0, G_N_ELEMENTS(registers), registers);
+    Dwarf_Word registers[CPU_MAX_REGISTERS];
+    unsigned count = cpu_dwarf_registers(saved, registers);
+    dwfl_thread_state_register_pc(thread, cpu_program_counter(saved));
+    return dwfl_thread_state_registers(thread, 0, count, registers);
 }
 
 // Returns how many threads were asked. One that ends, or blocks the signal, never answers.

@@ -92,9 +92,9 @@ TEST(a_file_that_is_of_no_use_gives_a_reason) {
     assert_int_equal(candidates_in(path, "cannot be read"), 0);
     g_file_set_contents(path, bytes, 100000, NULL);
     assert_int_equal(candidates_in(path, path), 0);
-    bytes[18] = (char)183; // the machine: AArch64
+    bytes[18] = EM_PPC64; // the machine
     g_file_set_contents_full(path, bytes, (gssize)size, G_FILE_SET_CONTENTS_NONE, 0600, NULL);
-    assert_int_equal(candidates_in(path, "x86-64"), 0);
+    assert_int_equal(candidates_in(path, "is not built for"), 0);
 }
 
 TEST(debug_information_gives_the_file_and_line_of_a_function) {

@@ -40,10 +40,16 @@ const char *jdk_home(const char *version) {
     const char *folder = g_getenv("JVMTI_FUZZ_TEST_JDKS");
     g_autoptr(GDir) jdks = folder == NULL ? NULL : g_dir_open(folder, 0, NULL);
     g_autofree char *line = g_strconcat(version, ".", NULL);
+    g_autofree char *newest = NULL;
     for (const char *name; jdks != NULL && (name = g_dir_read_name(jdks)) != NULL;) {
-        if (g_str_equal(name, version) || g_str_has_prefix(name, line)) {
-            return g_build_filename(folder, name, NULL);
+        if ((g_str_equal(name, version) || g_str_has_prefix(name, line)) &&
+            (newest == NULL || strverscmp(name, newest) > 0)) {
+            g_free(newest);
+            newest = g_strdup(name);
         }
+    }
+    if (newest != NULL) {
+        return g_build_filename(folder, newest, NULL);
     }
     if (g_str_equal(version, "25")) {
         return g_canonicalize_filename("../..", realpath(g_getenv("JVMTI_FUZZ_BUILD_JAVA"), NULL));

@@ -21,6 +21,7 @@ cc_library(
     visibility = ["//visibility:public"],
     deps = [
         ":pause_table",
+        "//fuzz/cpu",
         "//fuzz/plan:data",
     ],
 )

@@ -56,8 +56,8 @@ enum {
     SEEN_AFTER = SEEN_TARGET_AFTER | SEEN_CONTROLLER_AFTER,
 };
 
-// The entry of one function. The offset and the owner are enough: with a `length` of 0 the first
-// instruction is single-stepped where it stands, which needs no decoder but is slower.
+// The entry of one function. The offset and the owner are enough: on x86-64, with a `length` of 0
+// the first instruction is stepped where it stands, which is slower.
 typedef struct {
     uint32_t offset;     // the symbol's value, as nm prints it
     uint16_t owner;      // the index of its rule or candidate

@@ -2,10 +2,9 @@
 // driver unwinds the copy, and so needs no ptrace.
 #pragma once
 
-#include <signal.h>
+#include "fuzz/cpu/cpu.h"
+
 #include <stdatomic.h>
-#include <stdint.h>
-#include <ucontext.h>
 
 // HotSpot uses no real-time signal, and the JDK's libraries only those just below the last.
 #define SNAPSHOT_SIGNAL (SIGRTMIN + 7)
@@ -22,11 +21,3 @@ typedef struct {
     mcontext_t registers;
     uint8_t stack[SNAPSHOT_BYTES]; // from the stack pointer up
 } stack_snapshot;
-
-static inline uintptr_t snapshot_stack_pointer(const mcontext_t *registers) {
-#if defined(__x86_64__)
-    return (uintptr_t)registers->gregs[REG_RSP];
-#else
-    return registers->sp;
-#endif
-}

@@ -1,5 +1,5 @@
 // Holds a thread for a moment at the entry of a function of libjvm.so, as the scheduler might. The
-// function's first byte becomes a breakpoint. It needs x86-64, nm and the JDK's symbols.
+// function's first instruction becomes a breakpoint. It needs nm and the JDK's symbols.
 #pragma once
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE
@@ -34,9 +34,17 @@ typedef struct {
     atomic_uint hits;
 } pause_rule;
 
+#ifdef __aarch64__
+typedef uint32_t pause_word;
+#define PAUSE_TRAP 0xD4200000
+#else
+typedef uint8_t pause_word;
+#define PAUSE_TRAP 0xCC
+#endif
+
 typedef struct {
-    uint8_t *code;
-    uint8_t original;
+    pause_word *code;
+    pause_word original[2];
 } pause_site;
 
 #define PER_THREAD static _Thread_local __attribute__((tls_model("initial-exec")))
@@ -62,30 +70,53 @@ static inline void pause_follow(unsigned number) {
     }
 }
 
-// After the pause, the first instruction is put back for one single step.
-static inline void pause_on_trap(int number, siginfo_t *info, void *context) {
-    enum {
-        SINGLE_STEP = 0x100
-    };
-    (void)number;
-    int saved_errno = errno;
-    greg_t *registers = ((ucontext_t *)context)->uc_mcontext.gregs;
-    if (info->si_code == TRAP_TRACE) {
-        *pause_stepped->code = 0xCC;
-        registers[REG_EFL] &= ~SINGLE_STEP;
-        return;
-    }
-    registers[REG_RIP]--;
-    for (unsigned i = 0; i < 8 && !(registers[REG_EFL] & SINGLE_STEP); i++) {
+static inline void pause_write(pause_word *code, pause_word word) {
+    *code = word;
+    __builtin___clear_cache((char *)code, (char *)(code + 1));
+}
+
+// The site at this address, if any; its rules are followed on request.
+static inline pause_site *pause_site_at(uintptr_t address, int follows) {
+    pause_site *found = NULL;
+    for (unsigned i = 0; i < 8; i++) {
         for (pause_site *site = pause_sites[i]; site->code != NULL; site++) {
-            if ((greg_t)site->code == registers[REG_RIP]) {
+            found = (uintptr_t)site->code == address ? site : found;
+            if (follows && found == site) {
                 pause_follow(i);
-                pause_stepped = site;
             }
         }
     }
-    *pause_stepped->code = pause_stepped->original;
+    return found;
+}
+
+// After the pause, the first instruction is put back for one step.
+static inline void pause_on_trap(int number, siginfo_t *info, void *context) {
+    (void)number;
+    int saved_errno = errno;
+    mcontext_t *thread = &((ucontext_t *)context)->uc_mcontext;
+#ifdef __aarch64__
+    // A breakpoint on the second instruction ends the step.
+    (void)info;
+    pause_site *site = pause_site_at(thread->pc, 1);
+    int is_over = site == NULL;
+    site = is_over ? pause_site_at(thread->pc - 4, 0) : site;
+    pause_write(site->code + !is_over, PAUSE_TRAP);
+    pause_write(site->code + is_over, site->original[is_over]);
+#else
+    enum {
+        SINGLE_STEP = 0x100
+    };
+    greg_t *registers = thread->gregs;
+    if (info->si_code == TRAP_TRACE) {
+        pause_write(pause_stepped->code, PAUSE_TRAP);
+        registers[REG_EFL] &= ~SINGLE_STEP;
+        return;
+    }
+    pause_stepped =
+        pause_site_at((uintptr_t)--registers[REG_RIP], !(registers[REG_EFL] & SINGLE_STEP));
+    pause_write(pause_stepped->code, pause_stepped->original[0]);
     registers[REG_EFL] |= SINGLE_STEP;
+#endif
     errno = saved_errno;
 }
 
@@ -103,8 +134,11 @@ static inline void pause_at(const void *in_libjvm, pause_rule rule) {
         char *rest = NULL;
         uint8_t *code = (uint8_t *)libjvm.dli_fbase + strtoul(line, &rest, 16);
         if (strchr("(\n", rest[strlen(" t ") + strlen(rule.function)]) && !strstr(line, ".cold")) {
-            *site++ = (pause_site){code, *code};
-            mprotect(code - (uintptr_t)code % 4096, 4096, PROT_READ | PROT_WRITE | PROT_EXEC);
+            site->code = (pause_word *)code;
+            memcpy(site++->original, code, sizeof site->original);
+            size_t into_page = (uintptr_t)code % (size_t)getpagesize();
+            mprotect(code - into_page, into_page + sizeof site->original,
+                     PROT_READ | PROT_WRITE | PROT_EXEC);
         }
     }
     pclose(symbols);
@@ -121,7 +155,7 @@ static inline void pauses_switch(int on) {
     for (unsigned i = 0; i < 8; i++) {
         pause_rules[i].hits = 0;
         for (pause_site *site = pause_sites[i]; site->code != NULL; site++) {
-            *site->code = on ? 0xCC : site->original;
+            pause_write(site->code, on ? PAUSE_TRAP : site->original[0]);
         }
     }
     pauses_are_on = on;
