@@ -17,11 +17,11 @@ sh_binary(
     srcs = ["//tools:afl.sh"],
     args = [
         "$(rootpath //:jvmti-fuzz)",
-        "$(rootpath //fuzz/afl:libmutator.so)",
+        "$(rootpath //fuzz/plan/afl:libmutator.so)",
     ],
     data = [
         "//:jvmti-fuzz",
-        "//fuzz/afl:libmutator.so",
+        "//fuzz/plan/afl:libmutator.so",
     ],
 )
 

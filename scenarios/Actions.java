@@ -1,6 +1,6 @@
 package jvmtifuzz;
 
-/** The notes around an action. Actions are numbered as in fuzz/trace/actions.h. */
+/** The notes around an action. Actions are numbered as in fuzz/run/trace/actions.h. */
 final class Actions {
     private Actions() {
     }

@@ -1,6 +1,6 @@
 package jvmtifuzz;
 
-/** What a worker tells the controller. A negative slot is a rehearsal, which the agent ignores. */
+/** What a worker tells the controller. A negative slot is a warm-up, which the agent ignores. */
 final class Agent {
     private Agent() {
     }
@@ -9,7 +9,7 @@ final class Agent {
     static native void began(int slot);
 
     /** Offers the core to other threads, and returns the number of laps until the next offer. */
-    static native int breathe(int slot, int laps);
+    static native int offerCore(int slot, int laps);
 
     /** From here on a stop may land at any bytecode. */
     static native void armed(int slot);

@@ -12,7 +12,7 @@ final class Standby implements Runnable {
     private volatile Worker worker;
 
     private Standby(boolean isVirtual) {
-        thread = Stage.newThread(this, isVirtual);
+        thread = Shared.newThread(this, isVirtual);
         thread.start();
     }
 

@@ -48,7 +48,7 @@ final class Worker implements Runnable, Thread.UncaughtExceptionHandler {
 
     /** Gives the worker a thread that has not started. */
     void prepareUnstarted() {
-        thread = Stage.newThread(this, isVirtual);
+        thread = Shared.newThread(this, isVirtual);
         thread.setUncaughtExceptionHandler(this);
     }
 
@@ -86,12 +86,12 @@ final class Worker implements Runnable, Thread.UncaughtExceptionHandler {
         Agent.began(slot);
         boolean disarmed = false;
         int stride = 16;
-        int nextBreath = stride;
+        int nextOffer = stride;
         while (!disarmed) {
             // The agent sends a stop only between armed() and disarmed(), and one at a time.
             try {
                 Agent.armed(slot);
-                while (lap < laps && (Stage.running || slot < 0)) {
+                while (lap < laps && (Shared.running || slot < 0)) {
                     lap++;
                     // This read keeps the lap's own reads from passing the write, as they may on
                     // Arm.
@@ -104,9 +104,9 @@ final class Worker implements Runnable, Thread.UncaughtExceptionHandler {
                         Agent.poppedLapEnded(slot, entries);
                     }
                     // Not a countdown: C2 leaves the safepoint out of a counted loop.
-                    if (reached >= nextBreath) {
-                        stride = Agent.breathe(slot, stride);
-                        nextBreath = reached + stride;
+                    if (reached >= nextOffer) {
+                        stride = Agent.offerCore(slot, stride);
+                        nextOffer = reached + stride;
                     }
                 }
                 while (!Agent.disarmed(slot)) {

@@ -15,7 +15,7 @@ def folder_library(name, **kwargs):
     native.cc_library(
         name = name,
         srcs = native.glob(["*.c"], exclude = ["*_test.c"]),
-        hdrs = native.glob(["*.h"]),
+        hdrs = native.glob(["*.h"], exclude = ["*_test.h"]),
         **kwargs
     )
 

@@ -54,14 +54,23 @@ write_compile_commands() {
             >compile_commands.json
 }
 
-# tsort names the files of a circle in the controller's calls, and fails.
-check_controller_layers() (
-    sources=(agents/controller/*.c)
-    objects=("${sources[@]##*/}")
-    cd bazel-bin/agents/controller/_objs/libjvmti_fuzz.so
-    symbols() { nm -A "$@" "${objects[@]/%.c/.pic.o}" | sed -E 's/\.pic\.o:.* / /' | sort -k2; }
-    join -j2 -o1.1,2.1 <(symbols -u) <(symbols -g --defined-only) | tsort >/dev/null
-)
+# check_layers OBJECT...: tsort names the files of a circle in their calls, and fails.
+check_layers() {
+    join -j2 -o1.1,2.1 <(symbols -u "$@") <(symbols -g --defined-only "$@") | tsort >/dev/null
+}
+
+symbols() {
+    nm -A "$@" | sed -E 's/\.o:.* / /' | sort -k2
+}
+
+# objects PACKAGE SUFFIX: those of the present sources, but for tests.
+objects() {
+    local source
+    git ls-files -- "$1/*.c" ':!*_test.c' ':!*/flaky/*' ':!*/test*/*' ':!*/mutator.c' |
+        while IFS= read -r source; do
+            compgen -G "bazel-bin/${source%/*}/_objs/*/$(basename "$source" .c)$2" | head -1
+        done
+}
 
 status=0
 each "$formatted" "$linters/clang-format" --dry-run --Werror || status=1
@@ -72,6 +81,8 @@ each "$starlark" "$linters/buildifier" -mode=check -lint=warn \
 each "$shell" "$linters/shellcheck" --external-sources || status=1
 write_compile_commands &&
     each '\.c$' --max-args=4 --max-procs="$(nproc)" "$linters/clang-tidy" --quiet -p . || status=1
-check_controller_layers || status=1
+mapfile -t controller < <(objects agents/controller .pic.o)
+mapfile -t driver < <(objects fuzz .o)
+check_layers "${controller[@]}" && check_layers "${driver[@]}" || status=1
 [ "$status" = 0 ] || echo "lint: failed; tools/lint.sh --fix mends the formatting" >&2
 exit "$status"

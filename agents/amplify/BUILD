@@ -19,6 +19,6 @@ agent_library(
 cc_library(
     name = "table",
     hdrs = ["table.h"],
-    visibility = ["//fuzz/amplify:__pkg__"],
-    deps = ["//fuzz/trace:pause_table"],
+    visibility = ["//fuzz/diagnose/amplify:__pkg__"],
+    deps = ["//fuzz/run/trace:pause_table"],
 )

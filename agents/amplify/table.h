@@ -1,7 +1,7 @@
 // What `amplify` and the JVMs of one kind share during a run.
 #pragma once
 
-#include "fuzz/trace/pause_table.h"
+#include "fuzz/run/trace/pause_table.h"
 
 enum {
     MAX_JAVA_PLACES = 8192,

@@ -15,8 +15,8 @@ agent_library(
         "//agents/launcher",
         "//agents/pause",
         "//agents/probe:header",
-        "//fuzz/plan:data",
-        "//fuzz/trace",
+        "//fuzz/plan/format:data",
+        "//fuzz/run/trace",
         "@jdk//:headers",
     ],
 )

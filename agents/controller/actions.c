@@ -6,7 +6,7 @@
 #include "agents/controller/record.h"
 
 static void note_action(jint worker, note_id note, jint action, jint datum) {
-    if (is_cast(worker) && may_flood(&agent.actors[worker])) {
+    if (is_worker_slot(worker) && may_flood(&agent.actors[worker])) {
         record_note(&agent.actors[worker], (record){.code = (uint8_t)note,
                                                     .subject = (uint8_t)worker,
                                                     .action = (uint8_t)action,

@@ -1,8 +1,8 @@
 // The controller's state. It is global because JVMTI callbacks are given no context.
 #pragma once
 
-#include "fuzz/plan/tables.h"
-#include "fuzz/trace/channel.h"
+#include "fuzz/plan/format/tables.h"
+#include "fuzz/run/trace/channel.h"
 
 #include <jvmti.h>
 #include <stdatomic.h>
@@ -50,7 +50,7 @@ typedef struct {
     atomic_uint box_lap;
     atomic_uintptr_t box_holder; // the code that holds it
     clockid_t cpu_clock;         // of a platform worker that has begun
-    uint64_t breathed;           // when it last offered its core to others
+    uint64_t offered_at;         // when it last offered its core to others
 } thread_slot;
 
 // A thread that runs steps or makes records. Only that thread touches it during a trial.
@@ -84,7 +84,7 @@ typedef struct {
     jvmtiEnv *jvmti; // NULL until the controller is loaded or attached
     int release;     // the major version of JVMTI, which is 1 on JDK 8
     jrawMonitorID raw_monitor;
-    jlong conductor_id;
+    jlong coordinator_id;
     unsigned vm_inits;
     bool in_program; // of the user's command, whose own threads are the workers
     int memory;      // the descriptors of the channel
@@ -102,7 +102,7 @@ typedef struct {
     atomic_uint stops_sent;
     _Atomic uint64_t heavy_time; // spent in calls that stop the whole of the user's program
     uint64_t joined_at;
-    atomic_int spotlight; // the worker that the first controller last acted on
+    atomic_int last_subject; // the worker that the first controller last acted on
     // Thread.tid of each actor whose events are recorded. Reading it does not enter the VM.
     _Atomic jlong followed_ids[ACTOR_COUNT];
     thread_slot threads[THREAD_COUNT];
@@ -120,9 +120,9 @@ void agent_require(jvmtiError result, const char *what);
 // The path of a file in the folder of the controller's library, or with NULL of that library.
 void agent_path(const char *name, char path[PATH_MAX]);
 
-// Whether a slot that Java code has passed is a worker's. A rehearsal passes -1, and a JVM whose
+// Whether a slot that Java code has passed is a worker's. A warm-up passes -1, and a JVM whose
 // heap is corrupt passes anything; that one is given up.
-static inline bool is_cast(jint slot) {
+static inline bool is_worker_slot(jint slot) {
     if (slot < -1 || slot >= MAX_WORKERS) {
         agent.tainted = true;
     }

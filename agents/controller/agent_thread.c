@@ -46,7 +46,7 @@ static void JNICALL run_agent_thread(jvmtiEnv *, JNIEnv *jni, void *argument) {
         ask_about_groups(self, own->creator, info.thread_group);
     }
     record_answer(self, FUNCTION_RunAgentThread, ASPECT_WHOLE,
-                  (uint32_t)java_call_static(jni, java.stage, "isListed", "()I").i, 0);
+                  (uint32_t)java_call_static(jni, java.shared, "isListed", "()I").i, 0);
     jrawMonitorID monitor = own->monitor;
     JVMTI(RawMonitorEnter, monitor);
     own->is_done = true;

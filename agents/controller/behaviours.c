@@ -46,7 +46,7 @@ JNIEXPORT void JNICALL Java_jvmtifuzz_Elide_pass(JNIEnv *, jclass) {
 }
 
 JNIEXPORT void JNICALL Java_jvmtifuzz_Hook_runSteps(JNIEnv *jni, jclass, jint worker) {
-    if (is_cast(worker)) {
+    if (is_worker_slot(worker)) {
         agent.actors[worker].jni = jni;
         steps_in_callback(&agent.actors[worker], EVENT_HOOK, 0);
     }

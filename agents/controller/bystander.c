@@ -15,7 +15,7 @@ static void *run_bystander(void *unused) {
     JNIEnv *jni = native_thread_attach("bystander");
     for (semaphore_take(&bystander.wanted); !bystander.dismissed;
          semaphore_take(&bystander.wanted)) {
-        jobject monitor = JNI(jni, GetStaticObjectField, java.stage, java.monitor);
+        jobject monitor = JNI(jni, GetStaticObjectField, java.shared, java.monitor);
         JNI(jni, MonitorEnter, monitor);
         JNI(jni, MonitorExit, monitor);
         JNI(jni, DeleteLocalRef, monitor);

@@ -182,19 +182,19 @@ static void JNICALL on_vm_init(jvmtiEnv *, JNIEnv *jni, jthread) {
         return;
     }
     agent.vm_inits++;
-    record_note(&agent.actors[ACTOR_CONDUCTOR],
+    record_note(&agent.actors[ACTOR_COORDINATOR],
                 (record){.code = NOTE_VM_INIT, .subject = THREAD_NONE});
 }
 
-// Only the conductor exits the JVM, unless a signal from outside does.
+// Only the coordinator exits the JVM, unless a signal from outside does.
 static void JNICALL on_vm_death(jvmtiEnv *, JNIEnv *jni) {
-    actor *conductor = &agent.actors[ACTOR_CONDUCTOR];
+    actor *coordinator = &agent.actors[ACTOR_COORDINATOR];
     if (agent.in_program) {
         agent.on_vm_death();
-    } else if (conductor->jni == jni || agent.plan->jvm.load == LOAD_FAILING) {
-        record_event(conductor, (record){.code = EVENT_VM_DEATH, .subject = THREAD_NONE});
-        agent.followed_ids[ACTOR_CONDUCTOR] = agent.conductor_id;
-        steps_in_callback(conductor, EVENT_VM_DEATH, MARK_AT_EVENT);
+    } else if (coordinator->jni == jni || agent.plan->jvm.load == LOAD_FAILING) {
+        record_event(coordinator, (record){.code = EVENT_VM_DEATH, .subject = THREAD_NONE});
+        agent.followed_ids[ACTOR_COORDINATOR] = agent.coordinator_id;
+        steps_in_callback(coordinator, EVENT_VM_DEATH, MARK_AT_EVENT);
     }
 }
 

@@ -41,3 +41,11 @@ bool capabilities_ready(capability_set needed) {
     }
     return (needed & ~agent.capabilities) == 0;
 }
+
+jvmtiEnv *environment_create(void) {
+    jvmtiEnv *env = NULL;
+    if ((*agent.vm)->GetEnv(agent.vm, (void **)&env, JVMTI_VERSION_1_2) != JNI_OK) {
+        agent_fail("GetEnv gave no JVMTI environment");
+    }
+    return env;
+}

@@ -3,6 +3,9 @@
 
 #include "agents/controller/agent.h"
 
+// Another environment, with no capability.
+jvmtiEnv *environment_create(void);
+
 // Adds those of `wanted` that are available.
 jvmtiError capabilities_add(jvmtiEnv *env, capability_set wanted, capability_set *granted);
 

@@ -11,8 +11,8 @@ void cleanup_add(cleanup_function *undo) {
     }
 }
 
-void cleanup_run(actor *conductor) {
+void cleanup_run(actor *coordinator) {
     for (unsigned i = 0; i < OP_COUNT && pending_cleanups[i] != NULL; i++) {
-        atomic_exchange(&pending_cleanups[i], NULL)(conductor);
+        atomic_exchange(&pending_cleanups[i], NULL)(coordinator);
     }
 }

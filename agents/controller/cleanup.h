@@ -3,9 +3,9 @@
 
 #include "agents/controller/agent.h"
 
-typedef void cleanup_function(actor *conductor);
+typedef void cleanup_function(actor *coordinator);
 
 // Has it run once, after the workers have ended. Takes no lock.
 void cleanup_add(cleanup_function *undo);
 
-void cleanup_run(actor *conductor);
+void cleanup_run(actor *coordinator);

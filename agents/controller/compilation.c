@@ -1,5 +1,6 @@
 // CompiledMethodLoad for a method that the agent makes hot.
 #include "agents/controller/answers.h"
+#include "agents/controller/capabilities.h"
 #include "agents/controller/interpreter.h"
 #include "agents/controller/java.h"
 #include "agents/controller/operations.h"
@@ -62,8 +63,7 @@ void op_compile(actor *self, plan_step step) {
                       .l;
     hot_method = JNI(jni, GetStaticMethodID, type, "run", "()Z");
     hot_method_loads = 0;
-    jvmtiEnv *env = NULL;
-    (*agent.vm)->GetEnv(agent.vm, (void **)&env, JVMTI_VERSION_1_2);
+    jvmtiEnv *env = environment_create();
     jvmtiEventCallbacks callbacks = {
         .CompiledMethodLoad = (jvmtiEventCompiledMethodLoad)(void (*)(void))on_compiled_method};
     (*env)->AddCapabilities(env,

@@ -8,10 +8,10 @@
 void cores_prepare_trial(void);
 
 // Moves the calling thread to the core that is kept clear, and leaves it free to move on.
-void cores_seat_controller(void);
+void cores_pin_controller(void);
 
 // Keeps the calling thread off that core.
-void cores_seat_worker(void);
+void cores_pin_worker(void);
 
 // Takes the semaphore. Meanwhile it keeps the workers' core awake, where they have only one.
 void cores_wait_awake(sem_t *semaphore);

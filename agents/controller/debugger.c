@@ -54,7 +54,7 @@ static void await_reinvocation(const actor *self, thread_slot *slot) {
 
 JNIEXPORT void JNICALL Java_jvmtifuzz_Agent_poppedLapEnded(JNIEnv *, jclass, jint worker,
                                                            jint entries) {
-    if (is_cast(worker)) {
+    if (is_worker_slot(worker)) {
         uint32_t calls = (uint32_t)entries - (uint32_t)agent.threads[worker].entries_at_pop;
         record_note(
             &agent.actors[worker],
@@ -206,7 +206,7 @@ void op_clear_breakpoint(actor *self, plan_step step) {
 }
 
 static void debuggee_reports(jint worker, note_id note, jint value, bool yes) {
-    if (is_cast(worker) && may_flood(&agent.actors[worker])) {
+    if (is_worker_slot(worker) && may_flood(&agent.actors[worker])) {
         record_note(&agent.actors[worker], (record){.code = (uint8_t)note,
                                                     .subject = (uint8_t)worker,
                                                     .value = (uint32_t)value,

@@ -18,10 +18,7 @@ static void note_result(environment *self, jvmtiError result) {
 
 static environment new_environment(capability_set capabilities,
                                    const jvmtiEventCallbacks *callbacks) {
-    environment made = {0};
-    if ((*agent.vm)->GetEnv(agent.vm, (void **)&made.env, JVMTI_VERSION_1_2) != JNI_OK) {
-        agent_fail("GetEnv gave no JVMTI environment");
-    }
+    environment made = {.env = environment_create()};
     made.result = capabilities_add(made.env, capabilities & agent.capabilities, &made.capabilities);
     note_result(&made, (*made.env)->SetEventCallbacks(made.env, callbacks, sizeof *callbacks));
     return made;

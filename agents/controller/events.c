@@ -36,14 +36,14 @@ static void disable_enabled(actor *self, uint8_t thread, uint32_t traits) {
     }
 }
 
-void events_calm(actor *conductor) {
-    disable_enabled(conductor, THREAD_ALL, EVENT_FLOODS);
+void events_calm(actor *coordinator) {
+    disable_enabled(coordinator, THREAD_ALL, EVENT_FLOODS);
 }
 
-void events_reset(actor *conductor) {
-    disable_enabled(conductor, THREAD_ALL, 0);
+void events_reset(actor *coordinator) {
+    disable_enabled(coordinator, THREAD_ALL, 0);
     for (uint8_t i = agent.in_program ? 0 : FIRST_CARRIER; i < THREAD_COUNT; i++) {
-        disable_enabled(conductor, i, 0);
+        disable_enabled(coordinator, i, 0);
     }
     for (unsigned i = 0; i <= THREAD_ALL; i++) {
         events_enabled[i] = 0;

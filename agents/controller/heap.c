@@ -128,7 +128,7 @@ void op_iterate_reachable(actor *self, plan_step step) {
 }
 
 JNIEXPORT jint JNICALL Java_jvmtifuzz_Scalar_newToken(JNIEnv *jni, jclass, jint worker) {
-    if (is_cast(worker)) {
+    if (is_worker_slot(worker)) {
         agent.threads[worker].box_token = 0;
         agent.threads[worker].box_lap =
             (uint32_t)JNI(jni, GetIntField, agent.threads[worker].worker, java.lap);
@@ -137,7 +137,7 @@ JNIEXPORT jint JNICALL Java_jvmtifuzz_Scalar_newToken(JNIEnv *jni, jclass, jint 
 }
 
 JNIEXPORT void JNICALL Java_jvmtifuzz_Scalar_holding(JNIEnv *, jclass, jint worker, jint token) {
-    if (is_cast(worker)) {
+    if (is_worker_slot(worker)) {
         agent.threads[worker].box_holder = JAVA_CALLER();
         agent.threads[worker].box_token = token;
     }
@@ -147,7 +147,7 @@ JNIEXPORT void JNICALL Java_jvmtifuzz_Scalar_released(JNIEnv *, jclass, jint wor
     enum {
         LONGEST_WALK = 50 * 1000 * 1000
     };
-    if (is_cast(worker)) {
+    if (is_worker_slot(worker)) {
         if (walks_under_way > 0) {
             for (patience wait = patience_of(LONGEST_WALK);
                  walks_under_way > 0 && patience_left(&wait);) {

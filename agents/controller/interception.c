@@ -1,5 +1,6 @@
 // Settings by which an agent gets between a program and its native code.
 #include "agents/controller/answers.h"
+#include "agents/controller/capabilities.h"
 #include "agents/controller/java.h"
 #include "agents/controller/operations.h"
 
@@ -32,8 +33,7 @@ static void JNICALL on_plain_class_file(jvmtiEnv *, JNIEnv *jni, jclass redefine
 
 // An environment that cannot retransform sees no retransformation, and its prefix ends with it.
 static void try_passing_environment(actor *self) {
-    jvmtiEnv *env = NULL;
-    (*agent.vm)->GetEnv(agent.vm, (void **)&env, JVMTI_VERSION_1_2);
+    jvmtiEnv *env = environment_create();
     (*env)->AddCapabilities(env, &(jvmtiCapabilities){.can_set_native_method_prefix = 1});
     if (agent.capabilities & CAN(RETRANSFORM)) {
         jvmtiEventCallbacks callbacks = {
@@ -63,8 +63,8 @@ static void try_function_table(actor *self) {
         // It is changed in place, since this JVM's table may be longer than the header's.
         jobjectRefType(JNICALL * original)(JNIEnv *, jobject) = table->GetObjectRefType;
         table->GetObjectRefType = replaced_ref_type;
-        ASK(self, JNI(jni, GetObjectRefType, java.stage), JNIWeakGlobalRefType, SetJNIFunctionTable,
-            table);
+        ASK(self, JNI(jni, GetObjectRefType, java.shared), JNIWeakGlobalRefType,
+            SetJNIFunctionTable, table);
         table->GetObjectRefType = original;
         JVMTI(SetJNIFunctionTable, table);
     }

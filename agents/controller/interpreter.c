@@ -1,4 +1,5 @@
 #include "agents/controller/interpreter.h"
+#include "agents/controller/capabilities.h"
 
 #include "agents/controller/answers.h"
 
@@ -20,8 +21,7 @@ static void JNICALL on_generated_code(jvmtiEnv *, const char *name, const void *
 }
 
 static void find_interpreter(void) {
-    jvmtiEnv *env = NULL;
-    (*agent.vm)->GetEnv(agent.vm, (void **)&env, JVMTI_VERSION_1_2);
+    jvmtiEnv *env = environment_create();
     jvmtiEventCallbacks callbacks = {.DynamicCodeGenerated = on_generated_code};
     (*env)->SetEventCallbacks(env, &callbacks, sizeof callbacks);
     (*env)->SetEventNotificationMode(env, JVMTI_ENABLE, JVMTI_EVENT_DYNAMIC_CODE_GENERATED, NULL);

@@ -26,7 +26,7 @@ void java_bind(JNIEnv *jni) {
         java.box = JNI(jni, NewGlobalRef, JNI(jni, FindClass, "java/lang/Object"));
         return;
     }
-    java.stage = java_class(jni, "Stage");
+    java.shared = java_class(jni, "Shared");
     java.worker = java_class(jni, "Worker");
     java.behaviour = java_class(jni, "Behaviour");
     java.upcall = java_class(jni, "Upcall");
@@ -38,57 +38,59 @@ void java_bind(JNIEnv *jni) {
     java.entries = JNI(jni, GetFieldID, java.worker, "entries", "I");
     java.popped = JNI(jni, GetFieldID, java.worker, "popped", "Z");
     java.forced = JNI(jni, GetFieldID, java.worker, "forced", "Ljava/lang/Object;");
-    java.monitor = JNI(jni, GetStaticFieldID, java.stage, "monitor", "Ljava/lang/Object;");
-    java.lock = JNI(jni, GetStaticFieldID, java.stage, "lock", "Ljava/lang/Object;");
+    java.monitor = JNI(jni, GetStaticFieldID, java.shared, "monitor", "Ljava/lang/Object;");
+    java.lock = JNI(jni, GetStaticFieldID, java.shared, "lock", "Ljava/lang/Object;");
     java.behaviour_lap = JNI(jni, GetMethodID, java.behaviour, "lap", "(Ljvmtifuzz/Worker;)V");
     java.start = JNI(jni, GetMethodID, java.worker, "start", "()V");
     java.new_worker = JNI(jni, GetMethodID, java.worker, "<init>", "(IZ[Ljvmtifuzz/Behaviour;II)V");
     java.join = JNI(jni, GetMethodID, java.worker, "join", "(Z)Z");
     java.from_callback = JNI(jni, GetStaticMethodID, java.upcall, "fromCallback", "(I)I");
-    jfieldID stops = JNI(jni, GetStaticFieldID, java.stage, "stops", "[Ljvmtifuzz/Stop;");
+    jfieldID stops = JNI(jni, GetStaticFieldID, java.shared, "stops", "[Ljvmtifuzz/Stop;");
     java_require(jni, "binding the scenario");
-    java.stops = JNI(jni, NewGlobalRef, JNI(jni, GetStaticObjectField, java.stage, stops));
+    java.stops = JNI(jni, NewGlobalRef, JNI(jni, GetStaticObjectField, java.shared, stops));
 }
 
-jvalue java_call(JNIEnv *jni, jobject object, const char *name, const char *descriptor, ...) {
-    jmethodID method = JNI(jni, GetMethodID, JNI(jni, GetObjectClass, object), name, descriptor);
+#define CALL(Type)                                                                                 \
+    (is_static ? JNI(jni, CallStatic##Type##MethodV, receiver, method, arguments)                  \
+               : JNI(jni, Call##Type##MethodV, receiver, method, arguments))
+
+static jvalue call(JNIEnv *jni, jobject receiver, bool is_static, const char *name,
+                   const char *descriptor, va_list arguments) {
+    jmethodID method =
+        is_static ? JNI(jni, GetStaticMethodID, receiver, name, descriptor)
+                  : JNI(jni, GetMethodID, JNI(jni, GetObjectClass, receiver), name, descriptor);
     java_require(jni, name);
     jvalue result = {0};
-    va_list arguments;
-    va_start(arguments, descriptor);
     switch (strchr(descriptor, ')')[1]) {
     case 'V':
-        JNI(jni, CallVoidMethodV, object, method, arguments);
+        CALL(Void);
         break;
     case 'Z':
-        result.z = JNI(jni, CallBooleanMethodV, object, method, arguments);
+        result.z = CALL(Boolean);
+        break;
+    case 'I':
+        result.i = CALL(Int);
         break;
     default:
-        result.l = JNI(jni, CallObjectMethodV, object, method, arguments);
+        result.l = CALL(Object);
     }
-    va_end(arguments);
     java_require(jni, name);
     return result;
 }
 
-jvalue java_call_static(JNIEnv *jni, jclass type, const char *name, const char *descriptor, ...) {
-    jmethodID method = JNI(jni, GetStaticMethodID, type, name, descriptor);
-    java_require(jni, name);
-    jvalue result = {0};
+jvalue java_call(JNIEnv *jni, jobject object, const char *name, const char *descriptor, ...) {
     va_list arguments;
     va_start(arguments, descriptor);
-    switch (strchr(descriptor, ')')[1]) {
-    case 'V':
-        JNI(jni, CallStaticVoidMethodV, type, method, arguments);
-        break;
-    case 'I':
-        result.i = JNI(jni, CallStaticIntMethodV, type, method, arguments);
-        break;
-    default:
-        result.l = JNI(jni, CallStaticObjectMethodV, type, method, arguments);
-    }
+    jvalue result = call(jni, object, false, name, descriptor, arguments);
     va_end(arguments);
-    java_require(jni, name);
+    return result;
+}
+
+jvalue java_call_static(JNIEnv *jni, jclass type, const char *name, const char *descriptor, ...) {
+    va_list arguments;
+    va_start(arguments, descriptor);
+    jvalue result = call(jni, type, true, name, descriptor, arguments);
+    va_end(arguments);
     return result;
 }
 

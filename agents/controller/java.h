@@ -4,7 +4,7 @@
 #include "agents/controller/agent.h"
 
 typedef struct {
-    jclass stage;
+    jclass shared;
     jclass worker;
     jclass behaviour;
     jclass upcall;
@@ -35,7 +35,7 @@ void java_require(JNIEnv *jni, const char *what);
 // A global reference to a class of the scenario's package.
 jclass java_class(JNIEnv *jni, const char *name);
 
-// Call a method by name, for the conductor's work outside any race.
+// Call a method by name, for the coordinator's work outside any race.
 jvalue java_call(JNIEnv *jni, jobject object, const char *name, const char *descriptor, ...);
 
 jvalue java_call_static(JNIEnv *jni, jclass type, const char *name, const char *descriptor, ...);

@@ -11,7 +11,7 @@ static void join_process(JavaVM *vm) {
         return;
     }
     agent.vm = vm;
-    agent.actors[ACTOR_CONDUCTOR] = (actor){.index = ACTOR_CONDUCTOR, .event = NO_EVENT};
+    agent.actors[ACTOR_COORDINATOR] = (actor){.index = ACTOR_COORDINATOR, .event = NO_EVENT};
     if (!agent.in_program) {
         channel_open(CHANNEL_MEMORY_FD, CHANNEL_SOCKET_FD);
         timing_sharpen();
@@ -42,7 +42,7 @@ JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *vm, char *options, void *) {
         return program_join(vm, options) ? become_agent(vm) : JNI_OK;
     }
     jint result = become_agent(vm);
-    record_note(&agent.actors[ACTOR_CONDUCTOR],
+    record_note(&agent.actors[ACTOR_COORDINATOR],
                 (record){.code = NOTE_LOADED, .subject = THREAD_NONE});
     return result;
 }
@@ -65,7 +65,7 @@ JNIEXPORT void JNICALL Agent_OnUnload(JavaVM *) {
     if (agent.shared == NULL) {
         return;
     }
-    record_note(&agent.actors[ACTOR_CONDUCTOR],
+    record_note(&agent.actors[ACTOR_COORDINATOR],
                 (record){.code = NOTE_UNLOADED, .subject = THREAD_NONE});
     dwell(LINGERING);
 }

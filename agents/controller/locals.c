@@ -1,8 +1,8 @@
 // The locals of Hook.around, which calls the hook.
 #include "agents/controller/answers.h"
-#include "agents/controller/cast.h"
 #include "agents/controller/java.h"
 #include "agents/controller/operations.h"
+#include "agents/controller/workers.h"
 
 enum {
     AROUND_DEPTH = 1,
@@ -21,7 +21,7 @@ static void ask_for_locals(actor *self, aspect_id aspect, int more) {
     jlong whole = 0;
     jfloat single = 0;
     jdouble twice = 0;
-    jobject worker = java.stage;
+    jobject worker = java.shared;
     ASK_FOR(self, aspect, whole == (7LL << 32) + more, true, GetLocalLong, NULL, AROUND_DEPTH,
             LONG_SLOT, &whole);
     ASK_FOR(self, aspect, single == 1.5F + (float)more, true, GetLocalFloat, NULL, AROUND_DEPTH,
@@ -53,7 +53,8 @@ void op_swap_locals(actor *self, plan_step step) {
     ask_for_locals(self, ASPECT_AFTER_SETTING, 0);
     jobject receiver = NULL;
     ASK(self,
-        receiver != NULL && JNI(self->jni, IsInstanceOf, receiver, cast_class_of(BEHAVIOUR_HOOK)),
+        receiver != NULL &&
+            JNI(self->jni, IsInstanceOf, receiver, workers_class_of(BEHAVIOUR_HOOK)),
         true, GetLocalInstance, NULL, AROUND_DEPTH + 1, &receiver);
     end_with_locals(self, &call, JVMTI_ERROR_NONE, NULL);
 }

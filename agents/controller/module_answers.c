@@ -46,7 +46,7 @@ void op_describe_modules(actor *self, plan_step step) {
     // Each call would add one more provider.
     static atomic_bool is_provided;
     if (!atomic_exchange(&is_provided, true)) {
-        ASK(self, java_call_static(jni, java.stage, "findsRunnable", "()I").i, true,
+        ASK(self, java_call_static(jni, java.shared, "findsRunnable", "()I").i, true,
             AddModuleProvides, base, runnable, JNI(jni, FindClass, "java/lang/Thread"));
     }
     end_with_locals(self, &call, JVMTI_ERROR_NONE, NULL);

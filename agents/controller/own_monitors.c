@@ -1,8 +1,8 @@
 // Queries of a worker about the monitors that its own scopes hold.
 #include "agents/controller/answers.h"
-#include "agents/controller/cast.h"
 #include "agents/controller/java.h"
 #include "agents/controller/operations.h"
+#include "agents/controller/workers.h"
 
 typedef struct {
     jobject object;
@@ -52,13 +52,13 @@ void op_count_monitors(actor *self, plan_step step) {
     JNIEnv *jni = self->jni;
     wide_set program = worker_program(&agent.plan->workers[step.thread]);
     record call = begin_with_locals(self, step);
-    ask_about_monitor(self, (held_monitor){JNI(jni, GetStaticObjectField, java.stage, java.lock),
+    ask_about_monitor(self, (held_monitor){JNI(jni, GetStaticObjectField, java.shared, java.lock),
                                            (jint)set_size(program & DOES(IN_LOCK))});
     ask_about_monitor(
-        self, (held_monitor){JNI(jni, GetStaticObjectField, java.stage, java.monitor),
+        self, (held_monitor){JNI(jni, GetStaticObjectField, java.shared, java.monitor),
                              (jint)set_size(program & (DOES(IN_MONITOR) | DOES(IN_JNI_MONITOR)))});
     if (program & DOES(IN_SYNCHRONIZED)) {
-        ask_about_monitor(self, (held_monitor){cast_class_of(BEHAVIOUR_IN_SYNCHRONIZED), 1});
+        ask_about_monitor(self, (held_monitor){workers_class_of(BEHAVIOUR_IN_SYNCHRONIZED), 1});
     }
     end_with_locals(self, &call, JVMTI_ERROR_NONE, NULL);
 }

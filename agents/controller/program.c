@@ -16,7 +16,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-static pthread_t conductor;
+static pthread_t coordinator;
 
 static sem_t attached;
 
@@ -37,7 +37,7 @@ static int receive_descriptor(int driver) {
 
 static void *conduct(void *) {
     timing_sharpen();
-    JNIEnv *jni = native_thread_attach("conductor");
+    JNIEnv *jni = native_thread_attach("coordinator");
     capabilities_take(agent.plan->jvm.capabilities & CAN(SUSPEND));
     trial_start_controllers();
     program_threads_prepare();
@@ -51,16 +51,16 @@ static void *conduct(void *) {
 }
 
 // The harness's threads are all there before the program begins, so that none looks like its leak.
-static void start_conductor(JNIEnv *jni) {
+static void start_coordinator(JNIEnv *jni) {
     native_threads_hide(jni);
     agent.joined_at = clock_now();
     sem_init(&attached, 0, 0);
-    conductor = native_thread_start(conduct, NULL);
+    coordinator = native_thread_start(conduct, NULL);
     semaphore_take(&attached);
 }
 
 // No call works after this event, so the trial must have resumed every thread by then.
-static void await_conductor(void) {
+static void await_coordinator(void) {
     agent.shared->is_exiting = true;
     actor *self = visit_anonymously();
     if (self != NULL) {
@@ -69,7 +69,7 @@ static void await_conductor(void) {
     }
     shutdown(agent.socket, SHUT_RD);
     if (agent.joined_at != 0) {
-        pthread_join(conductor, NULL);
+        pthread_join(coordinator, NULL);
     }
 }
 
@@ -87,8 +87,8 @@ bool program_join(JavaVM *vm, const char *folder) {
         return false;
     }
     agent.in_program = true;
-    agent.on_vm_init = start_conductor;
-    agent.on_vm_death = await_conductor;
+    agent.on_vm_init = start_coordinator;
+    agent.on_vm_death = await_coordinator;
     channel_open(memory, driver);
     return true;
 }

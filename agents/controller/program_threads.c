@@ -7,7 +7,7 @@
 #include "agents/controller/stack.h"
 #include "agents/controller/steps.h"
 #include "agents/controller/suspension.h"
-#include "fuzz/plan/random.h"
+#include "fuzz/plan/format/random.h"
 
 #include <string.h>
 
@@ -157,32 +157,32 @@ static bool can_serve(JNIEnv *jni, jthread thread) {
 }
 
 // A thread that is seen in its own code once its end event is enabled has that event still to come.
-static void enlist(actor *conductor, uint8_t index, jthread thread) {
+static void enlist(actor *coordinator, uint8_t index, jthread thread) {
     thread_slot *slot = &agent.threads[index];
-    slot->thread = JNI(conductor->jni, NewGlobalRef, thread);
+    slot->thread = JNI(coordinator->jni, NewGlobalRef, thread);
     slot->started = true;
-    agent.followed_ids[index] = JNI(conductor->jni, GetLongField, thread, java.thread_id);
+    agent.followed_ids[index] = JNI(coordinator->jni, GetLongField, thread, java.thread_id);
     step_run(
-        conductor, op_enable,
+        coordinator, op_enable,
         (plan_step){OP_ENABLE, index, is_virtual(index) ? EVENT_VIRTUAL_END : EVENT_THREAD_END, 0});
     stack frames = {};
-    stack_read(conductor, index, &frames);
+    stack_read(coordinator, index, &frames);
     if (frames.count > frames.base) {
-        record_note(conductor, (record){.code = NOTE_BEGAN, .subject = index});
+        record_note(coordinator, (record){.code = NOTE_BEGAN, .subject = index});
     } else {
         slot->finished = true;
     }
 }
 
-bool program_threads_choose(actor *conductor) {
+bool program_threads_choose(actor *coordinator) {
     static candidates list;
     static uint64_t random;
-    JNIEnv *jni = conductor->jni;
+    JNIEnv *jni = coordinator->jni;
     list.count = 0;
     list_live_threads(jni, &list, &random);
     list_young_threads(jni, &list);
     if (agent.shared->has_virtual_threads) {
-        record_note(conductor, (record){.code = NOTE_VIRTUAL_THREADS, .subject = THREAD_NONE});
+        record_note(coordinator, (record){.code = NOTE_VIRTUAL_THREADS, .subject = THREAD_NONE});
     }
     bool has_any = false;
     for (uint8_t i = 0; i < agent.plan->worker_count; i++) {
@@ -190,7 +190,7 @@ bool program_threads_choose(actor *conductor) {
                               (next = draw(&list, is_virtual(i), &random)) != NULL;) {
             next->rank = 0;
             if (can_serve(jni, next->thread)) {
-                enlist(conductor, i, next->thread);
+                enlist(coordinator, i, next->thread);
                 has_any = true;
             }
         }
@@ -198,7 +198,7 @@ bool program_threads_choose(actor *conductor) {
     return has_any;
 }
 
-void program_threads_release(actor *conductor) {
+void program_threads_release(actor *coordinator) {
     for (uint8_t i = 0; i < agent.plan->worker_count; i++) {
         const thread_slot *slot = &agent.threads[i];
         jint state = 0;
@@ -207,12 +207,12 @@ void program_threads_release(actor *conductor) {
             continue;
         }
         if (state & JVMTI_THREAD_STATE_TERMINATED) {
-            record_note(conductor, (record){.code = NOTE_JOINED, .subject = i});
+            record_note(coordinator, (record){.code = NOTE_JOINED, .subject = i});
         } else if (slot->has_requests && release_has(agent.release, RELEASE_CLEAR_FRAME_POPS)) {
-            step_run(conductor, op_suspend, (plan_step){.operation = OP_SUSPEND, .thread = i});
-            step_run(conductor, op_clear_frame_pops,
+            step_run(coordinator, op_suspend, (plan_step){.operation = OP_SUSPEND, .thread = i});
+            step_run(coordinator, op_clear_frame_pops,
                      (plan_step){.operation = OP_CLEAR_FRAME_POPS, .thread = i});
-            suspension_release_all(conductor);
+            suspension_release_all(coordinator);
         }
     }
 }

@@ -77,7 +77,7 @@ void op_get_contended(actor *self, plan_step step) {
 void op_get_monitor_usage(actor *self, plan_step step) {
     jvmtiMonitorUsage usage = {0};
     record call = begin_with_locals(self, step);
-    jobject monitor = JNI(self->jni, GetStaticObjectField, java.stage, java.monitor);
+    jobject monitor = JNI(self->jni, GetStaticObjectField, java.shared, java.monitor);
     jvmtiError error = JVMTI(GetObjectMonitorUsage, monitor, &usage);
     if (error == JVMTI_ERROR_NONE) {
         JVMTI(Deallocate, (uint8_t *)usage.notify_waiters);

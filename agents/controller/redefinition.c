@@ -1,7 +1,7 @@
 // Gives classes new versions, and asks about methods that may have had one since they were met.
-#include "agents/controller/cast.h"
 #include "agents/controller/operations.h"
 #include "agents/controller/record.h"
+#include "agents/controller/workers.h"
 
 #include <classfile_constants.h>
 #include <string.h>
@@ -32,7 +32,7 @@ JNIEXPORT void JNICALL Java_jvmtifuzz_Versioned_bind(JNIEnv *jni, jclass, jclass
 // Only the first call after each redefinition is noted, or the worker's share of the trace would be
 // gone before one ends.
 JNIEXPORT void JNICALL Java_jvmtifuzz_Versioned_asking(JNIEnv *, jclass, jint worker) {
-    if (is_cast(worker)) {
+    if (is_worker_slot(worker)) {
         actor *self = &agent.actors[worker];
         uint32_t version = redefined.version;
         self->asks_version = version != self->redefinitions_met;
@@ -44,7 +44,7 @@ JNIEXPORT void JNICALL Java_jvmtifuzz_Versioned_asking(JNIEnv *, jclass, jint wo
 }
 
 JNIEXPORT void JNICALL Java_jvmtifuzz_Versioned_ran(JNIEnv *, jclass, jint worker, jint version) {
-    if (is_cast(worker) && (agent.actors[worker].asks_version || version < 0)) {
+    if (is_worker_slot(worker) && (agent.actors[worker].asks_version || version < 0)) {
         record_note(
             &agent.actors[worker],
             (record){.code = NOTE_VERSION_RAN,
@@ -95,7 +95,7 @@ void op_retransform(actor *self, plan_step step) {
     for (unsigned id = 0; id < BEHAVIOUR_COUNT; id++) {
         if (id != BEHAVIOUR_DEBUGGEE &&
             (worker_program(&agent.plan->workers[step.thread]) & MEMBER(id))) {
-            types[count++] = cast_class_of(id);
+            types[count++] = workers_class_of(id);
         }
     }
     if (count > 0) {
@@ -104,7 +104,7 @@ void op_retransform(actor *self, plan_step step) {
 }
 
 void op_retransform_debuggee(actor *self, plan_step step) {
-    jclass type = cast_class_of(BEHAVIOUR_DEBUGGEE);
+    jclass type = workers_class_of(BEHAVIOUR_DEBUGGEE);
     if (type != NULL) {
         retransform(self, step, 1, &type);
     }

@@ -11,7 +11,7 @@ bool monitor_may_be_entered(void) {
 }
 
 void monitor_enter(actor *self) {
-    self->monitor = JNI(self->jni, GetStaticObjectField, java.stage, java.monitor);
+    self->monitor = JNI(self->jni, GetStaticObjectField, java.shared, java.monitor);
     JNI(self->jni, MonitorEnter, self->monitor);
 }
 

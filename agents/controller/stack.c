@@ -3,7 +3,7 @@
 #include "agents/controller/java.h"
 #include "agents/controller/methods.h"
 #include "agents/controller/record.h"
-#include "fuzz/plan/random.h"
+#include "fuzz/plan/format/random.h"
 
 uint16_t stack_traits(const stack *frames, jint depth) {
     return depth < frames->count ? method_traits(method_find(frames->frames[depth].method)) : 0;

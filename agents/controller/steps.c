@@ -35,7 +35,7 @@ void step_run(actor *self, operation_function *operation, plan_step step) {
         return;
     }
     if (on_thread && self->index == FIRST_CONTROLLER) {
-        atomic_store_explicit(&agent.spotlight, step.thread, memory_order_relaxed);
+        atomic_store_explicit(&agent.last_subject, step.thread, memory_order_relaxed);
     }
     uint16_t marks = self->marks;
     self->marks |= traits & MAY_BLOCK ? MARK_MAY_BLOCK : 0;

@@ -103,7 +103,7 @@ void op_interrupt(actor *self, plan_step step) {
 }
 
 JNIEXPORT void JNICALL Java_jvmtifuzz_Agent_armed(JNIEnv *, jclass, jint worker) {
-    if (is_cast(worker)) {
+    if (is_worker_slot(worker)) {
         agent.threads[worker].deliveries_offered = 0;
         agent.threads[worker].stop_state = ARMED;
     }
@@ -115,7 +115,7 @@ JNIEXPORT jboolean JNICALL Java_jvmtifuzz_Agent_disarmed(JNIEnv *, jclass, jint 
         DELIVERIES_OFFERED = 100,
         BETWEEN_OFFERS = 20 * 1000
     };
-    if (!is_cast(worker) || change_stop_state(&agent.threads[worker], ARMED, DISARMED)) {
+    if (!is_worker_slot(worker) || change_stop_state(&agent.threads[worker], ARMED, DISARMED)) {
         return JNI_TRUE;
     }
     thread_slot *slot = &agent.threads[worker];
@@ -129,7 +129,7 @@ JNIEXPORT jboolean JNICALL Java_jvmtifuzz_Agent_disarmed(JNIEnv *, jclass, jint 
 
 JNIEXPORT void JNICALL Java_jvmtifuzz_Agent_stopped(JNIEnv *, jclass, jint worker, jint stop,
                                                     jboolean interrupted) {
-    if (is_cast(worker)) {
+    if (is_worker_slot(worker)) {
         agent.threads[worker].box_token = 0;
         record_note(&agent.actors[worker], (record){.code = NOTE_STOP_CAUGHT,
                                                     .subject = (uint8_t)worker,

@@ -21,7 +21,7 @@ static void suspend_self(actor *self, plan_step step) {
     slot->event_marks = self->event_marks;
     int offer = ACTOR_COUNT + (int)self->calls;
     slot->owner = offer;
-    // The conductor sets `closing` and then reads this flag, so one of the two sees the other.
+    // The coordinator sets `closing` and then reads this flag, so one of the two sees the other.
     slot->suspending_itself = true;
     if (!agent.closing) {
         record call = call_step(self, step);
@@ -159,43 +159,35 @@ static void part_virtual(actor *self, plan_step step, thread_batch *owned, threa
     }
 }
 
-void op_suspend_virtual(actor *self, plan_step step) {
-    if (atomic_flag_test_and_set(&all_virtual_taken)) {
-        return;
-    }
+static void switch_all_virtual(actor *self, plan_step step) {
+    bool suspends = step.operation == OP_SUSPEND_VIRTUAL;
     thread_batch owned = {0};
     thread_batch excepted = {0};
     part_virtual(self, step, &owned, &excepted);
     record call = call_step(self, step);
     for (jint i = 0; i < owned.count; i++) {
-        call_begin(self, &owned.calls[i]);
+        (suspends ? call_begin : begin_resume)(self, &owned.calls[i]);
     }
-    jvmtiError error = JVMTI(SuspendAllVirtualThreads, excepted.count, excepted.threads);
+    jvmtiError error = suspends ? JVMTI(SuspendAllVirtualThreads, excepted.count, excepted.threads)
+                                : JVMTI(ResumeAllVirtualThreads, excepted.count, excepted.threads);
     for (jint i = 0; i < owned.count; i++) {
-        end_suspend(self, &owned.calls[i], error);
+        (suspends ? end_suspend : end_resume)(self, &owned.calls[i], error);
     }
-    self->holds_virtual = true;
     call_end(self, &call, error);
+    self->holds_virtual = suspends;
+}
+
+void op_suspend_virtual(actor *self, plan_step step) {
+    if (!atomic_flag_test_and_set(&all_virtual_taken)) {
+        switch_all_virtual(self, step);
+    }
 }
 
 void op_resume_virtual(actor *self, plan_step step) {
-    if (!self->holds_virtual && atomic_flag_test_and_set(&all_virtual_taken)) {
-        return;
+    if (self->holds_virtual || !atomic_flag_test_and_set(&all_virtual_taken)) {
+        switch_all_virtual(self, step);
+        atomic_flag_clear(&all_virtual_taken);
     }
-    thread_batch owned = {0};
-    thread_batch excepted = {0};
-    part_virtual(self, step, &owned, &excepted);
-    record call = call_step(self, step);
-    for (jint i = 0; i < owned.count; i++) {
-        begin_resume(self, &owned.calls[i]);
-    }
-    jvmtiError error = JVMTI(ResumeAllVirtualThreads, excepted.count, excepted.threads);
-    for (jint i = 0; i < owned.count; i++) {
-        end_resume(self, &owned.calls[i], error);
-    }
-    call_end(self, &call, error);
-    self->holds_virtual = false;
-    atomic_flag_clear(&all_virtual_taken);
 }
 
 void suspension_release_all(actor *self) {
@@ -209,7 +201,7 @@ void suspension_release_all(actor *self) {
     }
 }
 
-void suspension_drain(actor *conductor) {
+void suspension_drain(actor *coordinator) {
     for (uint8_t i = 0; i < agent.plan->worker_count; i++) {
         const thread_slot *slot = &agent.threads[i];
         // Unrecorded polling, so that a thread that never comes back shows as a hang.
@@ -219,12 +211,12 @@ void suspension_drain(actor *conductor) {
                 continue;
             }
             if (is_offered(slot)) {
-                op_adopt(conductor, (plan_step){.operation = OP_ADOPT, .thread = i});
-                suspension_release_all(conductor);
+                op_adopt(coordinator, (plan_step){.operation = OP_ADOPT, .thread = i});
+                suspension_release_all(coordinator);
             } else {
                 // Its resumption was lost. The record of its state proves that.
-                op_get_state(conductor, (plan_step){.operation = OP_GET_STATE, .thread = i});
-                op_resume(conductor, (plan_step){.operation = OP_RESUME, .thread = i});
+                op_get_state(coordinator, (plan_step){.operation = OP_GET_STATE, .thread = i});
+                op_resume(coordinator, (plan_step){.operation = OP_RESUME, .thread = i});
             }
         }
     }

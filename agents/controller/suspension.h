@@ -7,4 +7,4 @@
 void suspension_release_all(actor *self);
 
 // Resumes every thread that is still suspended, once the controllers are done and `closing` is set.
-void suspension_drain(actor *conductor);
+void suspension_drain(actor *coordinator);

@@ -5,10 +5,10 @@
 #include "agents/controller/operations.h"
 #include "agents/controller/record.h"
 
-static void release_tagged(actor *conductor) {
-    for (unsigned i = FIRST_CONTROLLER; i <= ACTOR_CONDUCTOR; i++) {
+static void release_tagged(actor *coordinator) {
+    for (unsigned i = FIRST_CONTROLLER; i <= ACTOR_COORDINATOR; i++) {
         for (unsigned j = 0; j < TAGGED_OBJECTS && agent.actors[i].tagged[j] != NULL; j++) {
-            JNI(conductor->jni, DeleteGlobalRef, agent.actors[i].tagged[j]);
+            JNI(coordinator->jni, DeleteGlobalRef, agent.actors[i].tagged[j]);
         }
     }
 }

@@ -2,7 +2,6 @@
 
 #include "agents/controller/attach.h"
 #include "agents/controller/bystander.h"
-#include "agents/controller/cast.h"
 #include "agents/controller/cleanup.h"
 #include "agents/controller/cores.h"
 #include "agents/controller/events.h"
@@ -17,6 +16,7 @@
 #include "agents/controller/suspension.h"
 #include "agents/controller/timing.h"
 #include "agents/controller/visits.h"
+#include "agents/controller/workers.h"
 #include "agents/pause/pause.h"
 
 #include <unistd.h>
@@ -65,7 +65,7 @@ static void *run_controller(void *argument) {
         thread->self->jni = jni;
         agent.shared->actors[thread->self->index].tid = gettid();
         if (thread->self->index == FIRST_CONTROLLER) {
-            cores_seat_controller();
+            cores_pin_controller();
         }
         run_rounds(thread->self, thread->script, agent.plan->rounds);
     } while (!agent.plan->exits);
@@ -119,15 +119,15 @@ static void run_controllers(void) {
     for (unsigned i = 0; i < count; i++) {
         sem_post(&controllers[i].go);
     }
-    cast_let_run();
+    workers_let_run();
     for (unsigned i = 0; i < count; i++) {
         cores_wait_awake(&controller_done);
     }
 }
 
 void trial_prepare_jvm(JNIEnv *jni) {
-    agent.actors[ACTOR_CONDUCTOR].jni = jni;
-    agent.shared->actors[ACTOR_CONDUCTOR].tid = gettid();
+    agent.actors[ACTOR_COORDINATOR].jni = jni;
+    agent.shared->actors[ACTOR_COORDINATOR].tid = gettid();
     java_bind(jni);
     if (agent.in_program) {
         return;
@@ -135,19 +135,19 @@ void trial_prepare_jvm(JNIEnv *jni) {
     jobject current = java_call_static(jni, JNI(jni, FindClass, "java/lang/Thread"),
                                        "currentThread", "()Ljava/lang/Thread;")
                           .l;
-    agent.conductor_id = JNI(jni, GetLongField, current, java.thread_id);
-    cast_fill_reserve(jni);
+    agent.coordinator_id = JNI(jni, GetLongField, current, java.thread_id);
+    workers_fill_reserve(jni);
 }
 
-static void attach_controller(actor *conductor) {
+static void attach_controller(actor *coordinator) {
     char path[PATH_MAX];
     agent_path(NULL, path);
     int result = attach_load(path, "");
     if (result != JNI_OK || agent.jvmti == NULL) {
         agent_fail("attaching the controller gave %d", result);
     }
-    record_note(conductor, (record){.code = NOTE_ATTACHED, .subject = THREAD_NONE});
-    op_attach_agent(conductor, (plan_step){.operation = OP_ATTACH_AGENT, .thread = THREAD_NONE});
+    record_note(coordinator, (record){.code = NOTE_ATTACHED, .subject = THREAD_NONE});
+    op_attach_agent(coordinator, (plan_step){.operation = OP_ATTACH_AGENT, .thread = THREAD_NONE});
     pause_arm(); // for the functions of those agents
 }
 
@@ -174,23 +174,23 @@ static void meet_scenario(JNIEnv *jni) {
     }
 }
 
-static void assemble_workers(actor *conductor) {
+static void assemble_workers(actor *coordinator) {
     cores_prepare_trial();
-    cast_assemble(conductor);
+    workers_create(coordinator);
     if (agent.jvmti == NULL) {
-        attach_controller(conductor);
+        attach_controller(coordinator);
     }
-    meet_scenario(conductor->jni);
-    cast_introduce(conductor);
+    meet_scenario(coordinator->jni);
+    workers_describe(coordinator);
 }
 
 // False if the user's program has no thread for the plan.
-static bool set_up(actor *conductor) {
-    JNIEnv *jni = conductor->jni;
+static bool set_up(actor *coordinator) {
+    JNIEnv *jni = coordinator->jni;
     for (unsigned i = 0; i < ACTOR_COUNT; i++) {
         agent.actors[i] = (actor){.index = (uint8_t)i, .event = NO_EVENT};
     }
-    conductor->jni = jni;
+    coordinator->jni = jni;
     for (unsigned i = 0; i < THREAD_COUNT; i++) {
         agent.threads[i] = (thread_slot){.owner = NOBODY};
     }
@@ -201,19 +201,19 @@ static bool set_up(actor *conductor) {
     }
     agent.open = true;
     if (!agent.in_program) {
-        assemble_workers(conductor);
-    } else if (!program_threads_choose(conductor)) {
+        assemble_workers(coordinator);
+    } else if (!program_threads_choose(coordinator)) {
         return false;
     }
     for (uint32_t i = 0; i < agent.plan->script_count; i++) {
         if (agent.plan->scripts[i].kind == SCRIPT_SETUP) {
-            run_rounds(conductor, i, 1);
+            run_rounds(coordinator, i, 1);
         }
     }
     return true;
 }
 
-static void clean_up(actor *conductor) {
+static void clean_up(actor *coordinator) {
     enum {
         DELAY_BY_TRAPS = 500 * 1000
     };
@@ -221,43 +221,43 @@ static void clean_up(actor *conductor) {
     dwell(agent.shared->pauses.watch > WATCH_ONCE ? DELAY_BY_TRAPS : 0);
     // No operation is left for a pause to race with.
     agent.shared->pauses.rules_ended = true;
-    events_calm(conductor);
-    (agent.in_program ? program_threads_release : cast_dismiss)(conductor);
+    events_calm(coordinator);
+    (agent.in_program ? program_threads_release : workers_end)(coordinator);
     // Workers may still run in a tainted JVM, which is therefore given up as it is.
     if (agent.tainted) {
         agent.shared->spent = true;
-        methods_describe_new(conductor->jni);
+        methods_describe_new(coordinator->jni);
         return;
     }
-    events_reset(conductor);
+    events_reset(coordinator);
     visits_close();
-    cleanup_run(conductor);
-    cast_forget(conductor);
-    methods_describe_new(conductor->jni);
+    cleanup_run(coordinator);
+    workers_forget(coordinator);
+    methods_describe_new(coordinator->jni);
 }
 
 bool trial_run(void) {
     enum {
         LOCAL_REFERENCES = 512
     };
-    actor *conductor = &agent.actors[ACTOR_CONDUCTOR];
-    JNI(conductor->jni, PushLocalFrame, LOCAL_REFERENCES);
-    if (set_up(conductor)) {
+    actor *coordinator = &agent.actors[ACTOR_COORDINATOR];
+    JNI(coordinator->jni, PushLocalFrame, LOCAL_REFERENCES);
+    if (set_up(coordinator)) {
         run_controllers();
     }
     agent.closing = true;
-    suspension_drain(conductor);
+    suspension_drain(coordinator);
     bool exits = agent.plan->exits && !agent.tainted;
     if (exits) {
         bystander_dismiss();
         attach_at_exit();
-        methods_describe_new(conductor->jni);
+        methods_describe_new(coordinator->jni);
         record_note(
-            conductor,
+            coordinator,
             (record){.code = NOTE_EXITING, .subject = THREAD_NONE, .value = agent.probes_attached});
     } else {
-        clean_up(conductor);
+        clean_up(coordinator);
     }
-    JNI(conductor->jni, PopLocalFrame, NULL);
+    JNI(coordinator->jni, PopLocalFrame, NULL);
     return !exits;
 }

@@ -3,7 +3,7 @@
 
 #include "agents/controller/agent.h"
 
-// Once, on the JVM's main thread, which then is the conductor.
+// Once, on the JVM's main thread, which then is the coordinator.
 void trial_prepare_jvm(JNIEnv *jni);
 
 // Runs the plan in shared memory. False if the JVM is to exit now, with the trial still open.

@@ -19,7 +19,7 @@ void op_upcall(actor *self, plan_step step) {
 
 // Java frames above a callback are rare, and a controller seldom meets them.
 JNIEXPORT void JNICALL Java_jvmtifuzz_Agent_inUpcall(JNIEnv *, jclass, jint worker) {
-    if (is_cast(worker)) {
+    if (is_worker_slot(worker)) {
         stack frames;
         stack_read(&agent.actors[worker], (uint8_t)worker, &frames);
     }

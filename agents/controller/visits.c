@@ -8,7 +8,7 @@ static struct {
     alignas(64) atomic_int count;
 } visitors[ACTOR_COUNT];
 
-// The conductor clears `open` and then reads `visitors`, so one of the two sees the other.
+// The coordinator clears `open` and then reads `visitors`, so one of the two sees the other.
 static actor *visit(unsigned index) {
     visitors[index].count++;
     if (agent.open) {

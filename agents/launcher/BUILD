@@ -1,7 +1,7 @@
 cc_library(
     name = "protocol",
     hdrs = ["protocol.h"],
-    visibility = ["//fuzz/launcher:__pkg__"],
+    visibility = ["//fuzz/run/launcher:__pkg__"],
 )
 
 cc_library(

@@ -14,9 +14,9 @@ cc_library(
     linkopts = ["-pthread"],
     visibility = ["//agents:__subpackages__"],
     deps = [
-        "//fuzz/cpu",
-        "//fuzz/plan:data",
-        "//fuzz/trace:pause_table",
+        "//fuzz/plan/format:data",
+        "//fuzz/run/cpu",
+        "//fuzz/run/trace:pause_table",
     ],
 )
 
@@ -24,7 +24,7 @@ unit_test(
     name = "pause_test",
     deps = [
         ":pause",
-        "//fuzz/symbols",
+        "//fuzz/run/symbols",
     ],
 )
 
@@ -36,8 +36,8 @@ jvm_test(
     ],
     deps = [
         ":pause",
-        "//fuzz/symbols",
-        "//fuzz/symbols:test_jdks",
+        "//fuzz/run/symbols",
+        "//fuzz/run/symbols:test_jdks",
         "@capstone",
     ],
 )
@@ -65,7 +65,7 @@ jvm_test(
         ":workload",
     ],
     deps = [
-        "//fuzz/symbols",
-        "//fuzz/symbols:test_jdks",
+        "//fuzz/run/symbols",
+        "//fuzz/run/symbols:test_jdks",
     ],
 )

@@ -2,11 +2,11 @@
 // and compares all that the processor leaves behind.
 #include "agents/pause/pause.h"
 
-#include "fuzz/cpu/cpu.h"
-#include "fuzz/plan/random.h"
-#include "fuzz/symbols/decoder.h"
-#include "fuzz/symbols/image.h"
-#include "fuzz/symbols/test_jdks.h"
+#include "fuzz/plan/format/random.h"
+#include "fuzz/run/cpu/cpu.h"
+#include "fuzz/run/symbols/decoder.h"
+#include "fuzz/run/symbols/image.h"
+#include "fuzz/run/symbols/test_jdks.h"
 
 #include <capstone.h>
 #include <link.h>

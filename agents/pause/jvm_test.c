@@ -1,6 +1,6 @@
 // Real JVMs with every candidate armed.
-#include "fuzz/symbols/symbols.h"
-#include "fuzz/symbols/test_jdks.h"
+#include "fuzz/run/symbols/symbols.h"
+#include "fuzz/run/symbols/test_jdks.h"
 
 #include <fcntl.h>
 #include <signal.h>

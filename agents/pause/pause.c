@@ -2,7 +2,7 @@
 
 #include "agents/pause/calls.h"
 #include "agents/pause/traps.h"
-#include "fuzz/plan/random.h"
+#include "fuzz/plan/format/random.h"
 
 #include <errno.h>
 #include <linux/futex.h>

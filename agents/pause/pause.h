@@ -2,8 +2,8 @@
 // which functions ran. One thread at a time calls the first five; any thread calls the rest.
 #pragma once
 
-#include "fuzz/trace/call_log.h"
-#include "fuzz/trace/pause_table.h"
+#include "fuzz/run/trace/call_log.h"
+#include "fuzz/run/trace/pause_table.h"
 
 // Call once. `in_libjvm` is libjvm's base or any other address in it, such as `(*vm)->GetEnv`.
 // The JVM stays untouched until a table asks for something. No thread that runs VM code may block

@@ -2,8 +2,8 @@
 #include "agents/pause/pause.h"
 
 #include "fuzz/base/duration.h"
-#include "fuzz/cpu/cpu.h"
-#include "fuzz/symbols/decoder.h"
+#include "fuzz/run/cpu/cpu.h"
+#include "fuzz/run/symbols/decoder.h"
 #include "fuzz/testing/unit.h"
 
 #include <errno.h>

@@ -2,8 +2,8 @@
 // removal still finds its way on.
 #pragma once
 
-#include "fuzz/cpu/cpu.h"
-#include "fuzz/trace/pause_table.h"
+#include "fuzz/run/cpu/cpu.h"
+#include "fuzz/run/trace/pause_table.h"
 
 // The handler must not reach __tls_get_addr, which may allocate.
 #define SIGNAL_SAFE_THREAD_LOCAL thread_local __attribute__((tls_model("initial-exec")))

@@ -24,7 +24,7 @@ jvm_test(
     ],
     data = [":libfault_shim.so"],
     deps = [
-        "//fuzz/check",
-        "//fuzz/plan",
+        "//fuzz/judge/check",
+        "//fuzz/plan/format",
     ],
 )

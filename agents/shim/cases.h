@@ -1,7 +1,7 @@
 // For each invariant, a way to break it on a real JVM.
 #pragma once
 
-#include "fuzz/check/invariants.h"
+#include "fuzz/judge/check/invariants.h"
 
 typedef struct {
     const char *fault; // NULL where the JDK has a bug of its own

@@ -1,8 +1,8 @@
 // Every invariant fires on a real JVM. --test_arg=NAME runs one of them.
 #include "agents/shim/cases.h"
 #include "fuzz/base/error.h"
-#include "fuzz/check/verdict.h"
-#include "fuzz/plan/names.h"
+#include "fuzz/judge/check/verdict.h"
+#include "fuzz/plan/format/names.h"
 #include "fuzz/testing/command.h"
 
 // Each search ends at its first hit, so only a failure takes this long.

@@ -3,7 +3,10 @@ load("//tools:cc.bzl", "folder_library", "unit_test")
 folder_library(
     name = "base",
     linkopts = ["-lm"],
-    deps = ["@glib"],
+    deps = [
+        "@glib",
+        "@pcre2",
+    ],
 )
 
 unit_test(

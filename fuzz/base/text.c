@@ -130,3 +130,7 @@ void text_set(char **place, const char *text) {
     g_free(*place);
     *place = g_strdup(text);
 }
+
+int text_compare(const void *left, const void *right) {
+    return strcmp(*(const char *const *)left, *(const char *const *)right);
+}

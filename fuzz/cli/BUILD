@@ -13,30 +13,29 @@ cc_binary(
     linkopts = ["-Wl,--disable-new-dtags,-rpath,$$ORIGIN/../lib/jvmti-fuzz"],
     visibility = ["//:__pkg__"],
     deps = [
-        "//fuzz/afl",
-        "//fuzz/amplify",
         "//fuzz/base",
-        "//fuzz/diagnose",
-        "//fuzz/explain",
-        "//fuzz/export",
-        "//fuzz/findings",
-        "//fuzz/generate",
-        "//fuzz/jvm",
-        "//fuzz/jvm:janitor",
-        "//fuzz/known",
-        "//fuzz/launcher",
-        "//fuzz/plan",
-        "//fuzz/replay",
-        "//fuzz/report",
-        "//fuzz/search",
-        "//fuzz/triage",
+        "//fuzz/diagnose/amplify",
+        "//fuzz/diagnose/explain",
+        "//fuzz/diagnose/export",
+        "//fuzz/diagnose/replay",
+        "//fuzz/diagnose/triage",
+        "//fuzz/judge/known",
+        "//fuzz/plan/afl",
+        "//fuzz/plan/format",
+        "//fuzz/plan/generate",
+        "//fuzz/report/describe",
+        "//fuzz/report/findings",
+        "//fuzz/report/render",
+        "//fuzz/run/jvm",
+        "//fuzz/run/launcher",
+        "//fuzz/run/search",
         "@jansson",
     ],
 )
 
 jvm_test(
     name = "report_test",
-    deps = ["//fuzz/findings:sample"],
+    deps = ["//fuzz/report/findings:sample"],
 )
 
 jvm_test(
@@ -59,7 +58,10 @@ jvm_test(
 jvm_test(
     name = "run_test",
     timeout = "long",
-    data = ["//scenarios/examples"],
+    data = [
+        "//agents/shim:libfault_shim.so",
+        "//scenarios/examples",
+    ],
 )
 
 [jvm_test(

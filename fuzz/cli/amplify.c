@@ -1,12 +1,12 @@
-#include "fuzz/amplify/jobs.h"
-#include "fuzz/amplify/state.h"
-#include "fuzz/amplify/summary.h"
 #include "fuzz/base/duration.h"
 #include "fuzz/base/resources.h"
 #include "fuzz/cli/cli.h"
-#include "fuzz/jvm/jdk.h"
-#include "fuzz/plan/text.h"
-#include "fuzz/triage/triage.h"
+#include "fuzz/diagnose/amplify/jobs.h"
+#include "fuzz/diagnose/amplify/state.h"
+#include "fuzz/diagnose/amplify/summary.h"
+#include "fuzz/diagnose/triage/triage.h"
+#include "fuzz/plan/format/text.h"
+#include "fuzz/run/jvm/jdk.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -151,23 +151,23 @@ static bool deliver(amplify_summary *summary, const char *log, bool as_json, GEr
     return saved;
 }
 
-static second_jdk try_second_jdk(runner_settings settings, const jdk *other,
+static second_jdk try_second_jdk(test_runner_settings settings, const jdk *other,
                                  const amplify_result *result) {
     settings.jdk = other->home;
     settings.checks_pauses = true;
     settings.deadline = INT64_MAX;
     g_autoptr(GError) error = NULL;
-    g_autoptr(runner) runs = runner_open(settings, &error);
+    g_autoptr(test_runner) runs = test_runner_open(settings, &error);
     second_jdk found = {.version = other->version_text};
     if (runs != NULL) {
-        g_auto(bench) books = jobs_open_books(runs, true);
+        g_auto(run_log) log = jobs_open_books(runs, true);
         amplify_result there =
-            amplify_measure(&books, result->signature, &result->pauses, result->amplified.runs);
+            amplify_measure(&log, result->signature, &result->pauses, result->amplified.runs);
         found.counts = there.amplified;
-        const char *libjvm = runner_libjvm(runs, result->pauses.jvm);
+        const char *libjvm = test_runner_libjvm(runs, result->pauses.jvm);
         g_autofree char *used = libjvm == NULL ? NULL : realpath(libjvm, NULL);
         g_autofree char *wanted = realpath(other->build.libjvm, NULL);
-        if (runner_check(runs, &error) && g_strcmp0(used, wanted) != 0) {
+        if (test_runner_check(runs, &error) && g_strcmp0(used, wanted) != 0) {
             fail_usage(&error,
                        "the command keeps its own JDK; let it take java from PATH or JAVA_HOME");
         } else if (error == NULL && 2 * there.other_failures > there.amplified.runs) {
@@ -179,16 +179,15 @@ static second_jdk try_second_jdk(runner_settings settings, const jdk *other,
 }
 
 // NULL if its home cannot be read.
-static jdk *jdk_in_use(const runner *runs, const char *jvm) {
-    g_autofree char *home = jdk_home_of(runner_libjvm(runs, jvm));
+static jdk *jdk_in_use(const test_runner *runs, const char *jvm) {
+    g_autofree char *home = jdk_home_of(test_runner_libjvm(runs, jvm));
     return jdk_open(home, "the command's JDK", NULL);
 }
 
-static void find_cause(amplify_summary *summary, runner *runs, const bench *books,
+static void find_cause(amplify_summary *summary, test_runner *runs, const run_log *log,
                        const known_list *known) {
     const pause_set *pauses = &summary->result.pauses;
-    books->command.witness(books->command.context, pauses, bench_time_limit(books),
-                           summary->stacks);
+    log->command.witness(log->command.context, pauses, run_log_time_limit(log), summary->stacks);
     g_autoptr(jdk) used = jdk_in_use(runs, pauses->jvm);
     summary->cause = cause_of(summary->result.signature, pauses, summary->places, known,
                               used == NULL ? NULL : &used->version);
@@ -199,7 +198,7 @@ static bool amplify(const amplify_options *options, const amplify_request *reque
     cli_catch_interrupts();
     int64_t start = monotonic_now();
     bool measures = request->pauses.count > 0;
-    runner_settings settings = {
+    test_runner_settings settings = {
         .command = line->arguments,
         .jdk = request->first == NULL ? NULL : request->first->home,
         .jobs = options->jobs != 0 ? (unsigned)options->jobs : jobs_for(line->arguments),
@@ -208,21 +207,21 @@ static bool amplify(const amplify_options *options, const amplify_request *reque
                         ? start + request->duration
                         : INT64_MAX,
         .interrupted = cli_interrupted};
-    g_autoptr(runner) runs = runner_open(settings, error);
+    g_autoptr(test_runner) runs = test_runner_open(settings, error);
     if (runs == NULL) {
         return false;
     }
-    g_auto(bench) books = jobs_open_books(runs, options->jobs != 0);
-    if (books.stopped) {
-        return runner_check(runs, error) &&
+    g_auto(run_log) log = jobs_open_books(runs, options->jobs != 0);
+    if (log.stopped) {
+        return test_runner_check(runs, error) &&
                fail_fault(error,
                           "stopped before the command had run once; allow a longer --duration");
     }
-    settings.jobs = books.command.width;
+    settings.jobs = log.command.width;
 
-    g_autofree char *subject = state_subject(line->arguments, runner_libjvm(runs, NULL));
+    g_autofree char *subject = state_subject(line->arguments, test_runner_libjvm(runs, NULL));
     if (!measures && options->out != NULL) {
-        state_load(&books, options->out, subject);
+        state_load(&log, options->out, subject);
     }
     g_autoptr(GArray) places = g_array_new(false, false, sizeof(reached_place));
     g_autoptr(GPtrArray) stacks = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
@@ -231,17 +230,17 @@ static bool amplify(const amplify_options *options, const amplify_request *reque
     g_autoptr(jdk) used = jdk_in_use(runs, NULL);
     amplify_goal goal = {request->signature, start,          request->duration,
                          g_random_int(),     request->known, used == NULL ? NULL : &used->version};
-    summary.result = measures ? amplify_measure(&books, request->signature, &request->pauses,
+    summary.result = measures ? amplify_measure(&log, request->signature, &request->pauses,
                                                 (unsigned)options->runs)
-                              : amplify_search(&books, goal, places);
-    if (!runner_check(runs, error)) {
+                              : amplify_search(&log, goal, places);
+    if (!test_runner_check(runs, error)) {
         return false;
     }
     if (measures && summary.result.amplified.runs == 0) {
         return fail_fault(error, "stopped before any run had pauses; allow a longer --duration");
     }
     if (summary.result.outcome == AMPLIFY_RAISED) {
-        find_cause(&summary, runs, &books, request->known);
+        find_cause(&summary, runs, &log, request->known);
     }
     if (request->second != NULL && summary.result.pauses.count > 0 && !cli_interrupted()) {
         summary.second = try_second_jdk(settings, request->second, &summary.result);
@@ -250,8 +249,9 @@ static bool amplify(const amplify_options *options, const amplify_request *reque
     g_autofree char *folder =
         options->out != NULL ? g_strdup(options->out) : new_output_folder("amplify");
     summary.folder = folder;
-    return deliver(&summary, runner_log_of(runs, summary.result.signature), line->json, error) &&
-           (measures || state_save(&books, folder, subject, error));
+    return deliver(&summary, test_runner_log_of(runs, summary.result.signature), line->json,
+                   error) &&
+           (measures || state_save(&log, folder, subject, error));
 }
 
 int command_amplify(char **argv, GError **error) {

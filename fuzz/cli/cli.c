@@ -5,7 +5,7 @@
 #include <signal.h>
 #include <stdatomic.h>
 
-#define AS_ROW(name, arguments, summary) {#name, arguments, summary, command_##name},
+#define AS_ROW(name, arguments, summary) {#name, arguments, summary},
 
 const command_row command_rows[] = {COMMANDS(AS_ROW){0}};
 

@@ -30,7 +30,6 @@ typedef struct {
     const char *name;
     const char *arguments;
     const char *summary;
-    command_function *run;
 } command_row;
 
 // The last row has no name.

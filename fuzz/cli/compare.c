@@ -1,9 +1,9 @@
 #include "fuzz/base/rate.h"
 #include "fuzz/cli/jvm_options.h"
 #include "fuzz/cli/status.h"
-#include "fuzz/findings/values.h"
-#include "fuzz/replay/measure.h"
-#include "fuzz/report/wording.h"
+#include "fuzz/diagnose/replay/measure.h"
+#include "fuzz/report/findings/values.h"
+#include "fuzz/report/render/wording.h"
 
 #include <inttypes.h>
 

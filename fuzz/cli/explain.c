@@ -3,12 +3,12 @@
 #include "fuzz/cli/jvm_options.h"
 #include "fuzz/cli/shrink.h"
 #include "fuzz/cli/status.h"
-#include "fuzz/diagnose/diagnose.h"
-#include "fuzz/findings/folder.h"
-#include "fuzz/findings/values.h"
-#include "fuzz/replay/reproduce.h"
-#include "fuzz/report/report.h"
-#include "fuzz/report/terminal.h"
+#include "fuzz/diagnose/explain/diagnose.h"
+#include "fuzz/diagnose/replay/reproduce.h"
+#include "fuzz/report/findings/folder.h"
+#include "fuzz/report/findings/values.h"
+#include "fuzz/report/render/report.h"
+#include "fuzz/report/render/terminal.h"
 
 #define EXPLANATION_FILE "explanation.txt"
 
@@ -46,14 +46,15 @@ static bool bring_back(runner *in, const jvm_setup *setup, diagnosis_request *re
 static bool keep_in_output(const char *root, const char *id, json_t *explanation,
                            const GString *text, GError **error) {
     g_autoptr(output_folder) folder = folder_take(root, error);
-    g_autoptr(stored_finding) finding = folder == NULL ? NULL : finding_read(root, id, error);
-    if (finding == NULL) {
+    g_autoptr(stored_finding) stored = folder == NULL ? NULL : stored_read(root, id, error);
+    if (stored == NULL) {
         return false;
     }
     json_auto_t *sum = folder_sum(folder, NULL);
-    json_auto_t *fields = json_pack("{s:O}", "explanation", explanation);
-    return finding_amend(finding, &folder->out, folder_sightings(sum, finding->signature), fields,
-                         &(store_file){EXPLANATION_FILE, text->str, text->len}, 1, error) &&
+
+    return stored_amend(stored, &folder->out, folder_sightings(sum, stored->signature),
+                        (finding_amendment){.explanation = explanation},
+                        &(store_file){EXPLANATION_FILE, text->str, text->len}, 1, error) &&
            report_write_html(root, error);
 }
 
@@ -71,7 +72,7 @@ static bool keep(const char *argument, json_t *explanation, const GString *text,
                 : g_file_set_contents(path, text->str, (gssize)text->len, error));
 }
 
-static json_t *explain(const jvm_setup *setup, jdk *old, const plan *finding, GError **error) {
+static json_t *explain(const jvm_setup *setup, jdk *old, const plan *wanted, GError **error) {
     int64_t end = monotonic_now() + setup->duration;
     g_autoptr(GHashTable) unwatched = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(runner) in = runner_new(setup->jdks->pdata[0], &setup->runner, fresh_seed());
@@ -81,7 +82,7 @@ static json_t *explain(const jvm_setup *setup, jdk *old, const plan *finding, GE
         baseline->unwatched = unwatched;
     }
     g_autofree char *stack = NULL;
-    diagnosis_request request = {in, baseline, *finding, NULL, false, end, show_phase, {}};
+    diagnosis_request request = {in, baseline, *wanted, NULL, false, end, show_phase, {}};
     if (!bring_back(in, setup, &request, &stack, error) ||
         (plan_is_large(&request.plan) &&
          !shrink_plan("explain", in, &request.plan, (end - monotonic_now()) / 3, error))) {

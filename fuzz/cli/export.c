@@ -1,14 +1,14 @@
-#include "fuzz/export/export.h"
+#include "fuzz/diagnose/export/export.h"
 #include "fuzz/base/duration.h"
 #include "fuzz/cli/jvm_options.h"
 #include "fuzz/cli/shrink.h"
 #include "fuzz/cli/status.h"
-#include "fuzz/export/evidence.h"
-#include "fuzz/export/sheet.h"
-#include "fuzz/findings/values.h"
-#include "fuzz/report/columns.h"
-#include "fuzz/report/wording.h"
-#include "fuzz/symbols/policy.h"
+#include "fuzz/diagnose/export/evidence.h"
+#include "fuzz/diagnose/export/facts.h"
+#include "fuzz/report/findings/values.h"
+#include "fuzz/report/render/columns.h"
+#include "fuzz/report/render/wording.h"
+#include "fuzz/run/symbols/policy.h"
 
 #include <inttypes.h>
 
@@ -39,8 +39,8 @@ static bool uses_scenario(const plan *wanted) {
 static void print_text(const export_request *request, const export_result *result,
                        const char *folder) {
     g_autoptr(GString) text = g_string_new(NULL);
-    g_autofree char *rate = sheet_rate(&request->evidence);
-    g_autofree char *form = sheet_form(result);
+    g_autofree char *rate = facts_rate(&request->evidence);
+    g_autofree char *form = facts_form(result);
     columns_append_wrapped(text, 0, rate);
     columns_append_wrapped(text, 0, form);
     g_autofree char *place = wording_printable(folder);
@@ -67,13 +67,13 @@ static void print_json(const export_request *request, const export_result *resul
     }
     g_autofree char *out = g_utf8_make_valid(folder, -1);
     json_auto_t *value = json_pack(
-        "{s:s,s:s,s:s?,s:b,s:o,s:s?,s:s?,s:b,s:o?,s:O?}", "out", out, "form",
+        "{s:s,s:s,s:s?,s:b,s:o,s:s?,s:s?,s:b,s:o?,s:o?}", "out", out, "form",
         result->no_source == NULL ? "source" : "bundle", "no_source", result->no_source,
         "confirmed", result->unconfirmed == NULL, "files", files, "signature",
         request->plan.expect.signature[0] == '\0' ? NULL : request->plan.expect.signature, "jdk",
         seen->jdk == NULL ? NULL : seen->jdk->version_text, "reproduced", seen->finding != NULL,
         "replays", seen->replays.runs == 0 ? NULL : measurement_describe(&seen->replays), "finding",
-        seen->finding);
+        finding_to_json(seen->finding));
     cli_print_json(value);
 }
 
@@ -94,7 +94,7 @@ static bool replay_and_shrink(runner *in, evidence_options options, export_reque
         if (request->evidence.finding == NULL) {
             return true;
         }
-        g_clear_pointer(&request->evidence.finding, json_decref);
+        g_clear_pointer(&request->evidence.finding, finding_free);
         if ((plan_is_large(&request->plan) || !export_has_source_form(request)) &&
             !shrink_plan("export", in, &request->plan,
                          RUN_LIMITS_TO_SHRINK * MIN(options.run_limit, 40 * SECOND), error)) {
@@ -137,7 +137,7 @@ static bool export_finding(export_request *request, const jvm_setup *setup, uint
     if (done) {
         (as_json ? print_json : print_text)(request, &result, folder);
     }
-    json_decref(request->evidence.finding);
+    g_clear_pointer(&request->evidence.finding, finding_free);
     known_close(known);
     return done;
 }

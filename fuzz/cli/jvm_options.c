@@ -1,15 +1,15 @@
 #include "fuzz/cli/jvm_options.h"
 
 #include "fuzz/base/duration.h"
-#include "fuzz/explain/example.h"
-#include "fuzz/findings/values.h"
-#include "fuzz/jvm/agents.h"
-#include "fuzz/jvm/janitor.h"
-#include "fuzz/launcher/listener.h"
-#include "fuzz/plan/names.h"
-#include "fuzz/plan/tables.h"
-#include "fuzz/replay/absence.h"
-#include "fuzz/replay/source.h"
+#include "fuzz/diagnose/replay/absence.h"
+#include "fuzz/diagnose/replay/source.h"
+#include "fuzz/plan/format/names.h"
+#include "fuzz/plan/format/tables.h"
+#include "fuzz/report/describe/example.h"
+#include "fuzz/report/findings/values.h"
+#include "fuzz/run/jvm/agents.h"
+#include "fuzz/run/jvm/cleanup.h"
+#include "fuzz/run/launcher/listener.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -147,30 +147,31 @@ bool jvm_options_apply(const jvm_options *given, const char *usual_duration, uns
            apply_pauses(given->pauses, &setup->runner, error) &&
            (given->scenario == NULL ||
             apply_scenario(given->scenario, &setup->runner.extras, error)) &&
-           apply_agents(given->agents, error) && janitor_start(error) &&
+           apply_agents(given->agents, error) && cleanup_start(error) &&
            open_jdks(given->jdks, most_jdks, setup, error);
 }
 
 // A folder may come from a stranger, so its options are never applied unasked.
 static json_t *lacking_options(const char *argument, const plan *wanted,
                                const launch_extras *extras) {
-    json_auto_t *given = example_replay_arguments(extras);
-    json_auto_t *needed = finding_arguments(argument);
+    g_autoptr(GPtrArray) given = example_replay_arguments(extras);
+    g_autoptr(finding) stored = finding_beside(argument);
     json_t *lacking = json_array();
-    FOR_ITEMS(option, needed) {
-        const char *text = value_text(option);
+    for (guint i = 0; stored != NULL && i < stored->replay_arguments->len; i++) {
+        const char *text = stored->replay_arguments->pdata[i];
         if (g_str_equal(text, "--")) {
             break;
         }
         // A scenario or an agent may have moved, and the plan itself demands a scenario.
-        if (!value_is_in(given, option) && !g_str_has_prefix(text, "--scenario") &&
+        if (!g_ptr_array_find_with_equal_func(given, text, g_str_equal, NULL) &&
+            !g_str_has_prefix(text, "--scenario") &&
             !(g_str_has_prefix(text, "--agent") && extras->agents != NULL)) {
-            json_array_append(lacking, option);
+            json_array_append_new(lacking, json_string(text));
         }
     }
     char **const values[] = {[GIVEN_AGENT] = extras->agents,
                              [GIVEN_JVM_ARG] = extras->jvm_arguments};
-    for (unsigned i = 0; needed == NULL && i < G_N_ELEMENTS(values); i++) {
+    for (unsigned i = 0; stored == NULL && i < G_N_ELEMENTS(values); i++) {
         if ((wanted->given & bit(i)) && values[i] == NULL) {
             json_array_append_new(lacking, json_string(given_names[i]));
         }

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "fuzz/cli/cli.h"
-#include "fuzz/jvm/runner.h"
-#include "fuzz/replay/reproduce.h"
+#include "fuzz/diagnose/replay/reproduce.h"
+#include "fuzz/run/jvm/runner.h"
 
 enum {
     MAX_JDKS = 64,

@@ -1,10 +1,10 @@
-#include "fuzz/check/verdict.h"
 #include "fuzz/cli/cli.h"
-#include "fuzz/generate/targets.h"
-#include "fuzz/known/known.h"
-#include "fuzz/plan/context.h"
-#include "fuzz/plan/tables.h"
-#include "fuzz/report/columns.h"
+#include "fuzz/judge/check/verdict.h"
+#include "fuzz/judge/known/known.h"
+#include "fuzz/plan/format/context.h"
+#include "fuzz/plan/format/tables.h"
+#include "fuzz/plan/generate/targets.h"
+#include "fuzz/report/render/columns.h"
 
 #define AS_ROW(ID, name, meaning) {name, meaning},
 

@@ -18,7 +18,10 @@ static void print_usage(FILE *stream) {
           stream);
 }
 
+#define AS_FUNCTION(name, ...) command_##name,
+
 static int dispatch(char **argv, GError **error) {
+    static command_function *const functions[] = {COMMANDS(AS_FUNCTION)};
     if (g_strv_contains((const char *[]){"--help", "-h", "help", NULL}, argv[0])) {
         print_usage(stdout);
         return STATUS_CLEAN;
@@ -35,7 +38,7 @@ static int dispatch(char **argv, GError **error) {
     g_unsetenv("BUILD_WORKING_DIRECTORY");
     const command_row *command = command_find(argv[0]);
     return command != NULL
-               ? command->run(argv, error)
+               ? functions[command - command_rows](argv, error)
                : fail_usage(error, "'%s' is not a command; see 'jvmti-fuzz --help'", argv[0]);
 }
 

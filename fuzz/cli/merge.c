@@ -1,4 +1,4 @@
-#include "fuzz/findings/merge.h"
+#include "fuzz/report/findings/merge.h"
 #include "fuzz/cli/report.h"
 
 int command_merge(char **argv, GError **error) {

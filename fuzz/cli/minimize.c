@@ -1,13 +1,13 @@
-#include "fuzz/replay/minimize.h"
+#include "fuzz/diagnose/replay/minimize.h"
 
 #include "fuzz/base/duration.h"
 #include "fuzz/cli/jvm_options.h"
 #include "fuzz/cli/status.h"
-#include "fuzz/findings/values.h"
-#include "fuzz/plan/edit.h"
-#include "fuzz/plan/seed.h"
-#include "fuzz/plan/text.h"
-#include "fuzz/replay/simplify.h"
+#include "fuzz/diagnose/replay/simplify.h"
+#include "fuzz/plan/format/edit.h"
+#include "fuzz/plan/format/seed.h"
+#include "fuzz/plan/format/text.h"
+#include "fuzz/report/findings/values.h"
 
 #include <errno.h>
 #include <unistd.h>

@@ -1,7 +1,7 @@
 // Hands a JVM that has failed to a debugger.
 #pragma once
 
-#include "fuzz/jvm/process.h"
+#include "fuzz/run/jvm/process.h"
 
 // Returns at an interrupt.
 void postmortem_hold(jvm_process *jvm);

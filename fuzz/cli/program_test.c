@@ -54,7 +54,7 @@ TEST(a_command_that_fails_only_under_stress_is_a_finding_with_the_suspect_open) 
     char *source =
         new_file("Fussy.java", "public class Fussy { public static void main(String[] a) { for "
                                "(Thread t : Thread.getAllStackTraces().keySet()) if "
-                               "(t.getName().equals(\"conductor\")) System.exit(7); } }");
+                               "(t.getName().equals(\"coordinator\")) System.exit(7); } }");
     assert_status(run_program("%s/bin/javac %s", jdk_home("17"), source), 0);
     outcome run =
         jvmti_fuzz("run suspend --fail-fast --duration 60s --json --jdk %s -- java -cp %s Fussy",

@@ -2,12 +2,12 @@
 #include "fuzz/cli/jvm_options.h"
 #include "fuzz/cli/postmortem.h"
 #include "fuzz/cli/status.h"
-#include "fuzz/explain/example.h"
-#include "fuzz/findings/values.h"
-#include "fuzz/replay/measure.h"
-#include "fuzz/report/report.h"
-#include "fuzz/report/terminal.h"
-#include "fuzz/report/wording.h"
+#include "fuzz/diagnose/replay/measure.h"
+#include "fuzz/report/describe/example.h"
+#include "fuzz/report/findings/values.h"
+#include "fuzz/report/render/report.h"
+#include "fuzz/report/render/terminal.h"
+#include "fuzz/report/render/wording.h"
 
 #include <inttypes.h>
 
@@ -16,32 +16,32 @@ typedef struct {
     store *store; // of --out, or NULL
     GError *failure;
     measurement rate;
-    json_t *finding; // of the first hit
-    json_t *others;  // the first of each other signature
+    finding *finding;  // of the first hit
+    GPtrArray *others; // the first of each other signature
     json_t *doubts;
 } replay_result;
 
-// Returns the finding's fields.
-static json_t *keep(replay_result *self, const runner *in, const violation *found, int64_t age) {
+static finding *keep(replay_result *self, const runner *in, const violation *found, int64_t age) {
     g_autoptr(finding_example) example = example_new(in, found, age, self->known);
+    finding *kept = g_steal_pointer(&example->finding);
     if (self->store != NULL && self->failure == NULL) {
         store_count(self->store, found->signature, jdk_id(in->jdk),
-                    json_string_value(json_object_get(example->fields, "known")), found->count);
-        json_auto_t *stored = store_add_example(self->store, example->fields, example->files,
-                                                example->file_count, &self->failure);
-        json_object_set(example->fields, "id", json_object_get(stored, "id"));
+                    finding_is_known(kept) ? kept->known : NULL, found->count);
+        g_autoptr(finding) stored = store_add_example(self->store, kept, example->files,
+                                                      example->file_count, &self->failure);
+        kept->id = finding_text(kept, stored == NULL ? NULL : stored->id);
     }
-    return json_incref(example->fields);
+    return kept;
 }
 
 static void keep_other(const runner *in, const violation *found, int64_t age, void *result) {
     replay_result *self = result;
-    FOR_ITEMS(other, self->others) {
-        if (g_str_equal(field_text(other, "signature"), found->signature)) {
+    FOR_EACH(const finding, other, self->others) {
+        if (g_str_equal(other->signature, found->signature)) {
             return;
         }
     }
-    json_array_append_new(self->others, keep(self, in, found, age));
+    g_ptr_array_add(self->others, keep(self, in, found, age));
 }
 
 static void repeat(replay_result *self, runner *in, const plan *wanted, int64_t duration,
@@ -82,10 +82,9 @@ static bool write_folder(const replay_result *self, const runner *in, const plan
 
 static void print_text(const replay_result *self, const jdk *target) {
     g_autoptr(GString) text = g_string_new(NULL);
-    json_auto_t *shown =
-        self->finding == NULL ? json_copy(self->others) : json_pack("[O]", self->finding);
-    FOR_ITEMS(finding, shown) {
-        terminal_append_finding(text, finding);
+    for (guint i = 0; i < (self->finding == NULL ? self->others->len : 1); i++) {
+        terminal_append_finding(text,
+                                self->finding == NULL ? self->others->pdata[i] : self->finding);
         g_string_append_c(text, '\n');
     }
     g_string_append_printf(text, "%s on JDK %s: %s and %s in %s.\n",
@@ -112,8 +111,12 @@ static void print_json(const replay_result *self, const jdk *target) {
                                    self->rate.hits > 0, "reached", self->rate.course.reached,
                                    "unproved", self->doubts);
     json_object_update_new(value, measurement_describe(&self->rate));
-    json_object_update_new(
-        value, json_pack("{s:O?,s:O}", "finding", self->finding, "other_findings", self->others));
+    json_t *others = json_array();
+    FOR_EACH(const finding, other, self->others) {
+        json_array_append_new(others, finding_to_json(other));
+    }
+    json_object_update_new(value, json_pack("{s:o?,s:o}", "finding", finding_to_json(self->finding),
+                                            "other_findings", others));
     cli_print_json(value);
     (void)fflush(stdout);
 }
@@ -152,7 +155,7 @@ int command_replay(char **argv, GError **error) {
     setup.runner.folder = core ? "." : NULL;
     g_autoptr(runner) in = runner_new(target, &setup.runner, fresh_seed());
     g_autoptr(known_list) known = known_open(NULL, error);
-    json_auto_t *others = json_array();
+    g_autoptr(GPtrArray) others = finding_list_new();
     replay_result total = {.known = known, .others = others};
     if (known == NULL || (out != NULL && (total.store = store_open(out, error)) == NULL)) {
         return STATUS_USAGE;
@@ -170,7 +173,7 @@ int command_replay(char **argv, GError **error) {
         return STATUS_FAULT;
     }
     (line.json ? print_json : print_text)(&total, target);
-    json_decref(total.finding);
+    g_clear_pointer(&total.finding, finding_free);
     if (came_back && hold) {
         postmortem_hold(in->jvm);
     }

@@ -73,7 +73,7 @@ TEST(minimize_keeps_only_what_the_bug_needs) {
 }
 
 TEST(compare_names_the_release_of_the_fix) {
-    outcome compared = jvmti_fuzz("compare %s --runs 2 --duration 3s --jdk %s --jdk %s", seed,
+    outcome compared = jvmti_fuzz("compare %s --runs 2 --duration 5s --jdk %s --jdk %s", seed,
                                   jdk_home("24"), jdk_home("23"));
     assert_status(compared, 0);
     assert_contains(compared.out, "clean runs exclude a rate above");

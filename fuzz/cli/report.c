@@ -1,17 +1,18 @@
 #include "fuzz/cli/report.h"
 
 #include "fuzz/cli/status.h"
-#include "fuzz/report/report.h"
-#include "fuzz/report/synopsis.h"
+#include "fuzz/report/render/report.h"
+#include "fuzz/report/render/synopsis.h"
 
 bool report_options_check(const report_options *given, const char *folder, GError **error) {
     return given->junit == NULL || report_check_junit(folder, given->junit, error);
 }
 
-void cli_print_summary(const json_t *summary, const char *folder, const report_options *given,
+void cli_print_summary(const run_summary *summary, const char *folder, const report_options *given,
                        bool json) {
     if (json) {
-        cli_print_json(summary);
+        json_auto_t *value = summary_to_json(summary);
+        cli_print_json(value);
         return;
     }
     g_autoptr(GString) text = g_string_new(NULL);
@@ -21,7 +22,7 @@ void cli_print_summary(const json_t *summary, const char *folder, const report_o
 }
 
 int cli_report_folder(const char *folder, const report_options *given, bool json, GError **error) {
-    json_auto_t *summary = report_write_page(folder, error);
+    g_autoptr(run_summary) summary = report_write_page(folder, error);
     if (summary == NULL ||
         (given->junit != NULL && !report_write_junit(folder, given->junit, NULL, error))) {
         return STATUS_USAGE;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "fuzz/cli/cli.h"
+#include "fuzz/report/findings/summary.h"
 
 typedef struct {
     char *junit; // or NULL
@@ -20,7 +21,7 @@ typedef struct {
 // Refuses, before any work is done, what would fail after it.
 bool report_options_check(const report_options *given, const char *folder, GError **error);
 
-void cli_print_summary(const json_t *summary, const char *folder, const report_options *given,
+void cli_print_summary(const run_summary *summary, const char *folder, const report_options *given,
                        bool json);
 
 // Writes the folder's page and JUnit XML, and prints the summary.

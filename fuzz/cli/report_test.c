@@ -1,6 +1,6 @@
 // `merge` and `report`, as a user calls them.
-#include "fuzz/findings/sample.h"
-#include "fuzz/findings/values.h"
+#include "fuzz/report/findings/sample.h"
+#include "fuzz/report/findings/values.h"
 #include "fuzz/testing/command.h"
 
 TEST(merge_writes_one_report) {

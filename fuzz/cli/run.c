@@ -1,21 +1,21 @@
-#include "fuzz/afl/proxy.h"
 #include "fuzz/base/duration.h"
 #include "fuzz/cli/jvm_options.h"
 #include "fuzz/cli/report.h"
 #include "fuzz/cli/status.h"
-#include "fuzz/explain/example.h"
-#include "fuzz/findings/values.h"
-#include "fuzz/plan/random.h"
-#include "fuzz/report/conclusion.h"
-#include "fuzz/report/report.h"
-#include "fuzz/report/terminal.h"
-#include "fuzz/report/wording.h"
-#include "fuzz/search/capacity.h"
-#include "fuzz/search/corpus.h"
-#include "fuzz/search/job.h"
-#include "fuzz/search/proof.h"
-#include "fuzz/search/regression_pass.h"
-#include "fuzz/search/totals.h"
+#include "fuzz/plan/afl/proxy.h"
+#include "fuzz/plan/format/random.h"
+#include "fuzz/report/describe/example.h"
+#include "fuzz/report/findings/values.h"
+#include "fuzz/report/render/conclusion.h"
+#include "fuzz/report/render/report.h"
+#include "fuzz/report/render/terminal.h"
+#include "fuzz/report/render/wording.h"
+#include "fuzz/run/search/capacity.h"
+#include "fuzz/run/search/corpus.h"
+#include "fuzz/run/search/job.h"
+#include "fuzz/run/search/proof.h"
+#include "fuzz/run/search/regression_pass.h"
+#include "fuzz/run/search/totals.h"
 
 #include <inttypes.h>
 #include <unistd.h>
@@ -185,12 +185,12 @@ static bool prepare(run_options *given, campaign_options *options, GError **erro
 }
 
 // The rest of the known findings get a line each in the summary.
-static void announce(const json_t *finding, void *options) {
+static void announce(const finding *found, void *options) {
     run_options *given = options;
-    bool fails = wording_fails(finding);
+    bool fails = finding_fails(found);
     if (fails || given->report.verbose || !given->has_shown_known) {
         g_autoptr(GString) text = g_string_new(NULL);
-        terminal_append_finding(text, finding);
+        terminal_append_finding(text, found);
         g_string_append_c(text, '\n');
         status_print(given->line.json ? stderr : stdout, text->str);
     }
@@ -232,12 +232,11 @@ static void supervise(campaign *run) {
 }
 
 // A comparison announces only what has regressed.
-static void announce_unchanged(run_options *given, const campaign *run, const json_t *summary) {
-    FOR_ITEMS(brief, json_object_get(summary, "findings")) {
-        if (run->comparison != NULL && !wording_fails(brief)) {
-            json_auto_t *finding =
-                store_finding(run->options.store, field_text(brief, "signature"));
-            announce(finding, given);
+static void announce_unchanged(run_options *given, const campaign *run,
+                               const run_summary *summary) {
+    FOR_EACH(const finding, found, summary->findings) {
+        if (run->comparison != NULL && !finding_fails(found)) {
+            announce(found, given);
         }
     }
 }
@@ -259,7 +258,7 @@ static int conclude(run_options *given, campaign *run, GError **error) {
         g_propagate_error(error, failure);
         return error_status(failure);
     }
-    json_auto_t *summary = store_summary(run->options.store);
+    g_autoptr(run_summary) summary = store_summary(run->options.store);
     // A finding that an earlier run left in this folder counts too.
     int status = conclusion_failures(summary) > 0 ? STATUS_FOUND
                  : json_array_size(unproved) > 0  ? STATUS_FAULT

@@ -49,12 +49,14 @@ TEST(a_finding_is_stored_and_explained) {
 }
 
 TEST(a_finding_that_is_not_known_is_confirmed_and_fails_the_run) {
-    outcome run = jvmti_fuzz(
-        "run frame_pop --json --known none --fail-fast --duration 200s --jdk %s", jdk_home("25"));
+    const char *plan = new_file(
+        "a.plan", "plan 2\nworker w0 platform does=tiny\ncontroller\n  get_frame_count w0\n");
+    outcome run = jvmti_fuzz("run suspend --json --fail-fast --duration 200s --corpus %s --jdk %s",
+                             g_path_get_dirname(plan), jdk_with_fault("25", "crash"));
     assert_status(run, 1);
-    const json_t *finding = json_array_get(json_object_get(run.json, "findings"), 0);
+    const json_t *finding = finding_with(run.json, "invariant", "vm-crash");
     assert_true(json_is_null(json_object_get(finding, "known")));
-    assert_true(json_is_boolean(json_object_get(finding, "confirmed")));
+    assert_true(json_is_true(json_object_get(finding, "confirmed")));
 }
 
 TEST(a_run_that_judges_nothing_is_a_fault) {
@@ -90,7 +92,7 @@ TEST(an_interrupted_run_ends_with_its_report) {
     const char *const signals[] = {"INT", "TERM"};
     for (size_t i = 0; i < G_N_ELEMENTS(signals); i++) {
         outcome run = signal_a_run(signals[i], new_folder());
-        assert_true(run.status <= 1);
+        assert_status(run, 0);
         assert_contains(run.out, "report.html");
     }
 }
@@ -110,13 +112,16 @@ TEST(nothing_outlives_a_killed_run_and_its_folder_carries_on) {
 
 TEST(a_jvm_that_is_killed_from_outside_is_no_finding) {
     g_autofree char *folder = new_folder();
-    outcome run = run_program("bash -c '%s run frame_pop --json --duration 3s --jdk %s --out %s & "
-                              "for signal in KILL TERM SEGV ABRT KILL; do sleep 0.4; pkill "
-                              "-$signal -P $! java; done; wait $!'",
-                              command_path(), jdk_home("25"), folder);
-    assert_true(run.status <= 1);
-    assert_null(strstr(run.out, "no-report"));
-    assert_true(json_integer_value(json_object_get(run.json, "trials")) > 0);
+    outcome run =
+        run_program("bash -c 'set -m; %s run frame_pop --json --duration 200s --jdk %s --out %s & "
+                    "until [ -n \"$(ls %s/findings 2>/dev/null)\" ]; do sleep 0.05; done; "
+                    "for signal in KILL TERM SEGV ABRT KILL; do "
+                    "until jvm=$(pgrep -n -P $! java) && kill -$signal $jvm; do sleep 0.01; done; "
+                    "while [ -e /proc/$jvm ]; do sleep 0.01; done; done; kill -INT $!; wait $!'",
+                    command_path(), jdk_home("17"), folder, folder);
+    assert_status(run, 0);
+    assert_null(finding_with(run.json, "invariant", "vm-crash"));
+    assert_true(json_integer_value(json_object_get(run.json, "jvms")) > 4);
 }
 
 static char *scenario(const char *class_name) {

@@ -3,8 +3,8 @@
 #include "fuzz/base/duration.h"
 #include "fuzz/cli/cli.h"
 #include "fuzz/cli/status.h"
-#include "fuzz/plan/edit.h"
-#include "fuzz/replay/minimize.h"
+#include "fuzz/diagnose/replay/minimize.h"
+#include "fuzz/plan/format/edit.h"
 
 bool plan_is_large(const plan *subject) {
     enum {

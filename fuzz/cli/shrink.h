@@ -1,7 +1,7 @@
 // The minimizing that `explain` and `export` do first.
 #pragma once
 
-#include "fuzz/jvm/runner.h"
+#include "fuzz/run/jvm/runner.h"
 
 // Whether it has more steps, workers or behaviours than a person would write.
 bool plan_is_large(const plan *subject);

@@ -1,7 +1,7 @@
-#include "fuzz/triage/triage.h"
+#include "fuzz/diagnose/triage/triage.h"
 #include "fuzz/base/resources.h"
 #include "fuzz/cli/cli.h"
-#include "fuzz/triage/advice.h"
+#include "fuzz/diagnose/triage/advice.h"
 
 static bool read_logs(triage *logs, char **paths, GError **error) {
     for (; *paths != NULL; paths++) {

@@ -5,7 +5,7 @@ final class Contend extends Behaviour {
     @Override
     void lap(Worker worker) {
         worker.entries++;
-        synchronized (Stage.monitor) {
+        synchronized (Shared.monitor) {
             worker.sink = work(worker.choice);
         }
     }

@@ -43,7 +43,7 @@ public final class InInitializer extends Scope {
 
     /** Public, since a Fresh is in another run-time package. */
     public static void initializing() {
-        for (Worker worker : Stage.workers) {
+        for (Worker worker : Shared.workers) {
             if (worker.thread == Thread.currentThread()) {
                 worker.pending.lap(worker);
             }

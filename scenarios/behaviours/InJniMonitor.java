@@ -4,7 +4,7 @@ package jvmtifuzz;
 final class InJniMonitor extends Scope {
     @Override
     void lap(Worker worker) {
-        hold(Stage.monitor, inner, worker);
+        hold(Shared.monitor, inner, worker);
     }
 
     private static native void hold(Object monitor, Behaviour inner, Worker worker);

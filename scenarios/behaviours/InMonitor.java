@@ -1,28 +1,21 @@
 package jvmtifuzz;
 
-/** Holds the shared monitor, and sometimes leaves it by an exception. */
-final class InMonitor extends Scope {
-    @Override
-    void lap(Worker worker) {
-        if ((worker.choice >> 14 & 3) != 0) {
-            hold(inner, worker);
-            return;
-        }
-        try {
-            holdThrows(inner, worker);
-        } catch (Thrown expected) {
-            worker.sink++;
-        }
+/** Holds the shared monitor. */
+final class InMonitor extends MonitorScope {
+    InMonitor() {
+        super(14);
     }
 
-    private static void hold(Behaviour inner, Worker worker) {
-        synchronized (Stage.monitor) {
+    @Override
+    void hold(Worker worker) {
+        synchronized (Shared.monitor) {
             inner.lap(worker);
         }
     }
 
-    private static void holdThrows(Behaviour inner, Worker worker) {
-        synchronized (Stage.monitor) {
+    @Override
+    void holdThrows(Worker worker) {
+        synchronized (Shared.monitor) {
             inner.lap(worker);
             throw Thrown.INSTANCE;
         }

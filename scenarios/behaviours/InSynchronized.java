@@ -1,18 +1,19 @@
 package jvmtifuzz;
 
-/** Holds its class's monitor, which outlives trials, and sometimes leaves it by an exception. */
-final class InSynchronized extends Scope {
+/** Holds its class's monitor, which outlives trials. */
+final class InSynchronized extends MonitorScope {
+    InSynchronized() {
+        super(16);
+    }
+
     @Override
-    void lap(Worker worker) {
-        if ((worker.choice >> 16 & 3) != 0) {
-            hold(inner, worker);
-            return;
-        }
-        try {
-            holdThrows(inner, worker);
-        } catch (Thrown expected) {
-            worker.sink++;
-        }
+    void hold(Worker worker) {
+        hold(inner, worker);
+    }
+
+    @Override
+    void holdThrows(Worker worker) {
+        holdThrows(inner, worker);
     }
 
     private static synchronized void hold(Behaviour inner, Worker worker) {

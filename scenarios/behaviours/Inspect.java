@@ -5,6 +5,6 @@ final class Inspect extends Behaviour {
     @Override
     void lap(Worker worker) {
         worker.entries++;
-        worker.sink = Stage.anyWorker(worker).getState().ordinal();
+        worker.sink = Shared.anyWorker(worker).getState().ordinal();
     }
 }

@@ -6,7 +6,7 @@ final class Interrupt extends Behaviour {
     void lap(Worker worker) {
         worker.entries++;
         if (worker.slot >= 0) {
-            Stage.anyWorker(worker).interrupt();
+            Shared.anyWorker(worker).interrupt();
         }
     }
 }

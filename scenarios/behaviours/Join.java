@@ -5,7 +5,7 @@ final class Join extends Behaviour {
     @Override
     void lap(Worker worker) {
         worker.entries++;
-        Thread other = Stage.anyWorker(worker);
+        Thread other = Shared.anyWorker(worker);
         try {
             // A controller that starts a platform thread needs the monitor that join() takes.
             if (other.isAlive()) {

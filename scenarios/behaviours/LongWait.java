@@ -5,9 +5,9 @@ final class LongWait extends Behaviour {
     @Override
     void lap(Worker worker) {
         worker.entries++;
-        synchronized (Stage.monitor) {
+        synchronized (Shared.monitor) {
             try {
-                Stage.monitor.wait(Stage.running ? 0 : 1);
+                Shared.monitor.wait(Shared.running ? 0 : 1);
             } catch (InterruptedException expected) {
                 worker.sink++;
             }

@@ -5,11 +5,11 @@ final class Notify extends Behaviour {
     @Override
     void lap(Worker worker) {
         worker.entries++;
-        synchronized (Stage.monitor) {
+        synchronized (Shared.monitor) {
             if ((worker.choice & 3) == 0) {
-                Stage.monitor.notify();
+                Shared.monitor.notify();
             } else {
-                Stage.monitor.notifyAll();
+                Shared.monitor.notifyAll();
             }
         }
     }

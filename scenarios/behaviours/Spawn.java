@@ -12,7 +12,7 @@ final class Spawn extends Behaviour {
     @Override
     void lap(Worker worker) {
         worker.entries++;
-        Thread child = Stage.newThread(new Child(), worker.isVirtual);
+        Thread child = Shared.newThread(new Child(), worker.isVirtual);
         child.start();
         while (child.isAlive()) {
             try {

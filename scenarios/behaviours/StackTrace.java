@@ -5,6 +5,6 @@ final class StackTrace extends Behaviour {
     @Override
     void lap(Worker worker) {
         worker.entries++;
-        worker.sink = Stage.anyWorker(worker).getStackTrace().length;
+        worker.sink = Shared.anyWorker(worker).getStackTrace().length;
     }
 }

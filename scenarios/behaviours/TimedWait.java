@@ -5,9 +5,9 @@ final class TimedWait extends Behaviour {
     @Override
     void lap(Worker worker) {
         worker.entries++;
-        synchronized (Stage.monitor) {
+        synchronized (Shared.monitor) {
             try {
-                Stage.monitor.wait(1);
+                Shared.monitor.wait(1);
             } catch (InterruptedException expected) {
                 worker.sink++;
             }

@@ -7,6 +7,6 @@ final class Unpark extends Behaviour {
     @Override
     void lap(Worker worker) {
         worker.entries++;
-        LockSupport.unpark(Stage.anyWorker(worker));
+        LockSupport.unpark(Shared.anyWorker(worker));
     }
 }

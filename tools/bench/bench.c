@@ -2,7 +2,8 @@
 // there when it is started again on the same folder.
 #include "tools/bench/bench.h"
 
-#include "fuzz/jvm/janitor.h"
+#include "fuzz/base/files.h"
+#include "fuzz/run/jvm/cleanup.h"
 
 #include <stdio.h>
 #include <stdlib.h>

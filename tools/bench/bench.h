@@ -1,7 +1,7 @@
 // What the parts of the benchmark share.
 #pragma once
 
-#include "fuzz/known/known.h"
+#include "fuzz/judge/known/known.h"
 
 #include <glib.h>
 #include <jansson.h>

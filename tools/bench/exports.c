@@ -1,6 +1,6 @@
 // Each listed bug's plan as an export: its form, its size, and what its run.sh says.
-#include "fuzz/plan/edit.h"
-#include "fuzz/plan/text.h"
+#include "fuzz/plan/format/edit.h"
+#include "fuzz/plan/format/text.h"
 #include "fuzz/testing/plan_jdks.h"
 #include "tools/bench/bench.h"
 

@@ -1,6 +1,6 @@
 // Each plan of corpus/bugs on the first JDK past its bug's range, where it must be absent.
-#include "fuzz/known/known.h"
-#include "fuzz/plan/text.h"
+#include "fuzz/judge/known/known.h"
+#include "fuzz/plan/format/text.h"
 #include "tools/bench/bench.h"
 
 #include <glob.h>

@@ -1,8 +1,8 @@
 #include "tools/bench/plant.h"
 
-#include "fuzz/symbols/decoder.h"
-#include "fuzz/symbols/image.h"
-#include "fuzz/symbols/symbols.h"
+#include "fuzz/run/symbols/decoder.h"
+#include "fuzz/run/symbols/image.h"
+#include "fuzz/run/symbols/symbols.h"
 
 enum {
     PAGE = 4096,

@@ -1,7 +1,7 @@
 // How many listed bugs a search meets with no corpus, and what each of its heuristics earns.
 #include "tools/bench/bench.h"
 
-#include "fuzz/search/heuristics.h"
+#include "fuzz/run/search/heuristics.h"
 
 #include <math.h>
 
@@ -20,7 +20,7 @@ static ran run_afl(const bench *self, const search *wanted, const char *home) {
         bench_run(self, "install -D %s/tools/bench/least.plan plans/least.plan", root);
     g_auto(ran) run = bench_run(self,
                                 "env JVMTI_FUZZ_AFL_PLANS=plans %s/tools/afl.sh %s "
-                                "%s/fuzz/afl/libmutator.so %s out %u --jdk %s",
+                                "%s/fuzz/plan/afl/libmutator.so %s out %u --jdk %s",
                                 root, self->command, root, wanted->target, wanted->seconds, home);
     return bench_run(self, "cat out/run/summary.json");
 }

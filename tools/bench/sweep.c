@@ -1,7 +1,8 @@
 // Plants a fault in each of the VM's JVM TI functions that a run reaches, and sees whether a run of
 // `mixed` then stays green.
+#include "fuzz/base/files.h"
 #include "fuzz/base/text.h"
-#include "fuzz/jvm/janitor.h"
+#include "fuzz/run/jvm/cleanup.h"
 #include "tools/bench/bench.h"
 #include "tools/bench/plant.h"
 

@@ -9,10 +9,10 @@ cc_binary(
     linkopts = ["-fsanitize=fuzzer"],
     tags = ["manual"],
     deps = [
-        "//fuzz/check",
-        "//fuzz/known",
-        "//fuzz/plan",
-        "//fuzz/triage",
+        "//fuzz/diagnose/triage",
+        "//fuzz/judge/check",
+        "//fuzz/judge/known",
+        "//fuzz/plan/format",
         "@zlib",
     ],
 )

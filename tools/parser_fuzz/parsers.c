@@ -1,10 +1,10 @@
 // libFuzzer's way into each of the project's parsers. $PARSER picks a row of the table.
 #include "fuzz/base/duration.h"
-#include "fuzz/known/known.h"
-#include "fuzz/plan/seed.h"
-#include "fuzz/plan/text.h"
-#include "fuzz/triage/advice.h"
-#include "fuzz/triage/crash.h"
+#include "fuzz/diagnose/triage/advice.h"
+#include "fuzz/judge/crash/crash.h"
+#include "fuzz/judge/known/known.h"
+#include "fuzz/plan/format/seed.h"
+#include "fuzz/plan/format/text.h"
 #include "tools/parser_fuzz/traces.h"
 
 #include <assert.h>

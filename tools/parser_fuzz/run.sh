@@ -11,6 +11,6 @@ out=fuzz-out/parsers/$PARSER
 ./bazelw build --config=sanitize --platform_suffix=libfuzzer --repo_env=CC=clang \
     --copt=-fsanitize=fuzzer-no-link //tools/parser_fuzz
 mkdir -p "$out/corpus"
-cp corpus/*.txt corpus/*/*.plan tools/parser_fuzz/*.plan fuzz/triage/testdata/*.{txt,jtr} "$out/corpus"
+cp corpus/*.txt corpus/*/*.plan tools/parser_fuzz/*.plan fuzz/diagnose/triage/testdata/*.{txt,jtr} "$out/corpus"
 G_SLICE=always-malloc G_DEBUG=fatal-criticals exec bazel-bin/tools/parser_fuzz/parser_fuzz \
     -max_total_time="${2:-180}" -timeout=5 -max_len=6000 -artifact_prefix="$out/" "${@:3}" "$out/corpus"

@@ -1,7 +1,7 @@
 #include "tools/parser_fuzz/traces.h"
 
-#include "fuzz/check/check.h"
-#include "fuzz/plan/text.h"
+#include "fuzz/judge/check/check.h"
+#include "fuzz/plan/format/text.h"
 
 #include <assert.h>
 #include <string.h>

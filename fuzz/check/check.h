@@ -1,7 +1,0 @@
-// The checker: a model of the specification that takes a trace and gives violations. It needs no
-// JVM, does no I/O, and decides by the order of records, never by their times.
-#pragma once
-
-#include "fuzz/check/verdict.h"
-
-void check_trial(const trial_evidence *evidence, verdict *result);

@@ -1,7 +1,0 @@
-// A failing trial's interleaving, with the suspects in it.
-#pragma once
-
-#include "fuzz/diagnose/recording.h"
-
-// Adds a step for the entries of the first suspects that are nearest to the cause and the symptom.
-json_t *annotate_interleaving(const plan *of, const recording *example, const json_t *ranked);

@@ -1,7 +1,0 @@
-// An export's Test.java.
-#pragma once
-
-#include "fuzz/export/mentions.h"
-
-// The file from its imports on, with the parts that `needed` names. Free it.
-char *java_text(recipe *from, const mentions *needed);

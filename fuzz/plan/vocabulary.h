@@ -1,7 +1,0 @@
-// The words of a plan. Each list is the one source of its enum, its names, `list` and the docs.
-// Released names never change, because seeds carry them.
-#pragma once
-
-#include "fuzz/plan/behaviours.h"
-#include "fuzz/plan/events.h"
-#include "fuzz/plan/operations.h"
