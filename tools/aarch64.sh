@@ -66,7 +66,7 @@ prefix=$(ensure_recipe aarch64)
 bazel() {
     JVMTI_FUZZ_TEST_JDKS=$prefix/jdks ./bazelw --output_base="$prefix/bazel" --max_idle_secs=60 "$1" \
         --repo_env=CC="$prefix/bin/gcc" --repo_env=PKG_CONFIG="$prefix/bin/pkg-config" \
-        --experimental_convenience_symlinks=ignore --noshow_progress "${@:2}"
+        --copt=-g0 --experimental_convenience_symlinks=ignore --noshow_progress "${@:2}"
 }
 
 # observed FILE: whether Arm's memory model allows the outcome that a litmus test names.
@@ -108,8 +108,9 @@ check() {
 }
 
 case $#:${1:-} in
+1:fetch) ;;
 1:check) check ;;
 2:install) install_copy "$2" ;;
 *:emulate) emulate "${@:2}" ;;
-*) echo "Usage: tools/aarch64.sh check | install PREFIX | emulate PROGRAM [ARGUMENT]..." >&2 && exit 2 ;;
+*) echo "Usage: tools/aarch64.sh fetch | check | install PREFIX | emulate PROGRAM [ARGUMENT]..." >&2 && exit 2 ;;
 esac

@@ -18,14 +18,14 @@ ensure_environment() {
     local prefix=$1
     shift
     [ -e "$prefix/.complete" ] && return
-    mkdir -p "$(dirname "$prefix")"
+    mkdir -p "$(dirname "$prefix")" "$cache/locks"
     (
         flock 9
         [ -e "$prefix/.complete" ] && exit
         echo "Installing $prefix" >&2
         rm -rf "$prefix"
         "$@" && touch "$prefix/.complete"
-    ) 9>"$cache/lock"
+    ) 9>"$cache/locks/${prefix##*/}"
 }
 
 create_toolchain() {
