@@ -81,6 +81,14 @@ static void catch_signals(void) {
     }
 }
 
+// The kernel's frame for a signal would count as a difference.
+static void keep_traps_off_the_stack(void) {
+    struct sigaction action;
+    sigaction(SIGTRAP, NULL, &action);
+    action.sa_flags |= SA_ONSTACK;
+    sigaction(SIGTRAP, &action, NULL);
+}
+
 // Runs from a state that depends only on the trial, and leaves the result in `now`.
 static void execute(trial run) {
     current = run;
@@ -121,6 +129,7 @@ static void compare(csh capstone, const cs_insn *instruction, pause_site site, i
         memcpy(&expected, &now, sizeof now);
         table.counts[0].hits = 0;
         assert_null(pause_arm());
+        keep_traps_off_the_stack();
         execute(current);
         pause_disarm();
         assert_int_equal(table.counts[0].hits, 1);
@@ -159,7 +168,11 @@ static void check_entries(const uint8_t *code, size_t size, const GArray *offset
 
 static void every_form_in_libjvm_works(void **version) {
     image library;
-    assert_null(image_open(&library, test_libjvm(*version)));
+    const char *obstacle = image_open(&library, test_libjvm(*version));
+    if (obstacle != NULL && g_str_has_suffix(obstacle, CPU_NAME)) {
+        skip(); // under an emulator, the JDK that builds
+    }
+    assert_null(obstacle);
     assert_true(library.entries->len > 20000);
     g_autoptr(GArray) offsets = g_array_new(false, false, sizeof(size_t));
     for (unsigned i = 0; i < library.entries->len; i++) {

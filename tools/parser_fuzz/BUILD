@@ -13,6 +13,7 @@ cc_binary(
         "//fuzz/judge/check",
         "//fuzz/judge/known",
         "//fuzz/plan/format",
+        "//fuzz/report/render",
         "@zlib",
     ],
 )

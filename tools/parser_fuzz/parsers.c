@@ -5,6 +5,7 @@
 #include "fuzz/judge/known/known.h"
 #include "fuzz/plan/format/seed.h"
 #include "fuzz/plan/format/text.h"
+#include "fuzz/report/render/terminal.h"
 #include "tools/parser_fuzz/traces.h"
 
 #include <assert.h>
@@ -97,12 +98,25 @@ static void fuzz_values(const char *text, size_t) {
     assert(duration >= 0 && version.feature >= 0 && version.update >= 0);
 }
 
+// What has been read once must be written and read the same ever after.
+static void fuzz_finding(const char *text, size_t length) {
+    json_auto_t *value = json_loadb(text, length, 0, NULL);
+    g_autoptr(finding) read = finding_from_json(value);
+    g_autoptr(finding) copy = finding_copy(read);
+    json_auto_t *once = finding_to_json(read);
+    json_auto_t *twice = finding_to_json(copy);
+    assert(json_equal(once, twice));
+    g_autoptr(GString) shown = g_string_new(NULL);
+    terminal_append_finding(shown, read);
+}
+
 static const struct {
     const char *name;
     parser_function *run;
 } parsers[] = {
-    {"known", fuzz_known}, {"hs_err", fuzz_hs_err}, {"log", fuzz_log},     {"plan", fuzz_plan},
-    {"seed", fuzz_seed},   {"values", fuzz_values}, {"trace", fuzz_trace},
+    {"known", fuzz_known}, {"hs_err", fuzz_hs_err},   {"log", fuzz_log},
+    {"plan", fuzz_plan},   {"seed", fuzz_seed},       {"values", fuzz_values},
+    {"trace", fuzz_trace}, {"finding", fuzz_finding},
 };
 
 static parser_function *chosen_parser(void) {

@@ -1,5 +1,7 @@
 #include "fuzz/diagnose/amplify/state.h"
 
+#include "fuzz/report/findings/values.h"
+
 #include "fuzz/plan/format/text.h"
 
 #include <jansson.h>
@@ -40,9 +42,9 @@ void state_load(run_log *log, const char *folder, const char *subject) {
     }
     load_counts(log->natural, json_object_get(saved, "natural"));
     load_counts(log->provoked, json_object_get(saved, "provoked"));
-    log->paused_runs = (unsigned)json_integer_value(json_object_get(saved, "paused_runs"));
-    log->slowed_runs = (unsigned)json_integer_value(json_object_get(saved, "slowed_runs"));
-    log->rounds = (unsigned)json_integer_value(json_object_get(saved, "rounds"));
+    log->paused_runs = (unsigned)field_integer(saved, "paused_runs");
+    log->slowed_runs = (unsigned)field_integer(saved, "slowed_runs");
+    log->rounds = (unsigned)field_integer(saved, "rounds");
     log->lead_signature = g_intern_string(json_string_value(json_object_get(saved, "signature")));
     pause_set *lead = &log->lead;
     lead->jvm = g_intern_string(json_string_value(json_object_get(saved, "jvm")));

@@ -6,6 +6,7 @@ folder_library(
     deps = [
         "//fuzz/judge/crash",
         "//fuzz/judge/known",
+        "//fuzz/report/render",
         "@zlib",
     ],
 )

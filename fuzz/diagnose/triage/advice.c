@@ -1,6 +1,8 @@
 #include "fuzz/diagnose/triage/advice.h"
 
 #include "fuzz/diagnose/triage/origin.h"
+#include "fuzz/report/findings/values.h"
+#include "fuzz/report/render/wording.h"
 
 #include <string.h>
 
@@ -137,15 +139,6 @@ json_t *advice_json(const triage *finished, const known_list *known, const char 
                      (json_int_t)finished->ungrouped);
 }
 
-static const char *string_at(const json_t *object, const char *field) {
-    return json_string_value(json_object_get(object, field));
-}
-
-static long long number_at(const json_t *object, const char *field) {
-    return json_integer_value(json_object_get(object, field));
-}
-
-// Appends a labelled row that lists the strings, if there are any.
 static void add_row(GString *text, const char *label, const json_t *strings, bool one_line) {
     for (size_t i = 0; i < json_array_size(strings); i++) {
         if (i > 0 && one_line) {
@@ -163,24 +156,25 @@ static void add_match(GString *text, const json_t *match) {
         return;
     }
     const json_t *in_range = json_object_get(match, "in_range");
-    g_string_append_printf(text, "  Known     %s, listed for %s: %s\n", string_at(match, "bug"),
-                           string_at(match, "versions"),
+    g_string_append_printf(text, "  Known     %s, listed for %s: %s\n", field_text(match, "bug"),
+                           field_text(match, "versions"),
                            json_is_null(in_range) ? "the log names no JDK version to compare"
                            : json_is_true(in_range)
                                ? "this JDK is in that range"
                                : "a JDK here is outside that range, so this may be new");
-    if (*string_at(match, "description") != '\0') {
-        g_string_append_printf(text, "            %s\n", string_at(match, "description"));
+    if (*field_text(match, "description") != '\0') {
+        g_string_append_printf(text, "            %s\n", field_text(match, "description"));
     }
 }
 
 static void add_group(GString *text, const json_t *group) {
-    const char *suspect = string_at(group, "suspect");
-    long long count = number_at(group, "count");
-    g_string_append_printf(text, "%s\n  %s\n  Seen      ", string_at(group, "signature"),
-                           string_at(group, "summary"));
+    const char *suspect = field_text(group, "suspect");
+    long long count = field_integer(group, "count");
+    g_string_append_printf(text, "%s\n  %s\n  Seen      ", field_text(group, "signature"),
+                           field_text(group, "summary"));
     g_string_append_printf(text, count == 1 ? "%lld time, at " : "%lld times, first at ", count);
-    g_string_append_printf(text, "%s:%lld\n", string_at(group, "file"), number_at(group, "line"));
+    g_string_append_printf(text, "%s:%lld\n", field_text(group, "file"),
+                           (long long)field_integer(group, "line"));
     add_row(text, "Tests", json_object_get(group, "tests"), false);
     add_row(text, "JDK", json_object_get(group, "jdks"), true);
     add_row(text, "Evidence", json_object_get(group, "evidence"), false);
@@ -191,35 +185,32 @@ static void add_group(GString *text, const json_t *group) {
                            : g_str_equal(suspect, "test") ? "the test or its agent"
                            : g_str_equal(suspect, "host") ? "the host"
                                                           : suspect,
-                           string_at(group, "reason"));
+                           field_text(group, "reason"));
     add_row(text, "Next", json_object_get(group, "next"), false);
     g_string_append_c(text, '\n');
-}
-
-static const char *plural(long long count) {
-    return count == 1 ? "" : "s";
 }
 
 char *advice_text(const json_t *advice) {
     GString *text = g_string_new(NULL);
     const json_t *groups = json_object_get(advice, "failures");
     long long group_count = (long long)json_array_size(groups);
-    long long ungrouped = number_at(advice, "ungrouped");
+    long long ungrouped = field_integer(advice, "ungrouped");
     long long failures = ungrouped;
     for (size_t i = 0; i < json_array_size(groups); i++) {
         add_group(text, json_array_get(groups, i));
-        failures += number_at(json_array_get(groups, i), "count");
+        failures += field_integer(json_array_get(groups, i), "count");
     }
-    long long files = number_at(advice, "files");
+    long long files = field_integer(advice, "files");
     const json_t *unread = json_object_get(advice, "unread");
     if (failures == 0 && json_array_size(unread) > 0) {
         g_string_append(text, "Cannot tell whether anything failed.\n");
     } else if (failures == 0) {
-        g_string_append_printf(text, "No failure found in %lld file%s.\n", files, plural(files));
+        g_string_append_printf(text, "No failure found in %s.\n",
+                               wording_counted(files, "file").text);
     } else {
-        g_string_append_printf(text, "%lld failure%s in %lld group%s, from %lld file%s.\n",
-                               failures, plural(failures), group_count, plural(group_count), files,
-                               plural(files));
+        g_string_append_printf(
+            text, "%s in %s, from %s.\n", wording_counted(failures, "failure").text,
+            wording_counted(group_count, "group").text, wording_counted(files, "file").text);
     }
     if (ungrouped > 0) {
         g_string_append_printf(text,

@@ -15,7 +15,10 @@ cc_library(
         exclude = ["*_test.c"],
     ) + ["page_css.inc"],
     hdrs = glob(["*.h"]),
-    visibility = ["//fuzz:__subpackages__"],
+    visibility = [
+        "//fuzz:__subpackages__",
+        "//tools/parser_fuzz:__pkg__",
+    ],
     deps = ["//fuzz/report/findings"],
 )
 

@@ -35,7 +35,7 @@ typedef enum {
     X(MUTED, "has used up its share of the trace", 0)                                              \
     X(TAINTED, "may be damaged by that call", 0)                                                   \
     X(STOP_CAUGHT, "catches stop", 1)                                                              \
-    X(SUBJECT_ENTERED, "enters the subject method with", 1)                                        \
+    X(SUBJECT_ENTERED, "enters the breakpoint's method with", 1)                                   \
     X(SUBJECT_PASSED, "is past the breakpoint with", 1)                                            \
     X(SUBJECT_FINALLY, "runs the finally block", 0)                                                \
     X(SUBJECT_RETURNED, "gets back object", 1)                                                     \
