@@ -62,7 +62,8 @@ static void apply_switch(model *self, const record *call) {
     bool enables = call->code != OP_DISABLE;
     bool is_step = call->actor != ACTOR_COORDINATOR;
     bool for_all = call->subject >= THREAD_COUNT;
-    if (enables && for_all && self->enabled_for_one) {
+    bool follows_earlier_trial = call->code == OP_ENABLE && (call->marks & MARK_YES);
+    if (enables && for_all && (self->enabled_for_one || follows_earlier_trial)) {
         self->context.circumstances |= UNDER(ALL_AFTER_ONE);
     }
     if (enables && !for_all && self->enabled_for_all) {

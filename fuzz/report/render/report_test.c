@@ -149,7 +149,7 @@ TEST(the_page_reads_well_in_a_browser) {
         json_auto_t *page = probe_page(folder, is_dark, 420);
         const char *text = field_text(page, "text");
         assert_string_equal(field_text(page, "cards"), "card new,card known");
-        assert_int_equal(field_integer(page, "lanes"), 1 + 3);
+        assert_int_equal(field_integer(page, "lanes"), 4 + 3);
         assert_int_equal(field_integer(page, "charts"), 2);
         assert_int_equal(field_integer(page, "loaders"), 0);
         assert_int_equal(field_integer(page, "overflow"), 0);
