@@ -29,7 +29,8 @@
     X(ON_CARRIER, "on-carrier", "A call has been made on a carrier")                               \
     X(SWITCHED, "switched", "An event has been switched while the thread ran with one enabled")    \
     X(ALL_AFTER_ONE, "all-after-one",                                                              \
-      "An event has been enabled for all threads after one was enabled for a single thread")       \
+      "An event has been enabled for all threads after one was enabled for a single thread, in "   \
+      "this trial or, with another plan, the one before")                                          \
     X(ONE_AFTER_ALL, "one-after-all", "The reverse: for a single thread, after one for all")       \
     X(SWITCHED_AT_START, "switched-at-start", "An event was switched while the thread started")    \
     X(RIVALS_MET, "rivals-met", "Two calls that change or use the same thing have overlapped")     \
