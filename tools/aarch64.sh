@@ -77,11 +77,12 @@ observed() {
 
 # No outcome is allowed, and each would be without its barriers.
 check_memory_order() {
-    local test
+    local test outcome
     for test in fuzz/run/trace/litmus/*.litmus; do
         sed -E 's/(LD)A(X?R)|(ST)L(X?R)/\1\2\3\4/g; s/DMB \w+/NOP/' "$test" >"$scratch/weak.litmus"
-        echo "$test: $(observed "$test"), and without barriers $(observed "$scratch/weak.litmus")" |
-            tee /dev/stderr | grep -q 'Never.*Sometimes'
+        outcome="$test: $(observed "$test"), and without barriers $(observed "$scratch/weak.litmus")"
+        echo "$outcome"
+        [[ $outcome == *Never*Sometimes ]]
     done
 }
 

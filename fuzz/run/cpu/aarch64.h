@@ -143,12 +143,12 @@ static inline bool cpu_is_inside(const mcontext_t *thread, cpu_call earlier) {
 }
 
 // A bad argument is far from any good address, so the base register tells. The kernel reads the
-// set of signals before it refuses the call.
+// set of signals, unless that is NULL, before it refuses the call.
 static inline bool cpu_copy_would_fault(const mcontext_t *thread, uint32_t word) {
     unsigned base = word >> 5 & 31;
     bool is_access = (word & 0x0A000000) == 0x08000000 && (word & 0x3B000000) != 0x18000000;
     return is_access && base != A64_SP &&
-           (thread->regs[base] == 0 ||
+           (thread->regs[base] < 8 ||
             (syscall(SYS_rt_sigprocmask, -1, thread->regs[base] & ~UINT64_C(7), NULL, 8) != 0 &&
              errno == EFAULT));
 }
