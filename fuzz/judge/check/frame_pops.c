@@ -34,6 +34,7 @@ typedef struct {
 typedef struct {
     bool blind; // its heights can no longer be told
     uint16_t highest;
+    unsigned blind_calls; // of NotifyFramePop that have not returned, on frames that are not known
     // Only in a program: until it has moved, it may be in the event of an earlier trial's request.
     bool has_moved;
     const record *first_stack;
@@ -170,7 +171,7 @@ static void complain_of_event(const model *at, const frame_request *request) {
             METHOD_NAME(method_at(at, event)), event->height, history);
 }
 
-static void judge_event(const model *at, frame_request *request) {
+static void judge_event(const model *at, const thread_requests *thread, frame_request *request) {
     if (request->state == REQUEST_OPEN && !is_same_frame(at, request->call, at->now)) {
         judge_frame_gone(at, request);
     }
@@ -178,7 +179,7 @@ static void judge_event(const model *at, frame_request *request) {
         count_judgement(at, INVARIANT_FRAME_POP_DELIVERED, request->call);
         count_judgement(at, INVARIANT_FRAME_POP_RIGHT_FRAME, request->call);
         count_judgement(at, INVARIANT_FRAME_POP_ONCE, request->call);
-    } else if (request->state != REQUEST_DOUBTFUL) {
+    } else if (request->state != REQUEST_DOUBTFUL && thread->blind_calls == 0) {
         complain_of_event(at, request);
     }
     request->state = REQUEST_NONE;
@@ -251,6 +252,10 @@ static void follow_requests(const model *at, thread_requests *thread) {
     const record *entry = at->now;
     bool is_request = has_succeeded(entry, OP_NOTIFY_FRAME_POP);
     bool is_event = is_own_event(entry, EVENT_FRAME_POP);
+    // A request on a thread that runs may have its event before the call has returned.
+    if (entry->kind <= RECORD_RETURN && entry->code == OP_NOTIFY_FRAME_POP && entry->height == 0) {
+        thread->blind_calls += entry->kind == RECORD_CALL ? 1 : -(thread->blind_calls > 0);
+    }
     // Only the call on a thread that is still has its lap, and only in the laps are no frames
     // hidden.
     bool has_stack = is_record(entry, RECORD_RETURN, OP_NOTIFY_FRAME_POP) && entry->lap != 0 &&
@@ -280,7 +285,7 @@ static void follow_requests(const model *at, thread_requests *thread) {
         thread->highest = entry->height > thread->highest ? entry->height : thread->highest;
         accept_request(at, thread, &thread->heights[entry->height]);
     } else if (is_event) {
-        judge_event(at, &thread->heights[entry->height]);
+        judge_event(at, thread, &thread->heights[entry->height]);
     } else if (is_record(entry, RECORD_RETURN, OP_NOTIFY_FRAME_POP) &&
                entry->result == JVMTI_ERROR_OPAQUE_FRAME) {
         counts_of(at, INVARIANT_FRAME_POP_DELIVERED)->refused++;

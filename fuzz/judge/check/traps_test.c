@@ -12,6 +12,16 @@ TEST(an_event_is_due_only_once_its_frame_is_gone) {
     assert_fires("frame-pop-delivered");
 }
 
+TEST(an_event_may_come_before_its_request_has_returned) {
+    ENABLE(FRAME_POP);
+    uint32_t request = sketch_begin((record){.code = OP_NOTIFY_FRAME_POP});
+    EVENT(FRAME_POP, TOP_FRAME);
+    sketch_end(request, JVMTI_ERROR_THREAD_NOT_SUSPENDED);
+    assert_clean();
+    EVENT(FRAME_POP, INNER_FRAME);
+    assert_fires("frame-pop-right-frame");
+}
+
 TEST(no_event_is_due_from_a_jvm_that_is_exiting) {
     ENABLE(FRAME_POP);
     REQUEST_TOP();
@@ -330,6 +340,7 @@ int main(void) {
         cmocka_unit_test_setup(older_frames_exit_without_an_entry_and_popped_ones_enter_twice,
                                restart),
         cmocka_unit_test_setup(each_thread_may_have_one_event_in_flight_at_a_disposal, restart),
+        cmocka_unit_test_setup(an_event_may_come_before_its_request_has_returned, restart),
         cmocka_unit_test_setup(a_call_may_wait_for_a_suspended_thread, restart),
         cmocka_unit_test_setup(a_stack_may_move_only_while_its_suspension_may_be_deferred, restart),
     };
