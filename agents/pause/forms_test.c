@@ -200,7 +200,9 @@ int main(void) {
     table.rules[0].time = 1000;
     // Whichever way memory is handed out, the copies come to lie beyond a short branch.
     for (int i = 0; i < 64; i++) {
-        (void)mmap(NULL, 4 << 20, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        if (mmap(NULL, 4 << 20, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) == MAP_FAILED) {
+            return 1;
+        }
     }
     pause_init(&table, arena);
     const struct CMUnitTest tests[] = {

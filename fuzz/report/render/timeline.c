@@ -26,7 +26,7 @@ static lane_span *sorted_spans(const GArray *spans) {
         g_array_append_val(sorted, span);
     }
     g_array_sort(sorted, compare_beginnings);
-    return (lane_span *)(void *)g_array_free(sorted, false);
+    return (lane_span *)g_array_free(sorted, false);
 }
 
 timeline timeline_of(const interleaving *source) {
