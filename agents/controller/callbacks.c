@@ -1,6 +1,7 @@
 #include "agents/controller/callbacks.h"
 
 #include "agents/controller/actions.h"
+#include "agents/controller/breakpoint.h"
 #include "agents/controller/delivery.h"
 #include "agents/controller/events.h"
 #include "agents/controller/java.h"
@@ -58,6 +59,9 @@ static void JNICALL on_method_entry(jvmtiEnv *, JNIEnv *jni, jthread thread, jme
 }
 
 static uint64_t which_object(JNIEnv *jni, jthread thread, jobject object) {
+    if (object == NULL) {
+        return RETURNED_NULL;
+    }
     actor *self = visit_begin(jni, thread);
     if (self == NULL) {
         return 0;

@@ -1,5 +1,6 @@
 // What debuggers do to frames, and the debuggee's reports of the effects.
 #include "agents/controller/answers.h"
+#include "agents/controller/breakpoint.h"
 #include "agents/controller/cleanup.h"
 #include "agents/controller/java.h"
 #include "agents/controller/methods.h"

@@ -1,5 +1,6 @@
 #include "agents/controller/delivery.h"
 
+#include "agents/controller/breakpoint.h"
 #include "agents/controller/methods.h"
 #include "agents/controller/record.h"
 #include "agents/controller/scripts.h"

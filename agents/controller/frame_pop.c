@@ -16,12 +16,22 @@ static bool is_affordable(const stack *frames, jint depth) {
     return ends_soon || !agent.in_program;
 }
 
+// The user's program may have redefined a method since it was described.
+static bool has_new_code(const actor *self, const stack *frames, jint depth) {
+    bool is_new = false;
+    for (jint i = 0; agent.in_program && i <= depth && i < frames->count; i++) {
+        is_new |= method_renew(self->jni, frames->frames[i].method);
+    }
+    return is_new;
+}
+
 // Begins the step's call. False if the thread is still but its frames cannot be told.
 static bool begin_on_frame(actor *self, plan_step step, record *call) {
     *call = (record){.code = step.operation, .subject = step.thread, .value = step.value};
     if (is_still(self, step.thread)) {
         stack frames;
-        bool is_defined = stack_read_defined(self, step.thread, &frames);
+        bool is_defined = stack_read_defined(self, step.thread, &frames) &&
+                          !has_new_code(self, &frames, (jint)step.value);
         bool is_last_resort = agent.in_program && step.operation == OP_CLEAR_FRAME_POPS;
         if (!is_last_resort && !(is_defined && is_affordable(&frames, (jint)step.value))) {
             return false;

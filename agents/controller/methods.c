@@ -4,8 +4,6 @@
 #include <stdio.h>
 #include <string.h>
 
-code_position breakpoint_position;
-
 // An open-addressed set; a method's number is its place in it.
 static _Atomic(jmethodID) numbered_methods[MAX_METHODS];
 
@@ -59,24 +57,51 @@ static bool branches(uint8_t opcode) {
            (opcode >= JVM_OPC_ifnull && opcode <= JVM_OPC_goto_w);
 }
 
-// An instruction of varying length ends every search, and counts as going back.
-static bool may_go_back(const uint8_t *instruction) {
-    return (branches(*instruction) && (int8_t)instruction[1] < 0) || lengths[*instruction] == 0 ||
-           *instruction == JVM_OPC_tableswitch || *instruction == JVM_OPC_lookupswitch;
+// Such an instruction ends every search, and counts as going back.
+static bool has_varying_length(uint8_t opcode) {
+    return lengths[opcode] == 0 || opcode == JVM_OPC_tableswitch || opcode == JVM_OPC_lookupswitch;
 }
 
-static bool may_loop(const uint8_t *code, jint length) {
-    for (jint at = 0; at + 1 < length; at += lengths[code[at]]) {
-        if (may_go_back(code + at)) {
-            return true;
+static bool may_go_back(const uint8_t *instruction) {
+    return (branches(*instruction) && (int8_t)instruction[1] < 0) ||
+           has_varying_length(*instruction);
+}
+
+static bool returns(uint8_t opcode) {
+    return opcode >= JVM_OPC_ireturn && opcode <= JVM_OPC_return;
+}
+
+static uint16_t traits_of_code(const uint8_t *code, jint length) {
+    uint16_t traits = METHOD_THROWS;
+    for (jint at = 0; at < length; at += lengths[code[at]]) {
+        if (has_varying_length(code[at])) {
+            return METHOD_LOOPS;
+        }
+        traits |= may_go_back(code + at) ? METHOD_LOOPS : 0;
+        traits &= returns(code[at]) ? (uint16_t)~METHOD_THROWS : traits;
+    }
+    return traits;
+}
+
+static const uint8_t *code_of(const method_info *info) {
+    return agent.shared->methods.bytecodes + info->code_start;
+}
+
+jlocation method_find_opcode(uint16_t number, uint8_t opcode) {
+    const method_info *info = &agent.shared->methods.entries[number];
+    const uint8_t *code = code_of(info);
+    for (jlocation at = 0; at < info->code_length && !has_varying_length(code[at]);
+         at += lengths[code[at]]) {
+        if (code[at] == opcode) {
+            return at;
         }
     }
-    return false;
+    return -1;
 }
 
 bool method_ends_soon(uint16_t number, jlocation location, bool is_caller) {
     const method_info *info = &agent.shared->methods.entries[number];
-    const uint8_t *code = agent.shared->methods.bytecodes + info->code_start;
+    const uint8_t *code = code_of(info);
     jlocation furthest_target = 0;
     for (jlocation at = location;
          at >= 0 && at < info->code_length && at + lengths[code[at]] <= info->code_length;
@@ -89,8 +114,7 @@ bool method_ends_soon(uint16_t number, jlocation location, bool is_caller) {
         }
         jlocation target = branches(opcode) ? at + (code[at + 1] << 8 | code[at + 2]) : 0;
         furthest_target = target > furthest_target ? target : furthest_target;
-        if (((opcode >= JVM_OPC_ireturn && opcode <= JVM_OPC_return) || opcode == JVM_OPC_athrow) &&
-            furthest_target <= at) {
+        if ((returns(opcode) || opcode == JVM_OPC_athrow) && furthest_target <= at) {
             return true;
         }
     }
@@ -98,8 +122,6 @@ bool method_ends_soon(uint16_t number, jlocation location, bool is_caller) {
 }
 
 static void copy_bytecodes(jmethodID method, method_info *info) {
-    // Debuggee.BREAKPOINT_HERE being loaded.
-    static const uint8_t breakpoint_mark[] = {JVM_OPC_sipush, 0x5E, 0xED};
     method_table *table = &agent.shared->methods;
     jint length = 0;
     uint8_t *code = NULL;
@@ -112,12 +134,9 @@ static void copy_bytecodes(jmethodID method, method_info *info) {
         info->code_start = start;
         info->code_length = (uint32_t)length;
     }
-    info->traits |= may_loop(code, length) ? METHOD_LOOPS : 0;
-    const uint8_t *mark = memmem(code, (size_t)length, breakpoint_mark, sizeof breakpoint_mark);
-    if (mark != NULL && (info->traits & METHOD_SCENARIO)) {
-        info->traits |= METHOD_SUBJECT;
-        breakpoint_position = (code_position){method, mark - code};
-    }
+    // Only a scenario's methods are known to return wherever they can.
+    info->traits |= traits_of_code(code, length) &
+                    (METHOD_LOOPS | (info->traits & METHOD_SCENARIO ? METHOD_THROWS : 0));
     JVMTI(Deallocate, code);
 }
 
@@ -125,9 +144,6 @@ static uint16_t traits_from(const char *name, const char *descriptor, jint modif
                             uint16_t traits) {
     if (modifiers & JVM_ACC_NATIVE) {
         return METHOD_NATIVE | (traits & METHOD_SCHEDULER);
-    }
-    if (strstr(name, "Throws") != NULL && (traits & METHOD_SCENARIO)) {
-        traits |= METHOD_THROWS;
     }
     if (strcmp(name, "run") != 0) {
         traits &= (uint16_t)~METHOD_LAPS;
@@ -146,8 +162,7 @@ static bool is_of_scheduler(const char *class_name) {
 }
 
 // Two threads of a program may describe one method at once, and then write the same.
-static void describe_method(JNIEnv *jni, uint16_t number, uint16_t traits) {
-    jmethodID method = numbered_methods[number];
+static void describe_method(JNIEnv *jni, jmethodID method, uint16_t number, uint16_t traits) {
     method_info *info = &(method_info){};
     jclass type = NULL;
     jint modifiers = 0;
@@ -186,8 +201,9 @@ void methods_learn(JNIEnv *jni, jclass type, uint16_t traits) {
     agent_require(JVMTI(GetClassMethods, type, &count, &methods), "GetClassMethods");
     for (jint i = 0; i < count; i++) {
         uint16_t number = method_number(methods[i]);
-        if (number != 0) {
-            describe_method(jni, number, traits);
+        // Behaviours share superclasses.
+        if (number != 0 && !(method_traits(number) & METHOD_SCENARIO)) {
+            describe_method(jni, methods[i], number, traits);
         }
     }
     JVMTI(Deallocate, (uint8_t *)methods);
@@ -198,8 +214,9 @@ void methods_describe_new(JNIEnv *jni) {
         return;
     }
     for (unsigned i = 1; i < MAX_METHODS; i++) {
-        if (numbered_methods[i] != NULL && !is_described[i]) {
-            describe_method(jni, (uint16_t)i, 0);
+        jmethodID method = numbered_methods[i];
+        if (method != NULL && !is_described[i]) {
+            describe_method(jni, method, (uint16_t)i, 0);
         }
     }
 }
@@ -207,9 +224,28 @@ void methods_describe_new(JNIEnv *jni) {
 uint16_t method_meet(JNIEnv *jni, jmethodID method) {
     uint16_t number = method_number(method);
     if (number != 0 && !is_described[number]) {
-        describe_method(jni, number, 0);
+        describe_method(jni, method, number, 0);
     }
     return number;
+}
+
+bool method_renew(JNIEnv *jni, jmethodID method) {
+    uint16_t number = method_find(method);
+    const method_info *info = &agent.shared->methods.entries[number];
+    jint length = 0;
+    uint8_t *code = NULL;
+    if (info->code_length == 0 || JVMTI(GetBytecodes, method, &length, &code) != JVMTI_ERROR_NONE) {
+        return false;
+    }
+    bool has_changed =
+        (uint32_t)length != info->code_length || memcmp(code, code_of(info), (size_t)length) != 0;
+    JVMTI(Deallocate, code);
+    if (has_changed) {
+        // Its place stays taken, by an address that is no method's.
+        numbered_methods[number] = (jmethodID)&numbered_methods[number];
+        method_meet(jni, method);
+    }
+    return has_changed;
 }
 
 void methods_make_room(void) {

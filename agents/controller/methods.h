@@ -3,14 +3,6 @@
 
 #include "agents/controller/agent.h"
 
-// Where the debuggee's breakpoint goes; `method` is NULL until that behaviour is learnt.
-typedef struct {
-    jmethodID method;
-    jlocation location;
-} code_position;
-
-extern code_position breakpoint_position;
-
 // The method's number, or 0. Neither function locks, allocates or enters the VM.
 uint16_t method_find(jmethodID method);
 
@@ -18,6 +10,9 @@ uint16_t method_find(jmethodID method);
 uint16_t method_number(jmethodID method);
 
 uint16_t method_traits(uint16_t number);
+
+// Where the method first has this instruction, or -1.
+jlocation method_find_opcode(uint16_t number, uint8_t opcode);
 
 // Describes every method of a class, and gives each these traits.
 void methods_learn(JNIEnv *jni, jclass type, uint16_t traits);
@@ -27,6 +22,10 @@ void methods_describe_new(JNIEnv *jni);
 
 // The number of a method of the user's program, which it describes at once if it is new.
 uint16_t method_meet(JNIEnv *jni, jmethodID method);
+
+// Gives a method whose class has been redefined a new number, so that each number has one body.
+// Returns whether it did.
+bool method_renew(JNIEnv *jni, jmethodID method);
 
 // Whether a frame at this location returns with no further call or loop. `is_caller` if its call
 // there has begun.

@@ -1,5 +1,6 @@
 #include "agents/controller/workers.h"
 
+#include "agents/controller/breakpoint.h"
 #include "agents/controller/cores.h"
 #include "agents/controller/java.h"
 #include "agents/controller/methods.h"
@@ -170,6 +171,9 @@ void workers_describe(actor *coordinator) {
                  !JNI(jni, IsSameObject, type, java.behaviour);
                  type = JNI(jni, GetSuperclass, type)) {
                 methods_learn(jni, type, traits_of_methods(id));
+            }
+            if (id == BEHAVIOUR_DEBUGGEE) {
+                breakpoint_locate(jni, behaviour_classes[id].type);
             }
         }
     }

@@ -2,9 +2,6 @@ package jvmtifuzz;
 
 /** Reports each part of a method that runs, so that a debugger's effects can be judged. */
 final class Debuggee extends Behaviour {
-    /** The agent sets its breakpoint where this constant is loaded. */
-    private static final int BREAKPOINT_HERE = 0x5EED;
-
     @Override
     void lap(Worker worker) {
         worker.forced = new Object();
@@ -15,13 +12,12 @@ final class Debuggee extends Behaviour {
         returned(worker.slot, which, Thread.holdsLock(worker));
     }
 
+    /** The breakpoint is where it has just taken the monitor. */
     private static Object subject(int value, Worker worker) {
         entered(worker.slot, value);
         try {
             synchronized (worker) {
-                int mark = BREAKPOINT_HERE;
                 passed(worker.slot, value);
-                worker.sink = mark;
             }
         } finally {
             finalizing(worker.slot);

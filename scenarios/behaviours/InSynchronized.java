@@ -14,6 +14,7 @@ final class InSynchronized extends MonitorScope {
     @Override
     void holdThrows(Worker worker) {
         holdThrows(inner, worker);
+        throw Thrown.INSTANCE;
     }
 
     private static synchronized void hold(Behaviour inner, Worker worker) {

@@ -12,7 +12,7 @@ enum {
 
 enum {
     METHOD_SCENARIO = 1 << 0, // of a built-in behaviour, so that we know how it behaves
-    METHOD_THROWS = 1 << 1,   // such a method that always ends by an exception; the others never do
+    METHOD_THROWS = 1 << 1,   // such a method with no return; the others never end by an exception
     METHOD_LAPS = 1 << 2,     // Worker.run
     METHOD_UPCALL = 1 << 3,   // what a callback calls
     METHOD_SUBJECT = 1 << 4,  // holds the breakpoint

@@ -98,6 +98,7 @@ enum {
     RETURNED_NATURAL = 1,
     RETURNED_FORCED,
     RETURNED_NEITHER,
+    RETURNED_NULL,
 };
 
 typedef struct {
