@@ -34,7 +34,6 @@ typedef struct {
 typedef struct {
     bool blind; // its heights can no longer be told
     uint16_t highest;
-    unsigned blind_calls; // of NotifyFramePop that have not returned, on frames that are not known
     // Only in a program: until it has moved, it may be in the event of an earlier trial's request.
     bool has_moved;
     const record *first_stack;
@@ -171,7 +170,7 @@ static void complain_of_event(const model *at, const frame_request *request) {
             METHOD_NAME(method_at(at, event)), event->height, history);
 }
 
-static void judge_event(const model *at, const thread_requests *thread, frame_request *request) {
+static void judge_event(const model *at, frame_request *request) {
     if (request->state == REQUEST_OPEN && !is_same_frame(at, request->call, at->now)) {
         judge_frame_gone(at, request);
     }
@@ -179,7 +178,7 @@ static void judge_event(const model *at, const thread_requests *thread, frame_re
         count_judgement(at, INVARIANT_FRAME_POP_DELIVERED, request->call);
         count_judgement(at, INVARIANT_FRAME_POP_RIGHT_FRAME, request->call);
         count_judgement(at, INVARIANT_FRAME_POP_ONCE, request->call);
-    } else if (request->state != REQUEST_DOUBTFUL && thread->blind_calls == 0) {
+    } else if (request->state != REQUEST_DOUBTFUL) {
         complain_of_event(at, request);
     }
     request->state = REQUEST_NONE;
@@ -248,14 +247,20 @@ static void withdraw_request(frame_request *request, const record *call, request
     }
 }
 
+// A request on a thread that runs may have its event before the call has returned.
+static bool begins_unknown_request(const model *at) {
+    const record *call = at->now;
+    if (!is_record(call, RECORD_CALL, OP_NOTIFY_FRAME_POP) || call->height != 0 || call->lap != 0) {
+        return false;
+    }
+    const record *end = return_of_call(at);
+    return end == NULL || end->result == JVMTI_ERROR_NONE;
+}
+
 static void follow_requests(const model *at, thread_requests *thread) {
     const record *entry = at->now;
     bool is_request = has_succeeded(entry, OP_NOTIFY_FRAME_POP);
     bool is_event = is_own_event(entry, EVENT_FRAME_POP);
-    // A request on a thread that runs may have its event before the call has returned.
-    if (entry->kind <= RECORD_RETURN && entry->code == OP_NOTIFY_FRAME_POP && entry->height == 0) {
-        thread->blind_calls += entry->kind == RECORD_CALL ? 1 : -(thread->blind_calls > 0);
-    }
     // Only the call on a thread that is still has its lap, and only in the laps are no frames
     // hidden.
     bool has_stack = is_record(entry, RECORD_RETURN, OP_NOTIFY_FRAME_POP) && entry->lap != 0 &&
@@ -268,7 +273,7 @@ static void follow_requests(const model *at, thread_requests *thread) {
     bool cut_anywhere =
         (has_succeeded(entry, OP_POP_FRAME) || has_succeeded(entry, OP_EARLY_RETURN)) &&
         !(entry->marks & MARK_AT_BREAKPOINT);
-    if (cut_anywhere ||
+    if (cut_anywhere || begins_unknown_request(at) ||
         ((is_request || is_event) &&
          (entry->height == 0 || entry->height >= MAX_HEIGHT || entry->method == 0))) {
         thread->blind = true;
@@ -285,7 +290,7 @@ static void follow_requests(const model *at, thread_requests *thread) {
         thread->highest = entry->height > thread->highest ? entry->height : thread->highest;
         accept_request(at, thread, &thread->heights[entry->height]);
     } else if (is_event) {
-        judge_event(at, thread, &thread->heights[entry->height]);
+        judge_event(at, &thread->heights[entry->height]);
     } else if (is_record(entry, RECORD_RETURN, OP_NOTIFY_FRAME_POP) &&
                entry->result == JVMTI_ERROR_OPAQUE_FRAME) {
         counts_of(at, INVARIANT_FRAME_POP_DELIVERED)->refused++;

@@ -157,6 +157,9 @@ bool enabled_since(const model *self, uint8_t thread, event_id event, uint32_t i
 // For a signature: how an event that has been enabled for the thread since `index` came to be so.
 const char *how_enabled(const model *self, uint8_t thread, event_id event, uint32_t index);
 
+// The record that ends the current call, or NULL if the trace has none.
+const record *return_of_call(const model *self);
+
 bool runs_on_virtual(const model *self, uint8_t thread);
 
 // "platform", "virtual" or "carrier".

@@ -50,6 +50,16 @@ const char *how_enabled(const model *self, uint8_t thread, event_id event, uint3
                                                                 : "enabled-for-all";
 }
 
+const record *return_of_call(const model *self) {
+    for (uint32_t i = self->index + 1; i < self->trial->count; i++) {
+        const record *entry = record_at(self->trial, i);
+        if (entry->kind == RECORD_RETURN && entry->begin == self->index) {
+            return entry;
+        }
+    }
+    return NULL;
+}
+
 bool runs_on_virtual(const model *self, uint8_t thread) {
     return thread < MAX_WORKERS && self->plan->workers[thread].is_virtual;
 }

@@ -16,9 +16,17 @@ TEST(an_event_may_come_before_its_request_has_returned) {
     ENABLE(FRAME_POP);
     uint32_t request = sketch_begin((record){.code = OP_NOTIFY_FRAME_POP});
     EVENT(FRAME_POP, TOP_FRAME);
-    sketch_end(request, JVMTI_ERROR_THREAD_NOT_SUSPENDED);
     assert_clean();
-    EVENT(FRAME_POP, INNER_FRAME);
+    sketch_end(request, JVMTI_ERROR_NONE);
+    const verdict *result = sketch_judge(ENDING_COMPLETED);
+    assert_int_equal(result->counts[INVARIANT_FRAME_POP_RIGHT_FRAME].violated, 0);
+}
+
+TEST(a_request_that_is_refused_excuses_no_event) {
+    ENABLE(FRAME_POP);
+    uint32_t request = sketch_begin((record){.code = OP_NOTIFY_FRAME_POP});
+    EVENT(FRAME_POP, TOP_FRAME);
+    sketch_end(request, JVMTI_ERROR_THREAD_NOT_SUSPENDED);
     assert_fires("frame-pop-right-frame");
 }
 
@@ -341,6 +349,7 @@ int main(void) {
                                restart),
         cmocka_unit_test_setup(each_thread_may_have_one_event_in_flight_at_a_disposal, restart),
         cmocka_unit_test_setup(an_event_may_come_before_its_request_has_returned, restart),
+        cmocka_unit_test_setup(a_request_that_is_refused_excuses_no_event, restart),
         cmocka_unit_test_setup(a_call_may_wait_for_a_suspended_thread, restart),
         cmocka_unit_test_setup(a_stack_may_move_only_while_its_suspension_may_be_deferred, restart),
     };
