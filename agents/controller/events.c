@@ -1,5 +1,6 @@
 #include "agents/controller/events.h"
 
+#include "agents/controller/native_threads.h"
 #include "agents/controller/operations.h"
 #include "agents/controller/record.h"
 
@@ -8,31 +9,12 @@ jvmtiEvent event_numbers[EVENT_COUNT];
 // For each thread, and last for all threads: the events that the trial has ever enabled.
 static _Atomic event_set events_enabled[THREAD_ALL + 1];
 
-// The trial before this one enabled an event for a worker, whose state may linger as it exits.
-static bool follows_event_of_worker;
-
-// Such a plan's own trace shows that.
-static bool plan_enables_for_one(void) {
-    bool enables = false;
-    for (const plan_script *script = agent.plan->scripts;
-         script < agent.plan->scripts + agent.plan->script_count; script++) {
-        for (uint32_t i = 0; i < script->step_count; i++) {
-            enables |=
-                script->steps[i].operation == OP_ENABLE && script->steps[i].thread != THREAD_ALL;
-        }
-    }
-    return enables;
-}
-
 static void switch_event(actor *self, plan_step step, jvmtiEventMode mode) {
     if (event_numbers[step.event] == 0) {
         return;
     }
     jthread thread = step.thread == THREAD_ALL ? NULL : thread_of(step);
-    record call = {.code = step.operation,
-                   .subject = step.thread,
-                   .value = step.event,
-                   .marks = follows_event_of_worker && !plan_enables_for_one() ? MARK_YES : 0};
+    record call = {.code = step.operation, .subject = step.thread, .value = step.event};
     call_begin(self, &call);
     call_end(self, &call, JVMTI(SetEventNotificationMode, mode, event_numbers[step.event], thread));
 }
@@ -59,14 +41,30 @@ void events_calm(actor *coordinator) {
     disable_enabled(coordinator, THREAD_ALL, EVENT_FLOODS);
 }
 
+// HotSpot counts the events of a thread that has ended as enabled, until an event is switched after
+// that thread has gone. The next trial would show what this one has caused.
+static void forget_events_of_workers(void) {
+    bool had_events = false;
+    for (uint8_t i = 0; i < agent.plan->worker_count; i++) {
+        had_events |= events_enabled[i] != 0;
+        if (events_enabled[i] != 0 && !is_virtual(i) && agent.threads[i].began) {
+            agent.shared->spent |= !native_thread_await_exit(agent.shared->actors[i].tid);
+        }
+    }
+    if (had_events) {
+        JVMTI(SetEventNotificationMode, JVMTI_DISABLE, JVMTI_EVENT_DATA_DUMP_REQUEST, NULL);
+    }
+}
+
 void events_reset(actor *coordinator) {
     disable_enabled(coordinator, THREAD_ALL, 0);
     for (uint8_t i = agent.in_program ? 0 : FIRST_CARRIER; i < THREAD_COUNT; i++) {
         disable_enabled(coordinator, i, 0);
     }
-    follows_event_of_worker = false;
+    if (!agent.in_program) {
+        forget_events_of_workers();
+    }
     for (unsigned i = 0; i <= THREAD_ALL; i++) {
-        follows_event_of_worker |= i < MAX_WORKERS && !agent.in_program && events_enabled[i] != 0;
         events_enabled[i] = 0;
     }
 }

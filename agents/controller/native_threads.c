@@ -3,8 +3,11 @@
 #include "agents/controller/java.h"
 #include "agents/controller/operations.h"
 #include "agents/controller/record.h"
+#include "agents/controller/timing.h"
 
 #include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 pthread_t native_thread_start(void *(*run)(void *), void *argument) {
     pthread_t thread;
@@ -33,6 +36,19 @@ JNIEnv *native_thread_attach(const char *name) {
         agent_fail("cannot attach the thread '%s'", name);
     }
     return jni;
+}
+
+bool native_thread_await_exit(pid_t tid) {
+    enum {
+        LONGEST_EXIT = 100 * 1000 * 1000
+    };
+    patience wait = patience_of(LONGEST_EXIT);
+    while (syscall(SYS_tgkill, getpid(), tid, 0) == 0) {
+        if (!patience_left(&wait)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 void semaphore_take(sem_t *semaphore) {

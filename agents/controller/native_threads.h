@@ -15,5 +15,8 @@ void native_threads_hide(JNIEnv *jni);
 // Attaches the calling thread.
 JNIEnv *native_thread_attach(const char *name);
 
+// False if the kernel still has that thread after a while.
+bool native_thread_await_exit(pid_t tid);
+
 // sem_wait, which a signal does not end.
 void semaphore_take(sem_t *semaphore);

@@ -62,8 +62,7 @@ static void apply_switch(model *self, const record *call) {
     bool enables = call->code != OP_DISABLE;
     bool is_step = call->actor != ACTOR_COORDINATOR;
     bool for_all = call->subject >= THREAD_COUNT;
-    bool follows_earlier_trial = call->code == OP_ENABLE && (call->marks & MARK_YES);
-    if (enables && for_all && (self->enabled_for_one || follows_earlier_trial)) {
+    if (enables && for_all && self->enabled_for_one) {
         self->context.circumstances |= UNDER(ALL_AFTER_ONE);
     }
     if (enables && !for_all && self->enabled_for_all) {
@@ -195,6 +194,9 @@ void context_apply(model *self) {
         apply_call(self, entry);
     } else if (entry->kind == RECORD_EVENT) {
         context->events |= MEMBER(entry->code);
+        context->circumstances |= entry->code == EVENT_METHOD_EXIT && entry->value == RETURNED_NULL
+                                      ? UNDER(NULL_EXIT)
+                                      : 0;
     } else if (entry->code == NOTE_FINISHED && is_about_worker(entry)) {
         context->circumstances |=
             self->threads[entry->subject].open_calls > 0 ? UNDER(NOT_ALIVE) : 0;

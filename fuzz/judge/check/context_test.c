@@ -14,16 +14,6 @@ static bool holds(trial_ending ending, uint64_t circumstances) {
                            (context_set){.circumstances = circumstances});
 }
 
-TEST(an_event_of_the_last_trials_worker_counts_as_one_before_all) {
-    for (int follows = 0; follows < 2; follows++) {
-        sketch_restart();
-        CALL(ENABLE, .subject = THREAD_ALL, .value = EVENT_METHOD_ENTRY,
-             .marks = follows ? MARK_YES : 0);
-        miss_a_frame_pop();
-        assert_int_equal(holds(ENDING_COMPLETED, UNDER(ALL_AFTER_ONE)), follows);
-    }
-}
-
 TEST(what_a_plan_expects_changes_no_verdict) {
     static verdict unexpected;
     sketch.plan.jvm.mode = MODE_TIERED;
@@ -125,8 +115,6 @@ TEST(the_order_of_enabling_for_all_and_for_one_is_in_the_context) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup(what_a_plan_expects_changes_no_verdict, restart),
-        cmocka_unit_test_setup(an_event_of_the_last_trials_worker_counts_as_one_before_all,
-                               restart),
         cmocka_unit_test_setup(a_miss_at_a_return_has_one_signature_on_any_thread, restart),
         cmocka_unit_test_setup(another_threads_doings_are_not_in_the_context, restart),
         cmocka_unit_test_setup(a_crash_keeps_its_signature_and_has_the_calls_before_it_as_context,

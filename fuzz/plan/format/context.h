@@ -29,8 +29,7 @@
     X(ON_CARRIER, "on-carrier", "A call has been made on a carrier")                               \
     X(SWITCHED, "switched", "An event has been switched while the thread ran with one enabled")    \
     X(ALL_AFTER_ONE, "all-after-one",                                                              \
-      "An event has been enabled for all threads after one was enabled for a single thread, in "   \
-      "this trial or, with another plan, the one before")                                          \
+      "An event has been enabled for all threads after one was enabled for a single thread")       \
     X(ONE_AFTER_ALL, "one-after-all", "The reverse: for a single thread, after one for all")       \
     X(SWITCHED_AT_START, "switched-at-start", "An event was switched while the thread started")    \
     X(RIVALS_MET, "rivals-met", "Two calls that change or use the same thing have overlapped")     \
@@ -42,6 +41,7 @@
     X(STOP_PENDING, "stop-pending", "A stop has been sent to the thread, and not yet caught")      \
     X(TAINTED, "tainted", "A stop, PopFrame or forced return may have hit library code")           \
     X(VM_EXIT, "vm-exit", "The JVM has begun to exit")                                             \
+    X(NULL_EXIT, "null-exit", "MethodExit has had null for a method that returns an object")       \
     X(LOOPING, "looping", "The call was for a frame whose method may loop")                        \
     X(CALLING, "calling", "The call was for the top frame, which stood at a call")                 \
     X(RETURNING, "returning", "The call was for the top frame, which stood at a return")           \
