@@ -131,6 +131,10 @@ void text_set(char **place, const char *text) {
     *place = g_strdup(text);
 }
 
+void *text_copy(const void *text, void *) {
+    return g_strdup(text);
+}
+
 int text_compare(const void *left, const void *right) {
     return strcmp(*(const char *const *)left, *(const char *const *)right);
 }

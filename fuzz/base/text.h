@@ -17,5 +17,8 @@ char *text_read_file(const char *path, const char *what, size_t limit, GError **
 // Frees the string in `*place`, and puts a copy of `text` there.
 void text_set(char **place, const char *text);
 
+// For copying an array of strings.
+void *text_copy(const void *text, void *unused);
+
 // For sorting an array of strings.
 int text_compare(const void *left, const void *right);

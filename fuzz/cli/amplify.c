@@ -160,7 +160,7 @@ static second_jdk try_second_jdk(test_runner_settings settings, const jdk *other
     g_autoptr(test_runner) runs = test_runner_open(settings, &error);
     second_jdk found = {.version = other->version_text};
     if (runs != NULL) {
-        g_auto(run_log) log = jobs_open_books(runs, true);
+        g_auto(run_log) log = jobs_begin_log(runs, true);
         amplify_result there =
             amplify_measure(&log, result->signature, &result->pauses, result->amplified.runs);
         found.counts = there.amplified;
@@ -211,7 +211,7 @@ static bool amplify(const amplify_options *options, const amplify_request *reque
     if (runs == NULL) {
         return false;
     }
-    g_auto(run_log) log = jobs_open_books(runs, options->jobs != 0);
+    g_auto(run_log) log = jobs_begin_log(runs, options->jobs != 0);
     if (log.stopped) {
         return test_runner_check(runs, error) &&
                fail_fault(error,

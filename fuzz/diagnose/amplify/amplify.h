@@ -34,7 +34,7 @@ typedef struct {
     const jdk_version *version; // NULL if it is not known
 } amplify_goal;
 
-// Each takes log that have at least one plain run.
+// Each takes a log that has at least one plain run.
 
 // Appends the reached_place of each place that the test reaches to `places`.
 amplify_result amplify_search(run_log *log, amplify_goal goal, GArray *places);

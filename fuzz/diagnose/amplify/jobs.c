@@ -17,7 +17,7 @@ static int64_t cpu_time_of_children(void) {
            ((used.ru_utime.tv_usec + used.ru_stime.tv_usec) * MICROSECOND);
 }
 
-run_log jobs_open_books(test_runner *runs, bool has_given_jobs) {
+run_log jobs_begin_log(test_runner *runs, bool has_given_jobs) {
     run_log log = run_log_new(test_runner_experiment(runs));
     int64_t cpu_time = 0;
     int64_t time = 0;

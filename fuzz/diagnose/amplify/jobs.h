@@ -10,4 +10,4 @@ unsigned jobs_for(char **command);
 // The first runs are alone. Later ones share the cores only as far as each still has all that it
 // uses, since a race needs its threads to run at once, and unless they then fail, as for a fixed
 // port.
-run_log jobs_open_books(test_runner *runs, bool has_given_jobs);
+run_log jobs_begin_log(test_runner *runs, bool has_given_jobs);

@@ -3,10 +3,10 @@
 
 #include "fuzz/diagnose/amplify/run_log.h"
 
-// What log are valid for: this command on this build of the VM. Free it.
+// What a log is valid for: this command on this build of the VM. Free it.
 char *state_subject(char **command, const char *libjvm);
 
-// Adds the folder's log to these, if it has some for the subject.
+// Adds the folder's log to this one, if it is for the same subject.
 void state_load(run_log *log, const char *folder, const char *subject);
 
 bool state_save(const run_log *log, const char *folder, const char *subject, GError **error);

@@ -14,13 +14,14 @@ static uint8_t actor_of(const plan *of, const recording *example, const entered 
     return (uint8_t)actor;
 }
 
-static void add_step(const plan *of, const recording *example, const entered *call) {
+static void add_step(interleaving *shown, const plan *of, const recording *example,
+                     const entered *call) {
     if (call != NULL) {
         g_autofree char *text = g_strconcat(g_quark_to_string(call->function), "()", NULL);
-        interleaving_add(
-            example->interleaving,
-            (lane_span){excerpt_lane(example->interleaving, of, actor_of(of, example, call)), text,
-                        STEP_PLAIN, (double)(int64_t)(call->time - example->origin) / 1e3, NAN});
+        interleaving_add(shown,
+                         (lane_span){excerpt_lane(shown, of, actor_of(of, example, call)), text,
+                                     STEP_PLAIN,
+                                     (double)(int64_t)(call->time - example->origin) / 1e3, NAN});
     }
 }
 
@@ -28,7 +29,7 @@ json_t *annotate_interleaving(const plan *of, const recording *example, const js
     enum {
         SUSPECTS_SHOWN = 3
     };
-
+    g_autoptr(interleaving) shown = interleaving_copy(example->interleaving);
     for (size_t i = 0; i < MIN(json_array_size(ranked), SUSPECTS_SHOWN); i++) {
         GQuark function = g_quark_try_string(field_text(json_array_get(ranked, i), "symbol"));
         const entered *before = NULL;
@@ -39,8 +40,8 @@ json_t *annotate_interleaving(const plan *of, const recording *example, const js
                 *(call->time < example->cause ? &before : &after) = call;
             }
         }
-        add_step(of, example, before);
-        add_step(of, example, after);
+        add_step(shown, of, example, before);
+        add_step(shown, of, example, after);
     }
-    return interleaving_to_json(example->interleaving);
+    return interleaving_to_json(shown);
 }

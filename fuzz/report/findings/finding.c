@@ -1,5 +1,6 @@
 #include "fuzz/report/findings/finding.h"
 
+#include "fuzz/base/text.h"
 #include "fuzz/report/findings/values.h"
 
 #include <stddef.h>
@@ -29,10 +30,15 @@ static const struct {
     TEXT(last_seen, ABSENT),
 };
 
-static const char *const suspect_names[] = {"vm", "agent", "cannot tell"};
+static const char *const blame_names[] = {"vm", "agent", "cannot tell"};
 
 static const char **text_field(const finding *self, size_t index) {
     return (const char **)((const char *)self + text_fields[index].offset);
+}
+
+static void free_build(void *build) {
+    json_decref(((build_sightings *)build)->excused);
+    g_free(build);
 }
 
 finding *finding_new(void) {
@@ -40,8 +46,21 @@ finding *finding_new(void) {
 }
 
 finding *finding_copy(const finding *self) {
-    json_auto_t *value = finding_to_json(self);
-    return finding_from_json(value);
+    finding *copy = g_memdup2(self, sizeof *self);
+    copy->texts = g_string_chunk_new(1024);
+    for (size_t i = 0; i < G_N_ELEMENTS(text_fields); i++) {
+        *text_field(copy, i) = finding_text(copy, *text_field(self, i));
+    }
+    copy->interleaving = interleaving_copy(self->interleaving);
+    copy->flags = g_ptr_array_copy(self->flags, text_copy, NULL);
+    copy->replay_arguments = g_ptr_array_copy(self->replay_arguments, text_copy, NULL);
+    copy->files = g_ptr_array_copy(self->files, text_copy, NULL);
+    copy->explanation = json_deep_copy(self->explanation);
+    copy->builds = g_ptr_array_new_with_free_func(free_build);
+    FOR_EACH(const build_sightings, build, self->builds) {
+        finding_add_build(copy, build->name, build->known, build->count, build->excused);
+    }
+    return copy;
 }
 
 void finding_free(finding *self) {
@@ -58,11 +77,6 @@ void finding_free(finding *self) {
 const char *finding_text(finding *self, const char *text) {
     g_autofree char *valid = g_utf8_make_valid(text == NULL ? "" : text, -1);
     return g_string_chunk_insert(self->texts, valid);
-}
-
-static void free_build(void *build) {
-    json_decref(((build_sightings *)build)->excused);
-    g_free(build);
 }
 
 void finding_add_build(finding *self, const char *name, const char *known, int64_t count,
@@ -117,7 +131,7 @@ json_t *finding_to_json(const finding *self) {
     json_object_update_new(
         value, json_pack("{s:s, s:s, s:o, s:o, s:o, s:o*, s:o*, s:o*}", "level",
                          self->is_specified ? "spec" : "expected", "suspect",
-                         suspect_names[self->suspect], "flags", value_of_texts(self->flags),
+                         blame_names[self->suspect], "flags", value_of_texts(self->flags),
                          "replay_arguments", value_of_texts(self->replay_arguments), "interleaving",
                          interleaving_to_json(self->interleaving), "first_s",
                          self->first_s > 0 ? json_real(self->first_s) : NULL, "confirmed",
@@ -169,7 +183,7 @@ finding *finding_from_json(const json_t *value) {
         *text_field(self, i) = finding_text(self, field_text(value, text_fields[i].name));
     }
     while (self->suspect > BLAME_VM &&
-           !g_str_equal(field_text(value, "suspect"), suspect_names[self->suspect])) {
+           !g_str_equal(field_text(value, "suspect"), blame_names[self->suspect])) {
         self->suspect--;
     }
     FOR_FIELDS(name, build, json_object_get(value, "jdks")) {

@@ -1,5 +1,6 @@
 #include "fuzz/report/findings/interleaving.h"
 
+#include "fuzz/base/text.h"
 #include "fuzz/report/findings/values.h"
 
 #include <math.h>
@@ -11,6 +12,16 @@ interleaving *interleaving_new(void) {
                            .suspensions = g_array_new(false, false, sizeof(lane_span)),
                            .texts = g_string_chunk_new(1024)};
     return self;
+}
+
+interleaving *interleaving_copy(const interleaving *self) {
+    interleaving *copy = interleaving_new();
+    g_ptr_array_extend(copy->lanes, self->lanes, text_copy, NULL);
+    for (guint i = 0; i < self->steps->len; i++) {
+        interleaving_add(copy, g_array_index(self->steps, lane_span, i));
+    }
+    g_array_append_vals(copy->suspensions, self->suspensions->data, self->suspensions->len);
+    return copy;
 }
 
 void interleaving_free(interleaving *self) {

@@ -27,6 +27,7 @@ typedef struct {
 } interleaving;
 
 interleaving *interleaving_new(void);
+interleaving *interleaving_copy(const interleaving *self);
 void interleaving_free(interleaving *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(interleaving, interleaving_free)
 
