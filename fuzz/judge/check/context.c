@@ -134,6 +134,10 @@ static void apply_call(model *self, const record *call) {
         context->circumstances |=
             (thread->life != LIFE_ALIVE && !is_enlisting(self, call) ? UNDER(NOT_ALIVE) : 0) |
             (suspends_itself ? UNDER(SELF_SUSPENDED) : 0);
+        if (is_suspension(call) && !begins && !thread->held) {
+            context->circumstances &= ~(wide_set)UNDER(IN_NATIVE);
+            context->circumstances |= thread->last_own_record > call->begin ? UNDER(IN_NATIVE) : 0;
+        }
     }
 }
 
@@ -186,6 +190,9 @@ void context_apply(model *self) {
         is_about_worker(entry) ? &self->threads[entry->subject].context : &self->context;
     if (self->in_program && is_about_worker(entry)) {
         follow_program_thread(self, entry);
+    }
+    if (entry->actor < MAX_WORKERS) {
+        self->threads[entry->actor].last_own_record = self->index;
     }
     if (entry->kind == RECORD_CALL) {
         note_rivals(self, entry);

@@ -14,6 +14,18 @@ static bool holds(trial_ending ending, uint64_t circumstances) {
                            (context_set){.circumstances = circumstances});
 }
 
+TEST(a_suspension_shows_whether_its_thread_was_in_native_code) {
+    for (int is_during = 0; is_during < 2; is_during++) {
+        sketch_restart();
+        NOTE(BEGAN);
+        uint32_t suspension = sketch_begin((record){.code = OP_SUSPEND, .lap = 1});
+        NOTE(BEGAN, .subject = is_during ? 0 : VIRTUAL_WORKER);
+        sketch_end(suspension, 0);
+        CALL(RESUME, .lap = 2);
+        assert_int_equal(holds(ENDING_COMPLETED, UNDER(IN_NATIVE)), is_during);
+    }
+}
+
 TEST(what_a_plan_expects_changes_no_verdict) {
     static verdict unexpected;
     sketch.plan.jvm.mode = MODE_TIERED;
@@ -114,6 +126,7 @@ TEST(the_order_of_enabling_for_all_and_for_one_is_in_the_context) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_suspension_shows_whether_its_thread_was_in_native_code),
         cmocka_unit_test_setup(what_a_plan_expects_changes_no_verdict, restart),
         cmocka_unit_test_setup(a_miss_at_a_return_has_one_signature_on_any_thread, restart),
         cmocka_unit_test_setup(another_threads_doings_are_not_in_the_context, restart),

@@ -77,6 +77,7 @@ typedef struct {
     context_set context;
     bool has_events;             // some event has been enabled for it
     int open_calls;              // on it
+    uint32_t last_own_record;    // its index; only native code makes records
     const record *plain_request; // the last for FramePop with no native frame on the stack
     uint32_t interpreted_at;
 } model_thread;

@@ -36,6 +36,7 @@
     X(SELF_SUSPENDED, "self-suspended", "The thread has suspended itself")                         \
     X(VIRTUAL_SELF_SUSPENDED, "virtual-self-suspended",                                            \
       "Some virtual thread has suspended itself")                                                  \
+    X(IN_NATIVE, "in-native", "The thread ran native code during the call that last suspended it") \
     X(NOT_ALIVE, "not-alive",                                                                      \
       "A call has met the thread before its start, or at or after its end")                        \
     X(STOP_PENDING, "stop-pending", "A stop has been sent to the thread, and not yet caught")      \
