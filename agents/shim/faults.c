@@ -41,6 +41,14 @@ static jvmtiError stall(jvmtiEnv *env, jthread thread, jint *count) {
 #define PRETEND ((void *)pretend)
 #define DROP PRETEND
 #define REFUSE ((void *)refuse)
+// It lasts as long as the thread does.
+static jvmtiError starve(jvmtiEnv *env, jthread thread, jint *count) {
+    for (jint state = JVMTI_THREAD_STATE_ALIVE; state & JVMTI_THREAD_STATE_ALIVE; usleep(1000)) {
+        real->GetThreadState(env, thread, &state);
+    }
+    return real->GetFrameCount(env, thread, count);
+}
+
 #define HANG ((void *)hang)
 
 // Queries.
@@ -311,6 +319,7 @@ const fault faults[] = {
     {"crash", .calls.GetFrameCount = crash},
     {"hang", .calls.GetFrameCount = HANG},
     {"stall", .calls.GetFrameCount = stall},
+    {"starve", .calls.GetFrameCount = starve},
     {"refuse-count", .calls.GetFrameCount = REFUSE},
     {"cut-stack", .calls.GetStackTrace = cut_stack},
     {"shift-stack", .calls.GetStackTrace = shift_stack},
