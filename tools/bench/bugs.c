@@ -61,10 +61,9 @@ static json_t *time_of(const json_t *summary, const char *bug) {
 static json_t *measure_hunt(const bench *self, const void *subject) {
     const hunt *wanted = subject;
     g_autofree char *home = bench_jdk(self, wanted->jdk);
-    g_auto(ran) run =
-        bench_run_for(self, wanted->limit,
-                      "%s run %s --json --jobs 1 --jdk %s --seed %u --until %s %s", wanted->command,
-                      wanted->row->target, home, wanted->seed, wanted->row->bug, wanted->options);
+    g_auto(ran) run = bench_run_for(
+        self, wanted->limit, "%s run %s --json --jdk %s --seed %u --until %s %s", wanted->command,
+        wanted->row->target, home, wanted->seed, wanted->row->bug, wanted->options);
     return json_pack("{s:o,s:f}", "time", time_of(run.json, wanted->row->bug), "elapsed_s",
                      number_of(run.json, "elapsed_s"));
 }

@@ -48,8 +48,8 @@ static json_t *measure_search(const bench *self, const void *subject) {
         wanted->options == NULL
             ? run_afl(self, wanted, home)
             : bench_run_for(self, wanted->seconds,
-                            "%s run %s --json --jobs 1 --corpus none --jdk %s --seed %u %s",
-                            self->command, wanted->target, home, wanted->seed, wanted->options);
+                            "%s run %s --json --corpus none --jdk %s --seed %u %s", self->command,
+                            wanted->target, home, wanted->seed, wanted->options);
     return json_pack("{s:i,s:o,s:f}", "met", bugs_met_in(run.json), "missed",
                      bugs_missed_in(run.json, wanted->jdk), "checks",
                      judged_in(run.json, NULL) / wanted->seconds);

@@ -14,6 +14,7 @@ enum {
     X(MODULES, 9, LATER, "have modules")                                                           \
     X(SAMPLED_ALLOCATIONS, 11, LATER, "have SampledObjectAlloc")                                   \
     X(CONCURRENT_COLLECTORS, 15, LATER, "have ZGC and Shenandoah")                                 \
+    X(ARCHIVE_RELOCATION, 17, 28, "are known to take -XX:ArchiveRelocationMode")                   \
     X(HANDSHAKE_SUSPENSION, 17, LATER, "suspend a thread without stopping the others")             \
     X(POP_OWN_FRAME, 17, LATER, "let a thread call PopFrame on itself")                            \
     X(VIRTUAL_THREADS, 19, LATER, "have virtual threads")                                          \

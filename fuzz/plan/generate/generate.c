@@ -56,7 +56,7 @@ jvm_settings generate_settings(const fuzz_target *target, uint64_t *random) {
         .carriers = carriers[random_below(random, G_N_ELEMENTS(carriers))],
         .flags =
             random_subset(random, bit(FLAG_COUNT) - 1, 1) | random_subset(random, target->flags, 7),
-        .reserve = random_odds(random, target->reserve_odds) ? random_scale(random, 500, 2000) : 0,
+        .reserve = random_odds(random, target->reserve_odds) ? random_scale(random, 200, 500) : 0,
     };
     if (random_odds(random, target->late_odds)) {
         settings.load = random_one_in(random, FAILING_PER_LATE) ? LOAD_FAILING : LOAD_LATE;

@@ -114,6 +114,11 @@ GStrv launch_command(const jdk *target, const jvm_settings *settings, const laun
         add(words, "-Xms16m");
     }
     add(words, "-XX:-UsePerfData");
+    // Moving the class-data archive to a random address takes a fifth of a JVM's start.
+    if (release_has(target->version.feature, RELEASE_ARCHIVE_RELOCATION)) {
+        add(words, "-XX:+UnlockDiagnosticVMOptions");
+        add(words, "-XX:ArchiveRelocationMode=0");
+    }
     // The output is kept in memory, which no full disk can cut short.
     if (!target->reports_to_file) {
         add(words, "-XX:+" REPORT_TO_OUTPUT);

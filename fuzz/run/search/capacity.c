@@ -27,12 +27,12 @@ static double jobs_within_group(const char *folder) {
                             read_limit(folder, "cpu.cfs_period_us", 0));
     double memory =
         fmin(read_limit(folder, "memory.max", 0), read_limit(folder, "memory.limit_in_bytes", 0));
-    return fmin(cores / 2, memory / memory_per_job);
+    return fmin(cores, memory / memory_per_job);
 }
 
 unsigned capacity_jobs_within(const char *membership, const char *mount, unsigned cores,
                               double memory) {
-    double jobs = fmin(cores / 2.0, memory / memory_per_job);
+    double jobs = fmin(cores, memory / memory_per_job);
     g_auto(GStrv) lines = g_strsplit(membership, "\n", 0);
     for (char **line = lines; *line != NULL; line++) {
         // ID:CONTROLLERS:PATH, where version 2 has no controllers. Every ancestor's limit applies.

@@ -1,8 +1,8 @@
 // How much of the machine this process may really use.
 #pragma once
 
-// One job for every two cores, since a race needs both of its threads running, and no more than the
-// memory allows. Affinity and cgroup limits count.
+// One job for each core, since a JVM waits for much of its time, and no more than the memory
+// allows. Affinity and cgroup limits count.
 unsigned capacity_default_jobs(void);
 
 // The same, from the text of /proc/self/cgroup and the folder where cgroups are mounted.

@@ -264,11 +264,14 @@ static bool draw_theme(explorer *self) {
 // A late attach happens once in a JVM, as does an agent's unloading. Only compilers gain from age.
 static int64_t choose_span(const explorer *self) {
     bool compiles = self->settings.mode != MODE_INTERPRETER;
+    // A young run needs many settings more than it needs to save starts.
+    int64_t shortest =
+        CLAMP(campaign_elapsed(self->trials->run) / 4, 125 * MILLISECOND, 500 * MILLISECOND);
     return self->settings.load == LOAD_LATE  ? 20 * MILLISECOND
            : extras_of(self)->agents != NULL ? random_fair_time(self->random, 60 * MILLISECOND, 4)
            : !uses(self, HEURISTIC_SHORT_LIVES)
                ? SECOND
-               : random_fair_time(self->random, 250 * MILLISECOND, compiles ? 3 : 1);
+               : random_fair_time(self->random, shortest, compiles ? 3 : 1);
 }
 
 static void try_exit(explorer *self) {

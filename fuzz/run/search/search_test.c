@@ -62,8 +62,8 @@ static unsigned jobs_on_64_cores(const char *membership) {
 }
 
 TEST(capacity_without_cgroups_is_the_machines) {
-    assert_int_equal(jobs_on_64_cores(""), 32);
-    assert_int_equal(jobs_on_64_cores("nonsense\n0::/absent\n"), 32);
+    assert_int_equal(jobs_on_64_cores(""), 64);
+    assert_int_equal(jobs_on_64_cores("nonsense\n0::/absent\n"), 64);
     assert_int_equal(capacity_jobs_within("", folder, 64, 2 * gibibyte), 4);
     assert_int_equal(capacity_jobs_within("", folder, 1, gibibyte / 8), 1);
 }
@@ -72,10 +72,10 @@ TEST(capacity_obeys_every_ancestor_in_cgroup_v2) {
     const char *membership = "0::/job/step\n";
     put("job/step/cpu.max", "max 100000\n");
     put("job/step/memory.max", "max\n");
-    assert_int_equal(jobs_on_64_cores(membership), 32);
+    assert_int_equal(jobs_on_64_cores(membership), 64);
     put("job/cpu.max", "1700000 100000\n");
     put("neighbour/cpu.max", "100000 100000\n");
-    assert_int_equal(jobs_on_64_cores(membership), 8);
+    assert_int_equal(jobs_on_64_cores(membership), 17);
     put("memory.max", "1610612736\n");
     assert_int_equal(jobs_on_64_cores(membership), 3);
     assert_int_equal(jobs_on_64_cores("0::/\n"), 3);
@@ -86,9 +86,9 @@ TEST(capacity_obeys_cgroup_v1) {
     put("cpu,cpuacct/job/cpu.cfs_quota_us", "-1\n");
     put("cpu,cpuacct/job/cpu.cfs_period_us", "50000\n");
     put("memory/job/memory.limit_in_bytes", "9223372036854771712\n");
-    assert_int_equal(jobs_on_64_cores(membership), 32);
+    assert_int_equal(jobs_on_64_cores(membership), 64);
     put("cpu,cpuacct/job/cpu.cfs_quota_us", "600000\n");
-    assert_int_equal(jobs_on_64_cores(membership), 6);
+    assert_int_equal(jobs_on_64_cores(membership), 12);
     // A container sees its own group at the root.
     put("memory/memory.limit_in_bytes", "1073741824\n");
     assert_int_equal(jobs_on_64_cores(membership), 2);
