@@ -141,6 +141,7 @@ static wait_outcome watch_for_hang(watchdog *self, bool all_sleep) {
                                     : stalls_advise(in->jdk->stalls, seen.place, may_dismiss,
                                                     random_one_in(&in->random, AGAIN_ONE_IN));
     if (advice == STALL_DISMISS) {
+        g_free(hang_dump_java_threads(in)); // the evidence must show where they were
         *dismissed = true;
         return WAIT_PROGRESS;
     }
