@@ -153,8 +153,10 @@ static bool prepare(run_options *given, campaign_options *options, GError **erro
     };
     jvm_setup setup;
     g_autoptr(GPtrArray) skipped = g_ptr_array_new_with_free_func(g_free);
-    // Two runs of the user's command at once might get in each other's way.
-    uint64_t jobs = given->jvm.command != NULL ? 1 : capacity_default_jobs();
+    // Two runs of the user's command at once might get in each other's way. A race's rate is steady
+    // enough to compare only while its JVM has two cores.
+    uint64_t jobs =
+        given->jvm.command != NULL ? 1 : capacity_default_jobs(given->baseline != NULL ? 2 : 1);
     if ((options->target = target_find(given->line.arguments[0], error)) == NULL ||
         !choose_seed(given, options, error) ||
         !option_number("--jobs", given->jobs, 1, MAX_JOBS, &jobs, error) ||

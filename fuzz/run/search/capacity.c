@@ -21,18 +21,18 @@ static double read_limit(const char *folder, const char *name, unsigned position
 }
 
 // fmin ignores the NaN that two absent limits give.
-static double jobs_within_group(const char *folder) {
+static double jobs_within_group(const char *folder, double cores_per_job) {
     double cores = fmin(read_limit(folder, "cpu.max", 0) / read_limit(folder, "cpu.max", 1),
                         read_limit(folder, "cpu.cfs_quota_us", 0) /
                             read_limit(folder, "cpu.cfs_period_us", 0));
     double memory =
         fmin(read_limit(folder, "memory.max", 0), read_limit(folder, "memory.limit_in_bytes", 0));
-    return fmin(cores, memory / memory_per_job);
+    return fmin(cores / cores_per_job, memory / memory_per_job);
 }
 
 unsigned capacity_jobs_within(const char *membership, const char *mount, unsigned cores,
-                              double memory) {
-    double jobs = fmin(cores, memory / memory_per_job);
+                              double memory, unsigned cores_per_job) {
+    double jobs = fmin((double)cores / cores_per_job, memory / memory_per_job);
     g_auto(GStrv) lines = g_strsplit(membership, "\n", 0);
     for (char **line = lines; *line != NULL; line++) {
         // ID:CONTROLLERS:PATH, where version 2 has no controllers. Every ancestor's limit applies.
@@ -41,13 +41,13 @@ unsigned capacity_jobs_within(const char *membership, const char *mount, unsigne
              end = strrchr(fields[2], '/')) {
             *end = '\0';
             g_autofree char *folder = g_build_filename(mount, fields[1], fields[2], NULL);
-            jobs = fmin(jobs, jobs_within_group(folder));
+            jobs = fmin(jobs, jobs_within_group(folder, cores_per_job));
         }
     }
     return (unsigned)fmax(jobs, 1);
 }
 
-unsigned capacity_default_jobs(void) {
+unsigned capacity_default_jobs(unsigned cores_per_job) {
     cpu_set_t allowed;
     unsigned cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0
                          ? (unsigned)CPU_COUNT(&allowed)
@@ -55,5 +55,6 @@ unsigned capacity_default_jobs(void) {
     g_autofree char *membership = NULL;
     g_file_get_contents("/proc/self/cgroup", &membership, NULL, NULL);
     return capacity_jobs_within(membership == NULL ? "" : membership, "/sys/fs/cgroup", cores,
-                                (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE));
+                                (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE),
+                                cores_per_job);
 }

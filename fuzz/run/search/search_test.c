@@ -58,14 +58,14 @@ TEST(steering_keeps_signatures_apart) {
 static const double gibibyte = 1024.0 * 1024 * 1024;
 
 static unsigned jobs_on_64_cores(const char *membership) {
-    return capacity_jobs_within(membership, folder, 64, 256 * gibibyte);
+    return capacity_jobs_within(membership, folder, 64, 256 * gibibyte, 1);
 }
 
 TEST(capacity_without_cgroups_is_the_machines) {
     assert_int_equal(jobs_on_64_cores(""), 64);
     assert_int_equal(jobs_on_64_cores("nonsense\n0::/absent\n"), 64);
-    assert_int_equal(capacity_jobs_within("", folder, 64, 2 * gibibyte), 4);
-    assert_int_equal(capacity_jobs_within("", folder, 1, gibibyte / 8), 1);
+    assert_int_equal(capacity_jobs_within("", folder, 64, 2 * gibibyte, 1), 4);
+    assert_int_equal(capacity_jobs_within("", folder, 1, gibibyte / 8, 1), 1);
 }
 
 TEST(capacity_obeys_every_ancestor_in_cgroup_v2) {
@@ -76,6 +76,7 @@ TEST(capacity_obeys_every_ancestor_in_cgroup_v2) {
     put("job/cpu.max", "1700000 100000\n");
     put("neighbour/cpu.max", "100000 100000\n");
     assert_int_equal(jobs_on_64_cores(membership), 17);
+    assert_int_equal(capacity_jobs_within(membership, folder, 64, 256 * gibibyte, 2), 8);
     put("memory.max", "1610612736\n");
     assert_int_equal(jobs_on_64_cores(membership), 3);
     assert_int_equal(jobs_on_64_cores("0::/\n"), 3);
