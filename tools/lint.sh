@@ -56,6 +56,7 @@ write_compile_commands() {
 
 # check_layers OBJECT...: tsort names the files of a circle in their calls, and fails.
 check_layers() {
+    ls "${1:?}" "$@" >/dev/null || return
     join -j2 -o1.1,2.1 <(symbols -u "$@") <(symbols -g --defined-only "$@") | tsort >/dev/null
 }
 
@@ -66,9 +67,10 @@ symbols() {
 # objects PACKAGE SUFFIX: those of the present sources, but for tests.
 objects() {
     local source
-    git ls-files -- "$1/*.c" ':!*_test.c' ':!*/flaky/*' ':!*/test*/*' ':!*/mutator.c' |
+    git ls-files -- "$1/*.c" | grep -Ev '_test\.c$|/flaky/|/test[a-z]*/|/mutator\.c$' |
         while IFS= read -r source; do
-            compgen -G "bazel-bin/${source%/*}/_objs/*/$(basename "$source" .c)$2" | head -1
+            local found=("bazel-bin/${source%/*}"/_objs/*/"$(basename "$source" .c)$2")
+            echo "${found[0]}"
         done
 }
 
