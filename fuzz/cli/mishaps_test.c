@@ -80,15 +80,15 @@ TEST(a_read_only_tmp_is_named) {
     static const char read_only[] =
         "unshare -rm bash -ec 'mount -t tmpfs -o ro none /tmp; \"$@\"' -";
     const char *jdk = jdk_home("25");
-    if (run_program("%s test -e %s -a -e %s -a -e %s", read_only, command_path(), jdk,
+    const char *plan = project_file("corpus/attach/02-late-controller.plan");
+    if (run_program("%s ls -L %s %s %s %s", read_only, command_path(), jdk, plan,
                     g_getenv("TEST_TMPDIR"))
             .status != 0) {
         print_message("this test cannot have a /tmp of its own\n");
         skip();
     }
     assert_refused(run_program("%s env TMPDIR=%s %s replay %s --jdk %s", read_only, new_folder(),
-                               command_path(),
-                               project_file("corpus/attach/02-late-controller.plan"), jdk),
+                               command_path(), plan, jdk),
                    "/tmp is not writable");
 }
 
