@@ -63,9 +63,11 @@ static outcome compare_until_decided(const char *jdk, const char *baseline, cons
 
 TEST(a_fixed_bug_has_improved) {
     outcome run = compare_until_decided(jdk_home("24"), jdk_home("23"), "");
-    assert_status(run, 0);
-    assert_string_equal(text_of(finding_with(run.json, "known", "JDK-8340698"), "change"),
-                        "improved");
+    const json_t *fixed = finding_with(run.json, "known", "JDK-8340698");
+    assert_string_equal(text_of(fixed, "change"), "improved");
+    assert_true(json_is_false(value_at(fixed, "fails")));
+    // 24 has bugs that 23 lacks, and the search may meet one.
+    assert_status(run, finding_with(run.json, "change", "regressed") != NULL);
 }
 
 TEST(a_bug_of_both_builds_needs_no_list) {
