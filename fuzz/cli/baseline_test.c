@@ -45,37 +45,33 @@ TEST(a_bug_that_the_baseline_lacks_has_regressed_though_it_is_known) {
     assert_null(finding_with(next.json, "change", "regressed"));
 }
 
-// Runs for ever longer, until the bug is decided.
-static outcome compare_until_decided(const char *jdk, const char *baseline, const char *options) {
-    outcome run = {0};
-    const char *change = "undecided";
-    for (unsigned seconds = 4;
-         seconds <= 128 && (change == NULL || g_str_equal(change, "undecided")); seconds *= 2) {
-        run =
-            jvmti_fuzz("run frame_pop --json --duration %us --corpus %s --jdk %s --baseline %s %s",
-                       seconds, shipped_corpus(RETURNING_FRAMES), jdk, baseline, options);
-        change = text_of(
-            finding_with(run.json, "signature", "frame-pop-delivered/top-frame/left-by-return"),
-            "change");
+// Runs for ever longer, until a finding has this change. Every run must be green. Likelier
+// regressions are replayed first, so it is open which finding that is.
+static const json_t *compare_until(const char *change, const char *jdk, const char *baseline,
+                                   const char *plan) {
+    const json_t *finding = NULL;
+    for (unsigned seconds = 6; seconds < 200 && finding == NULL; seconds *= 2) {
+        outcome run = jvmti_fuzz(
+            "run frame_pop --json --known none --duration %us --corpus %s --jdk %s --baseline %s",
+            seconds, shipped_corpus(plan), jdk, baseline);
+        assert_status(run, 0);
+        finding = finding_with(run.json, "change", change);
     }
-    return run;
+    assert_non_null(finding);
+    return finding;
 }
 
 TEST(a_fixed_bug_has_improved) {
-    outcome run = compare_until_decided(jdk_home("24"), jdk_home("23"), "");
-    const json_t *fixed = finding_with(run.json, "known", "JDK-8340698");
-    assert_string_equal(text_of(fixed, "change"), "improved");
+    const json_t *fixed = compare_until(
+        "improved", jdk_home("28"), jdk_with_fault("28", "lose-many-requests"), RETURNING_FRAMES);
     assert_true(json_is_false(value_at(fixed, "fails")));
-    // 24 has bugs that 23 lacks, and the search may meet one.
-    assert_status(run, finding_with(run.json, "change", "regressed") != NULL);
+    assert_true(number_at(fixed, "rates/baseline/hits") > number_at(fixed, "rates/new/hits"));
 }
 
+// The newest JDK has the fewest bugs to share the pairs.
 TEST(a_bug_of_both_builds_needs_no_list) {
-    outcome run = compare_until_decided(jdk_home("21.0.10"), jdk_home("21.0.10"), "--known none");
-    assert_status(run, 0);
-    const json_t *finding =
-        finding_with(run.json, "signature", "frame-pop-delivered/top-frame/left-by-return");
-    assert_string_equal(text_of(finding, "change"), "same");
+    const json_t *finding = compare_until("same", jdk_home("28"), jdk_home("28"),
+                                          "corpus/frame_pop/02-unwinding-frames.plan");
     assert_true(json_is_null(value_at(finding, "known")));
     assert_int_equal(json_object_size(value_at(finding, "jdks")), 2);
 }

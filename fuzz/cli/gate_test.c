@@ -7,13 +7,27 @@ typedef struct {
     const char *invariant;
 } regression;
 
+// A rare bug of the JDK's own may end a run first. The log then has its seed.
+static const json_t *first_finding_of(const regression *planted) {
+    const json_t *finding = NULL;
+    for (unsigned runs = 0; runs < 3; runs++) {
+        outcome run = jvmti_fuzz("run frame_pop --json --fail-fast --duration 200s --jdk %s %s",
+                                 jdk_home(planted->jdk), fault_option(planted->fault));
+        assert_status(run, 1);
+        finding = value_at(run.json, "findings/0");
+        if (g_str_equal(text_of(finding, "invariant"), planted->invariant)) {
+            break;
+        }
+        print_message("not the planted fault: %s\n%s\n", text_of(finding, "signature"),
+                      text_of(finding, "seed"));
+    }
+    return finding;
+}
+
 static void is_caught(void **state) {
     const regression *planted = *state;
     const char *jdk = jdk_home(planted->jdk);
-    outcome run = jvmti_fuzz("run frame_pop --json --fail-fast --duration 200s --jdk %s %s", jdk,
-                             fault_option(planted->fault));
-    assert_status(run, 1);
-    const json_t *finding = json_array_get(json_object_get(run.json, "findings"), 0);
+    const json_t *finding = first_finding_of(planted);
     assert_true(json_is_null(json_object_get(finding, "known")));
     assert_null(json_object_get(finding, "known_description"));
     assert_string_equal(text_of(finding, "invariant"), planted->invariant);
