@@ -56,7 +56,7 @@ write_compile_commands() {
 
 # check_layers OBJECT...: tsort names the files of a circle in their calls, and fails.
 check_layers() {
-    ls "${1:?}" "$@" >/dev/null || return
+    [ $# != 0 ] && ls "$@" >/dev/null || return
     join -j2 -o1.1,2.1 <(symbols -u "$@") <(symbols -g --defined-only "$@") | tsort >/dev/null
 }
 

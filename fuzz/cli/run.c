@@ -53,7 +53,7 @@ static bool parse_options(char **argv, run_options *given, GError **error) {
         {"out", 0, 0, G_OPTION_ARG_FILENAME, (void *)&given->out,
          "The output folder, new or continued; by default a new one in fuzz-out/", "DIR"},
         {"jobs", 0, 0, G_OPTION_ARG_STRING, (void *)&given->jobs,
-         "JVMs at a time; by default one for two cores", "N"},
+         "JVMs at a time; by default one for each core, or for two with --baseline", "N"},
         {"shard", 0, 0, G_OPTION_ARG_STRING, (void *)&given->shard,
          "Part I of N runs that share a --seed", "I/N"},
         {"fail-fast", 0, 0, G_OPTION_ARG_NONE, &given->fail_fast,
@@ -153,8 +153,8 @@ static bool prepare(run_options *given, campaign_options *options, GError **erro
     };
     jvm_setup setup;
     g_autoptr(GPtrArray) skipped = g_ptr_array_new_with_free_func(g_free);
-    // Two runs of the user's command at once might get in each other's way. A race's rate is steady
-    // enough to compare only while its JVM has two cores.
+    // Two runs of the user's command at once might get in each other's way. The two halves of a
+    // pair should meet the same load, so a comparison keeps two cores for each job.
     uint64_t jobs =
         given->jvm.command != NULL ? 1 : capacity_default_jobs(given->baseline != NULL ? 2 : 1);
     if ((options->target = target_find(given->line.arguments[0], error)) == NULL ||

@@ -44,7 +44,6 @@ static bool switches_off(const record *entry) {
 }
 
 void check_silence(const checked_trial *trial) {
-    uint32_t last_records[MAX_WORKERS] = {0};
     model at;
     for (model_start(&at, trial); trial->events != 0 && model_next(&at);) {
         const record *entry = at.now;
@@ -52,10 +51,7 @@ void check_silence(const checked_trial *trial) {
             count_judgement(&at, INVARIANT_EVENT_SILENCED, NULL);
         } else if (entry->kind == RECORD_EVENT && is_about_worker(entry) &&
                    is_own_event(entry, entry->code)) {
-            judge_event(&at, last_records[entry->subject]);
-        }
-        if (entry->actor < MAX_WORKERS) {
-            last_records[entry->actor] = at.index;
+            judge_event(&at, at.threads[entry->subject].last_own_record);
         }
     }
 }
