@@ -8,9 +8,7 @@ final class Agent {
     /** Waits until the trial is set up. */
     static native void began(int slot);
 
-    /**
-     * Offers the core to others. Returns the laps until the next offer, or 0 if none are wanted.
-     */
+    /** Offers the core to other threads, and returns the number of laps until the next offer. */
     static native int offerCore(int slot, int laps);
 
     /** From here on a stop may land at any bytecode. */

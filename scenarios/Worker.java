@@ -91,7 +91,7 @@ final class Worker implements Runnable, Thread.UncaughtExceptionHandler {
             // The agent sends a stop only between armed() and disarmed(), and one at a time.
             try {
                 Agent.armed(slot);
-                while (lap < laps && stride > 0 && (Shared.running || slot < 0)) {
+                while (lap < laps && (Shared.running || slot < 0)) {
                     lap++;
                     // This read keeps the lap's own reads from passing the write, as they may on
                     // Arm.

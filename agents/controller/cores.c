@@ -100,9 +100,6 @@ JNIEXPORT jint JNICALL Java_jvmtifuzz_Agent_offerCore(JNIEnv *, jclass, jint wor
     if (!is_worker_slot(worker) || !suspends_by_handshake()) {
         return NEVER;
     }
-    if (agent.shared->workers_dismissed) {
-        return 0;
-    }
     cores_pin_worker();
     thread_slot *slot = &agent.threads[worker];
     uint64_t turn = agent.last_subject == worker ? TURN_OF_SUBJECT : TURN;

@@ -38,9 +38,6 @@ static jvmtiError stall(jvmtiEnv *env, jthread thread, jint *count) {
     return real->GetFrameCount(env, thread, count);
 }
 
-#define PRETEND ((void *)pretend)
-#define DROP PRETEND
-#define REFUSE ((void *)refuse)
 // It lasts as long as the thread does.
 static jvmtiError starve(jvmtiEnv *env, jthread thread, jint *count) {
     for (jint state = JVMTI_THREAD_STATE_ALIVE; state & JVMTI_THREAD_STATE_ALIVE; usleep(1000)) {
@@ -49,6 +46,9 @@ static jvmtiError starve(jvmtiEnv *env, jthread thread, jint *count) {
     return real->GetFrameCount(env, thread, count);
 }
 
+#define PRETEND ((void *)pretend)
+#define DROP PRETEND
+#define REFUSE ((void *)refuse)
 #define HANG ((void *)hang)
 
 // Queries.

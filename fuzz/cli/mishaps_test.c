@@ -173,17 +173,11 @@ static outcome beside_a_busy_worker(const char *command, const char *fault) {
 }
 
 TEST(minimize_does_not_outstay_its_time_to_confirm_a_hang) {
-    assert_status(beside_a_busy_worker("minimize --duration 2s", "starve"), 3);
+    assert_status(beside_a_busy_worker("minimize --duration 2s", "hang"), 3);
 }
 
-TEST(a_deadlock_is_proved_once_the_workers_have_ended) {
-    outcome replay = beside_a_busy_worker("replay --duration 200s", "hang");
-    assert_status(replay, 1);
-    assert_contains(replay.out, "leaves its last lap");
-}
-
-TEST(a_hang_that_ends_with_the_workers_is_still_reported) {
-    assert_status(beside_a_busy_worker("replay --duration 200s", "starve"), 1);
+TEST(a_hang_that_needs_a_running_worker_is_reported_when_it_first_comes) {
+    assert_status(beside_a_busy_worker("replay --duration 1ms", "starve"), 1);
 }
 
 TEST(a_call_that_polls_for_a_while_as_all_else_sleeps_is_no_deadlock) {
@@ -223,8 +217,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_log_is_read_in_utf_16_or_after_zeros),
         cmocka_unit_test(minimize_does_not_outstay_its_time_to_confirm_a_hang),
         cmocka_unit_test(a_call_that_polls_for_a_while_as_all_else_sleeps_is_no_deadlock),
-        cmocka_unit_test(a_deadlock_is_proved_once_the_workers_have_ended),
-        cmocka_unit_test(a_hang_that_ends_with_the_workers_is_still_reported),
+        cmocka_unit_test(a_hang_that_needs_a_running_worker_is_reported_when_it_first_comes),
         cmocka_unit_test(shards_count_from_zero),
         cmocka_unit_test(the_command_has_a_version),
     };

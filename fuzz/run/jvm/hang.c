@@ -143,7 +143,8 @@ void hang_sighting_clear(hang_sighting *self) {
     g_free(self->place);
 }
 
-char *hang_dump_java_threads(const runner *self) {
+// What the JVM prints for SIGQUIT. Free it.
+static char *dump_java_threads(const runner *self) {
     enum {
         BEATS_TO_DUMP = 30
     };
@@ -176,7 +177,7 @@ static const native_stack *find_stuck_agent(runner *self, const GPtrArray *stack
     for (char **agent = self->options.extras.agents; *agent != NULL && !self->jvm->in_program;
          agent++) {
         g_autofree char *dump = agents_is_jar(*agent) && self->options.extras.scenario_path == NULL
-                                    ? hang_dump_java_threads(self)
+                                    ? dump_java_threads(self)
                                     : NULL;
         if (dump != NULL && strstr(dump, "Java-level deadlock") != NULL) {
             self->evidence.stuck_agent = agents_file(*agent);
@@ -214,7 +215,7 @@ hang_sighting hang_judge(runner *self, const GArray *pollers) {
 }
 
 void hang_add_java_stacks(runner *self) {
-    g_autofree char *dump = hang_dump_java_threads(self);
+    g_autofree char *dump = dump_java_threads(self);
     g_autofree char *native = self->death.all_stacks;
     g_autofree char *printed = process_output(self->jvm, self->output_before_trial);
     self->death.all_stacks =

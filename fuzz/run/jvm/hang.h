@@ -17,8 +17,5 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(hang_sighting, hang_sighting_clear)
 // it.
 hang_sighting hang_judge(runner *self, const GArray *pollers);
 
-// What the JVM prints for SIGQUIT, which also stays in its output. Free it.
-char *hang_dump_java_threads(const runner *self);
-
 // It disturbs the JVM, so it comes last.
 void hang_add_java_stacks(runner *self);

@@ -137,7 +137,6 @@ static bool run_trial(runner *self, const plan *wanted, uint32_t watch, GError *
     channel *shared = self->jvm->shared;
     shared->plan = self->plan;
     shared->time_limit = self->time_limit;
-    shared->workers_dismissed = false;
     trace_restart(&shared->trace);
     memset(shared->calls.calls, 0, MIN(shared->calls.count, CALL_LOG_CAPACITY) * sizeof(vm_call));
     shared->calls.count = 0;

@@ -4,7 +4,6 @@
 
 typedef enum {
     PLACE_NEW,
-    PLACE_DISMISSED,
     PLACE_AWAITED,
     PLACE_PASSED,
     PLACE_LASTED,
@@ -32,14 +31,10 @@ static void remember(stalls *self, const char *place, place_history history) {
     g_hash_table_insert(self->places, g_strdup(place), GINT_TO_POINTER(history));
 }
 
-stall_advice stalls_advise(stalls *self, const char *place, bool may_dismiss, bool again) {
+stall_advice stalls_advise(stalls *self, const char *place, bool again) {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
     place_history history = GPOINTER_TO_INT(g_hash_table_lookup(self->places, place));
-    if (history == PLACE_NEW && may_dismiss) {
-        remember(self, place, PLACE_DISMISSED);
-        return STALL_DISMISS;
-    }
-    if (history <= PLACE_DISMISSED || (history == PLACE_PASSED && again)) {
+    if (history == PLACE_NEW || (history == PLACE_PASSED && again)) {
         remember(self, place, PLACE_AWAITED);
         return STALL_WAIT;
     }

@@ -5,7 +5,6 @@
 typedef struct stalls stalls;
 
 typedef enum {
-    STALL_DISMISS, // the caller has the workers end, so that a deadlock can be proved
     STALL_WAIT,    // the caller must wait, and then call stalls_end_wait
     STALL_IS_HANG, // one in this place has lasted before
     STALL_GIVE_UP, // another runner is waiting for one, or the last one passed
@@ -15,8 +14,7 @@ stalls *stalls_new(void);
 void stalls_free(stalls *self);
 
 // Load alone can cause a stall that passes, so with `again` such a place is still waited for.
-// Workers that end may also end a real hang, so only a place's first stall gets STALL_DISMISS.
-stall_advice stalls_advise(stalls *self, const char *place, bool may_dismiss, bool again);
+stall_advice stalls_advise(stalls *self, const char *place, bool again);
 
 // `lasting_place` is where the JVM still hung at the end, or NULL.
 void stalls_end_wait(stalls *self, const char *place, const char *lasting_place);

@@ -135,19 +135,9 @@ static wait_outcome watch_for_hang(watchdog *self, bool all_sleep) {
     if (seen.place == NULL) {
         return WAIT_STALLED;
     }
-    _Atomic bool *dismissed = &in->jvm->shared->workers_dismissed;
-    bool may_dismiss = self->admits_pollers && !in->jvm->in_program && !*dismissed;
     stall_advice advice = all_sleep ? STALL_IS_HANG
-                                    : stalls_advise(in->jdk->stalls, seen.place, may_dismiss,
+                                    : stalls_advise(in->jdk->stalls, seen.place,
                                                     random_one_in(&in->random, AGAIN_ONE_IN));
-    if (advice == STALL_DISMISS) {
-        g_free(hang_dump_java_threads(in)); // the evidence must show where they were
-        *dismissed = true;
-        return WAIT_PROGRESS;
-    }
-    if (all_sleep && *dismissed) {
-        stalls_end_wait(in->jdk->stalls, seen.place, seen.place);
-    }
     if (advice == STALL_IS_HANG) {
         hang_add_java_stacks(in);
         return WAIT_STALLED;

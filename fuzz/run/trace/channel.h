@@ -44,8 +44,7 @@ typedef struct {
     uint32_t agent_count;
     user_agent agents[MAX_AGENTS];
     plan plan;
-    uint32_t time_limit;            // nanoseconds after which no round begins; 0 is the most
-    _Atomic bool workers_dismissed; // the driver sets it in a trial that has stalled
+    uint32_t time_limit; // nanoseconds after which no round begins; 0 is the most
 
     char libjvm[PATH_MAX];
     _Atomic capability_set capabilities_lacking; // asked for and not available
