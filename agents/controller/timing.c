@@ -30,9 +30,22 @@ static void sleep_for(uint64_t time) {
                     NULL);
 }
 
+// On a JVM's only core, a thread that spins keeps all others still, and one that yields finds them
+// only where they have yielded. A timer takes the core back at any instruction.
+static bool has_one_core;
+
+// Enough for another thread to get the core and run, and seldom the same.
+static uint64_t turn_of_others(void) {
+    enum {
+        SHORTEST_TURN = 4 * 1000,
+        SPREAD = 16381, // a prime, so that a coarse clock gives every remainder
+    };
+    return has_one_core ? SHORTEST_TURN + (clock_now() % SPREAD) : 0;
+}
+
 void dwell(uint64_t time) {
-    if (time > LONGEST_SPIN) {
-        sleep_for(time);
+    if (time > (has_one_core ? 0 : LONGEST_SPIN)) {
+        sleep_for(time + turn_of_others());
         return;
     }
     for (uint64_t end = clock_now() + time; clock_now() < end;) {
@@ -75,8 +88,8 @@ bool patience_left(const patience *wait) {
     if (waited >= wait->limit) {
         return false;
     }
-    if (waited > LONGEST_SPIN && (waited > LONGEST_POLL || !timing_give_way())) {
-        sleep_for(waited / 4 < LONGEST_NAP ? waited / 4 : LONGEST_NAP);
+    if (has_one_core || (waited > LONGEST_SPIN && (waited > LONGEST_POLL || !timing_give_way()))) {
+        sleep_for((waited / 4 < LONGEST_NAP ? waited / 4 : LONGEST_NAP) + turn_of_others());
     }
     return true;
 }
@@ -99,4 +112,6 @@ void timing_sharpen(void) {
                     .runtime = SHORTEST_SLICE};
     syscall(SYS_sched_setattr, 0, &attributes, 0);
     prctl(PR_SET_TIMERSLACK, 1);
+    cpu_set_t cores;
+    has_one_core = sched_getaffinity(0, sizeof cores, &cores) == 0 && CPU_COUNT(&cores) == 1;
 }

@@ -5,7 +5,7 @@
 
 uint64_t clock_now(void);
 
-// Spins for a short time and sleeps for a long one.
+// Spins for a short time and sleeps for a long one. In a JVM with one core, no wait spins.
 void dwell(uint64_t time);
 
 // Offers the core to another thread. False where that has lately cost too much.

@@ -55,6 +55,38 @@ TEST(a_thread_whose_suspension_is_deferred_keeps_its_frames) {
     assert_status(replay, 0);
 }
 
+// A controller that spun or yielded there would meet the worker only where that offers its core.
+TEST(on_one_core_a_worker_is_suspended_in_the_midst_of_its_code) {
+    outcome replay =
+        jvmti_fuzz("replay %s --json --duration 200s --jdk %s",
+                   new_file("a.plan", "plan 2\n"
+                                      "jvm mode=interpreter collector=serial cores=1\n"
+                                      "capabilities suspend frame_pop\n"
+                                      "rounds 100\n"
+                                      "worker w0 platform does=tiny\n"
+                                      "setup\n  enable FramePop w0\n"
+                                      "controller\n"
+                                      "  suspend w0\n  notify_frame_pop w0 0\n  resume w0\n"
+                                      "  await w0 1ms\n"
+                                      "expect frame-pop-delivered/top-frame/left-by-return\n"),
+                   jdk_home("21.0.10"));
+    assert_status(replay, 1);
+}
+
+TEST(a_jvm_is_confined_only_if_its_plan_says_so) {
+    for (unsigned confined = 0; confined <= 1; confined++) {
+        char *log = g_build_filename(new_folder(), "gc.log", NULL);
+        char *plan = g_strdup_printf("plan 2\njvm collector=serial %s\n"
+                                     "worker w0 platform does=tiny\ncontroller\nget_state w0\n",
+                                     confined ? "cores=1" : "");
+        assert_status(jvmti_fuzz("replay %s --duration 1ms --jvm-arg=-Xlog:gc+init:%s --jdk %s",
+                                 new_file("a.plan", plan), log, jdk_home("25")),
+                      0);
+        assert_int_equal(strstr(run_program("cat %s", log).out, " total, 1 available") != NULL,
+                         confined || g_get_num_processors() == 1);
+    }
+}
+
 // The worker's own answers prove that it ran inside its scopes.
 TEST(workers_nest_every_scope_and_aim_at_each_other) {
     static const char *const runs[][2] = {{"8", "platform"}, {"21", "virtual"}, {"25", "virtual"}};
@@ -86,6 +118,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_profiler_and_raw_waits_run_on_old_and_new_jdks),
         cmocka_unit_test(a_thread_whose_suspension_is_deferred_keeps_its_frames),
+        cmocka_unit_test(on_one_core_a_worker_is_suspended_in_the_midst_of_its_code),
+        cmocka_unit_test(a_jvm_is_confined_only_if_its_plan_says_so),
         cmocka_unit_test(workers_nest_every_scope_and_aim_at_each_other),
         cmocka_unit_test(a_method_that_the_users_flags_keep_interpreted_owes_no_event),
     };

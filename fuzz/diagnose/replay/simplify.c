@@ -123,6 +123,8 @@ static void simplify_jvm(simplifier *self) {
     offer(self);
     jvm->carriers = USUAL_CARRIERS;
     offer(self);
+    jvm->cores = 0;
+    offer(self);
     jvm->reserve = 0;
     offer(self);
     jvm->load = LOAD_AT_START;
@@ -190,6 +192,7 @@ GPtrArray *plan_ingredients(const plan *minimal) {
          modes[jvm->mode]);
     need(needs, jvm->collector != COLLECTOR_SERIAL, "the %s collector",
          collector_names[jvm->collector]);
+    need(needs, jvm->cores == 1, "threads that preempt each other on one core");
     need(needs, jvm->load == LOAD_LATE, "an agent that attaches late");
     need(needs, minimal->exits, "the JVM's exit");
     need(needs, minimal->wild, "calls that race without owners");

@@ -108,10 +108,12 @@ static void parse_jvm(words *line, jvm_settings *jvm) {
         MODE,
         COLLECTOR,
         CARRIERS,
+        CORES,
         RESERVE,
         LOAD
     };
-    static const char *const keys[] = {"mode", "collector", "carriers", "reserve", "load", NULL};
+    static const char *const keys[] = {"mode",    "collector", "carriers", "cores",
+                                       "reserve", "load",      NULL};
     for (char *value = NULL; !at_end(line);) {
         switch (take_setting(line, keys, &value)) {
         case MODE:
@@ -123,8 +125,11 @@ static void parse_jvm(words *line, jvm_settings *jvm) {
         case CARRIERS:
             jvm->carriers = (uint8_t)as_number(line, value, 1, MAX_PARALLELISM);
             break;
+        case CORES:
+            jvm->cores = (uint16_t)as_number(line, value, 1, 1);
+            break;
         case RESERVE:
-            jvm->reserve = as_number(line, value, 0, MAX_RESERVE);
+            jvm->reserve = (uint16_t)as_number(line, value, 0, MAX_RESERVE);
             break;
         default:
             jvm->load = as_choice(line, value, "a way to load", load_names);

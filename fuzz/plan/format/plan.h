@@ -139,7 +139,8 @@ typedef struct {
     uint8_t collector;
     uint8_t load;
     uint8_t carriers;
-    uint32_t reserve;                 // virtual threads parked at start-up, for BEGINS_RESERVED
+    uint16_t cores;                   // 1 confines the whole JVM to one; 0 leaves it all
+    uint16_t reserve;                 // virtual threads parked at start-up, for BEGINS_RESERVED
     capability_set capabilities;      // CAN bits, taken when the controller loads
     capability_set late_capabilities; // CAN bits, taken before the first step that needs them
     uint64_t flags;                   // bits of jvm_flag

@@ -42,6 +42,7 @@ static void append_jvm(GString *text, const jvm_settings *jvm) {
     g_string_append_printf(text, "jvm mode=%s collector=%s", mode_names[jvm->mode],
                            collector_names[jvm->collector]);
     append_number(text, "carriers", jvm->carriers, USUAL_CARRIERS);
+    append_number(text, "cores", jvm->cores, 0);
     append_number(text, "reserve", jvm->reserve, 0);
     append_choice(text, "load", jvm->load, load_names);
     g_string_append_c(text, '\n');

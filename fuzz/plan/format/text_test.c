@@ -22,6 +22,9 @@ TEST(every_kind_of_line_is_read_and_written) {
     assert_int_equal(read.scripts[1].steps[2].thread, FIRST_CARRIER + 1);
     assert_int_equal(read.scripts[1].steps[3].value, 1000 * 1000);
     assert_int_equal(read.pauses[1].after, 1);
+    plan confined = parsed(WORKER "jvm cores=1\n");
+    g_autofree char *text = plan_text(&confined);
+    assert_contains(text, " cores=1\n");
 }
 
 TEST(a_pasted_plan_is_the_same_plan) {
@@ -46,6 +49,7 @@ TEST(an_error_names_its_line_and_value) {
         {"jvm mode=fast", "'fast'"},
         {"jvm heap=1g", "'heap'"},
         {"jvm carriers=0", "'0'"},
+        {"jvm cores=2", "'2'"},
         {"flags -Xbatch -XX:+UseLargePages", "'-XX:+UseLargePages'"},
         {"capabilities flying", "'flying'"},
         {"rounds -1", "'-1'"},

@@ -94,7 +94,7 @@ static bool validate_program(const plan *self, GError **error) {
     }
     if (self->wild || self->exits || self->jvm.load != LOAD_AT_START || self->jvm.reserve != 0 ||
         self->jvm.mode != MODE_TIERED || self->jvm.collector != COLLECTOR_SERIAL ||
-        self->jvm.carriers != USUAL_CARRIERS ||
+        self->jvm.carriers != USUAL_CARRIERS || self->jvm.cores != 0 ||
         (self->jvm.flags & ~bit(FLAG_ATTACH_LISTENER)) != 0) {
         return fail_usage(error, "with does=program, the command sets its JVM up and ends it; "
                                  "remove 'wild', 'exits', 'jvm' and 'flags'");

@@ -20,6 +20,7 @@ folder_library(
     name = name,
     deps = [":jvm"],
 ) for name in [
+    "cores_test",
     "hang_watch_test",
     "stalls_test",
     "threads_test",

@@ -2,6 +2,7 @@
 
 #include "fuzz/run/jvm/agents.h"
 #include "fuzz/run/jvm/cleanup.h"
+#include "fuzz/run/jvm/cores.h"
 #include "fuzz/run/jvm/threads.h"
 
 #include <errno.h>
@@ -22,10 +23,21 @@ enum {
     MAX_CRASH_REPORT = 4 * 1024 * 1024,
 };
 
-static void prepare_child(gpointer parent) {
+typedef struct {
+    pid_t parent;
+    const jvm_process *jvm;
+} child_setup;
+
+static void prepare_child(gpointer data) {
+    const child_setup *setup = data;
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    if (getppid() != GPOINTER_TO_INT(parent)) {
+    if (getppid() != setup->parent) {
         _exit(EXIT_FAILURE);
+    }
+    if (setup->jvm->is_confined) {
+        cpu_set_t cores = {};
+        CPU_SET(setup->jvm->core, &cores);
+        sched_setaffinity(0, sizeof cores, &cores);
     }
     // A group of its own keeps the terminal's Ctrl-C from it. A session would escape `nice` too.
     setpgid(0, 0);
@@ -73,7 +85,7 @@ static bool spawn(jvm_process *self, GStrv command, const launch_extras *extras,
     g_auto(GStrv) environment = launch_environment(extras);
     return g_spawn_async_with_pipes_and_fds(
         folder, (const char *const *)command, (const char *const *)environment,
-        G_SPAWN_DO_NOT_REAP_CHILD, prepare_child, GINT_TO_POINTER(getpid()), -1, self->output,
+        G_SPAWN_DO_NOT_REAP_CHILD, prepare_child, &(child_setup){getpid(), self}, -1, self->output,
         self->output, childs_ends, numbers, G_N_ELEMENTS(numbers), &self->pid, NULL, NULL, NULL,
         error);
 }
@@ -83,6 +95,11 @@ jvm_process *process_start(const jdk *target, const plan *first, const launch_ex
     static atomic_uint serial;
     jvm_process *self = g_new0(jvm_process, 1);
     self->error_file = g_strdup_printf("%s/hs_err_%u.log", cleanup_folder(), serial++);
+    cpu_set_t allowed;
+    self->is_confined =
+        first->jvm.cores == 1 && sched_getaffinity(0, sizeof allowed, &allowed) == 0;
+    // The kernel has put this thread where there is room, whatever else the machine runs.
+    self->core = self->is_confined ? cores_take(&allowed, MAX(sched_getcpu(), 0)) : 0;
     int sockets[2] = {-1, -1};
     bool is_connected = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) == 0;
     self->socket = sockets[0];
@@ -155,6 +172,9 @@ void process_free(jvm_process *self) {
             process_signal(self, SIGKILL);
         }
         reap(self);
+    }
+    if (self->is_confined) {
+        cores_give_back(self->core);
     }
     if (self->shared != NULL) {
         munmap(self->shared, sizeof(channel));

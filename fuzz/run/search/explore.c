@@ -290,12 +290,21 @@ static void try_exit(explorer *self) {
     }
 }
 
+// One core is cheaper, but some races need two. Older releases suspend too slowly on one.
+static jvm_settings choose_settings(explorer *self) {
+    jvm_settings settings = generate_settings(&self->target, self->random);
+    settings.cores =
+        uses(self, HEURISTIC_ONE_CORE) &&
+        release_has(self->trials->where->jdk->version.feature, RELEASE_HANDSHAKE_SUSPENSION) &&
+        random_one_in(self->random, 2);
+    return settings;
+}
+
 static void explore_own_jvm(explorer *self) {
     self->target = target_for_jvm(self->trials->run->options.target, self->random);
     self->target.library_odds *= uses(self, HEURISTIC_LIBRARY_PLANS);
     self->has_theme = draw_theme(self);
-    self->settings =
-        self->has_theme ? self->theme.jvm : generate_settings(&self->target, self->random);
+    self->settings = self->has_theme ? self->theme.jvm : choose_settings(self);
     jdk_adapt_settings(self->trials->where->jdk, &self->settings);
     // A JVM that is slow to start, as under a flight recorder, must live long enough to repay that.
     int64_t delay = self->trials->where->jdk->fastest_start - (200 * MILLISECOND);

@@ -11,6 +11,7 @@
     X(LARGE_PLANS, "large-plans")                                                                  \
     X(SHORT_TRIALS, "short-trials")                                                                \
     X(SHORT_LIVES, "short-lives")                                                                  \
+    X(ONE_CORE, "one-core")                                                                        \
     X(UNTRIED_PAUSES, "untried-pauses")                                                            \
     X(MUTEX_PAUSES, "mutex-pauses")                                                                \
     X(LIBRARY_PLANS, "library-plans")                                                              \
