@@ -75,6 +75,13 @@ static const struct {
 static const search settings[] = {{"suspend", "22.0.1", 10, 0, NULL},
                                   {"mixed", "25.0.2", 10, 0, NULL}};
 
+static const json_t *result_of_variant(bench *self, size_t variant, size_t setting, unsigned seed) {
+    search wanted = settings[setting];
+    wanted.seed = seed;
+    wanted.options = variants[variant].options;
+    return result_of(self, wanted);
+}
+
 static void print_variant(bench *self, size_t variant) {
     g_print("| %s |", variants[variant].name);
     double checks = 0;
@@ -82,9 +89,7 @@ static void print_variant(bench *self, size_t variant) {
         double sum = 0;
         double squares = 0;
         for (unsigned seed = 1; seed <= self->seeds; seed++) {
-            const json_t *result =
-                result_of(self, (search){settings[i].target, settings[i].jdk, settings[i].seconds,
-                                         seed, variants[variant].options});
+            const json_t *result = result_of_variant(self, variant, i, seed);
             double met = result == NULL ? NAN : number_of(result, "met");
             sum += met;
             squares += met * met;
@@ -97,13 +102,26 @@ static void print_variant(bench *self, size_t variant) {
     g_print(" %.0f |\n", checks);
 }
 
-void bench_search(bench *self) {
+static bool is_wanted(const bench *self, size_t variant) {
     g_autofree char *afl = g_find_program_in_path("afl-fuzz");
+    return bench_includes(self, variants[variant].name) &&
+           (variants[variant].options != NULL || afl != NULL);
+}
+
+void bench_search(bench *self) {
+    // The variants take turns, since a machine's speed drifts. The table reads the kept results.
+    for (unsigned turn = 0; turn < self->seeds * G_N_ELEMENTS(settings); turn++) {
+        for (size_t i = 0; i < G_N_ELEMENTS(variants); i++) {
+            if (is_wanted(self, i)) {
+                result_of_variant(self, i, turn % G_N_ELEMENTS(settings),
+                                  1 + (turn / G_N_ELEMENTS(settings)));
+            }
+        }
+    }
     g_print("\n| Switched off | Bugs met by `suspend` on 22 | By `mixed` on 25 | Checks a second "
             "|\n|---|---|---|---|\n");
     for (size_t i = 0; i < G_N_ELEMENTS(variants); i++) {
-        if (bench_includes(self, variants[i].name) &&
-            (variants[i].options != NULL || afl != NULL)) {
+        if (is_wanted(self, i)) {
             print_variant(self, i);
         }
     }

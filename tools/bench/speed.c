@@ -78,10 +78,9 @@ static json_t *measure_throughput(const bench *self, const void *subject) {
     double all[MAX_SEEDS];
     double bugs[MAX_SEEDS];
     for (unsigned i = 0; i < self->seeds; i++) {
-        g_auto(ran) run =
-            bench_run_for(self, SECONDS,
-                          "%s run %s --json --jobs 1 --seed %u --corpus none --pauses off --jdk %s",
-                          self->command, work->target, i + 1, home);
+        g_auto(ran) run = bench_run_for(
+            self, SECONDS, "%s run %s --json --seed %u --corpus none --pauses off --jdk %s",
+            self->command, work->target, i + 1, home);
         own[i] = judged_in(run.json, work->invariant) / SECONDS;
         all[i] = judged_in(run.json, NULL) / SECONDS;
         bugs[i] = bugs_met_in(run.json);
