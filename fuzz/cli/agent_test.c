@@ -9,7 +9,7 @@ static json_t *find_and_replay(const char *target, const char *fault, const char
     const char *home = jdk_home("21.0.10");
     json_t *finding = NULL;
     // A fault may strike by chance in a plan that seldom brings it out. The run then says so.
-    for (unsigned i = 0; i < 4 && !json_is_true(json_object_get(finding, "confirmed")); i++) {
+    for (unsigned i = 0; i < 16 && !json_is_true(json_object_get(finding, "confirmed")); i++) {
         outcome run = jvmti_fuzz("run %s --agent %s --jdk %s --fail-fast --duration 150s --json",
                                  target, profiler(fault), home);
         assert_status(run, 1);

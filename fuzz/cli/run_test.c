@@ -110,13 +110,16 @@ TEST(nothing_outlives_a_killed_run_and_its_folder_carries_on) {
     assert_non_null(finding_with(again.json, "known", "JDK-8355631"));
 }
 
+// Only HotSpot's handler tells who sent a SIGSEGV, so each JVM must have installed that.
 TEST(a_jvm_that_is_killed_from_outside_is_no_finding) {
     g_autofree char *folder = new_folder();
     outcome run =
         run_program("bash -c 'set -m; %s run frame_pop --json --duration 200s --jdk %s --out %s & "
                     "until [ -n \"$(ls %s/findings 2>/dev/null)\" ]; do sleep 0.05; done; "
                     "for signal in KILL TERM SEGV ABRT KILL; do "
-                    "until jvm=$(pgrep -n -P $! java) && kill -$signal $jvm; do sleep 0.01; done; "
+                    "until jvm=$(pgrep -n -P $! java) && "
+                    "grep -qs \"^SigCgt.*[4-7c-f]..$\" /proc/$jvm/status && kill -$signal $jvm; "
+                    "do sleep 0.01; done; "
                     "while [ -e /proc/$jvm ]; do sleep 0.01; done; done; kill -INT $!; wait $!'",
                     command_path(), jdk_home("17"), folder, folder);
     assert_status(run, 0);
