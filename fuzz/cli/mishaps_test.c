@@ -52,11 +52,10 @@ TEST(junit_in_a_missing_folder_is_refused_at_the_start) {
 
 TEST(a_lack_of_tasks_is_named) {
     // The launcher needs a thread too, so one stands in for it.
-    char *home = new_folder();
     char *answer =
         run_program("env _JAVA_LAUNCHER_DEBUG=1 %s/bin/java -Xinternalversion", jdk_home("25")).out;
     char *script = g_strdup_printf("#!/bin/sh\nexec cat %s\n", new_file("answer", answer));
-    assert_status(run_program("install -D %s %s/bin/java", new_file("java", script), home), 0);
+    char *home = jdk_with_launcher(script);
     assert_refused(run_program("%s %s " QUICK_RUN, own_path, command_path(), home), "ulimit -u");
 }
 

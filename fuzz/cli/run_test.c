@@ -110,21 +110,40 @@ TEST(nothing_outlives_a_killed_run_and_its_folder_carries_on) {
     assert_non_null(finding_with(again.json, "known", "JDK-8355631"));
 }
 
-// Only HotSpot's handler tells who sent a SIGSEGV, so each JVM must have installed that.
 TEST(a_jvm_that_is_killed_from_outside_is_no_finding) {
     g_autofree char *folder = new_folder();
     outcome run =
         run_program("bash -c 'set -m; %s run frame_pop --json --duration 200s --jdk %s --out %s & "
                     "until [ -n \"$(ls %s/findings 2>/dev/null)\" ]; do sleep 0.05; done; "
                     "for signal in KILL TERM SEGV ABRT KILL; do "
-                    "until jvm=$(pgrep -n -P $! java) && "
-                    "grep -qs \"^SigCgt.*[4-7c-f]..$\" /proc/$jvm/status && kill -$signal $jvm; "
+                    "until jvm=$(pgrep -n -P $! java) && kill -$signal $jvm; "
                     "do sleep 0.01; done; "
                     "while [ -e /proc/$jvm ]; do sleep 0.01; done; done; kill -INT $!; wait $!'",
                     command_path(), jdk_home("17"), folder, folder);
     assert_status(run, 0);
     assert_null(finding_with(run.json, "invariant", "vm-crash"));
     assert_true(json_integer_value(json_object_get(run.json, "jvms")) > 4);
+}
+
+// Of its JVMs, counted from 0 as $n, those that meet the condition get a SIGSEGV at once.
+static outcome run_on_dying_jdk(const char *condition) {
+    char *script = g_strdup_printf(
+        "#!/bin/sh\ncase $* in *ErrorFile*) n=$(cat $0.count 2>/dev/null || echo 0)\n"
+        "echo $((n + 1)) >$0.count; [ $((%s)) = 0 ] || kill -SEGV $$ ;; esac\n"
+        "exec %s/bin/java \"$@\"\n",
+        condition, jdk_home("17"));
+    return jvmti_fuzz("run frame_pop --json --jobs 1 --fail-fast --until frame-pop-unwind "
+                      "--duration 200s --jdk %s",
+                      jdk_with_launcher(script));
+}
+
+TEST(a_signal_before_the_vms_handlers_is_a_crash_only_if_it_repeats) {
+    outcome twice = run_on_dying_jdk("n % 3 < 2");
+    assert_status(twice, 0);
+    assert_null(finding_with(twice.json, "invariant", "vm-crash"));
+    outcome always = run_on_dying_jdk("1");
+    assert_status(always, 1);
+    assert_non_null(finding_with(always.json, "signature", "vm-crash/SIGSEGV/no-report"));
 }
 
 static char *scenario(const char *class_name) {
@@ -164,6 +183,7 @@ int main(void) {
         cmocka_unit_test(an_interrupted_run_ends_with_its_report),
         cmocka_unit_test(nothing_outlives_a_killed_run_and_its_folder_carries_on),
         cmocka_unit_test(a_jvm_that_is_killed_from_outside_is_no_finding),
+        cmocka_unit_test(a_signal_before_the_vms_handlers_is_a_crash_only_if_it_repeats),
         cmocka_unit_test(a_users_scenario_shows_a_bug_and_replays),
         cmocka_unit_test(a_broken_scenario_is_named),
     };

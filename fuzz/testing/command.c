@@ -99,13 +99,17 @@ char *shipped_corpus(const char *name) {
     return new_corpus(run_program("cat %s", project_file(name)).out);
 }
 
-char *jdk_with_fault(const char *version, const char *fault) {
+char *jdk_with_launcher(const char *script) {
     char *home = new_folder();
+    assert_status(run_program("install -D %s %s/bin/java", new_file("java", script), home), 0);
+    return home;
+}
+
+char *jdk_with_fault(const char *version, const char *fault) {
     g_autofree char *script =
         g_strdup_printf("#!/bin/sh\nexec %s/bin/java -agentpath:%s=%s \"$@\"\n", jdk_home(version),
                         project_file("agents/shim/libfault_shim.so"), fault);
-    assert_status(run_program("install -D %s %s/bin/java", new_file("java", script), home), 0);
-    return home;
+    return jdk_with_launcher(script);
 }
 
 char *jdk_with_own_vm(const char *version, const char *command) {

@@ -38,6 +38,9 @@ const char *jdk_home(const char *version);
 // The option that loads agents/shim with this fault, which the test must have as data.
 char *fault_option(const char *fault);
 
+// The home of a JDK whose bin/java is this script.
+char *jdk_with_launcher(const char *script);
+
 // The home of a JDK whose every JVM has that fault.
 char *jdk_with_fault(const char *version, const char *fault);
 

@@ -107,6 +107,13 @@ static bool blame_refusal(runner *self, bool reported_to_file, GError **error) {
         g_strstrip(output));
 }
 
+// Until HotSpot has installed its handlers, a signal from outside looks like a fault of its own.
+static bool died_unexplained(jvm_process *jvm) {
+    bool died_early = jvm->ended && jvm->exit_status < 0 && jvm->shared->trace.cursor == 0;
+    g_autofree char *report = died_early ? process_crash_report(jvm) : NULL;
+    return died_early && report == NULL;
+}
+
 static void learn_from_start(runner *self, int64_t began) {
     jdk *target = self->jdk;
     self->ready_at = monotonic_now();
@@ -119,15 +126,21 @@ static void learn_from_start(runner *self, int64_t began) {
 }
 
 bool startup_launch(runner *self, GError **error) {
+    enum {
+        DEATHS_TO_BLAME_JVM = 3
+    };
     if (!launch_check(&self->plan, error)) {
         return false;
     }
-    for (;;) {
+    for (unsigned deaths = 0;;) {
         jdk_adapt_plan(self->jdk, &self->plan);
         int64_t began = monotonic_now();
         bool reports_to_file = self->jdk->reports_to_file;
         if (!start_and_wait(self, &self->plan, error)) {
             return false;
+        }
+        if (died_unexplained(self->jvm) && ++deaths < DEATHS_TO_BLAME_JVM) {
+            continue;
         }
         bool fails_on_purpose =
             self->plan.jvm.load == LOAD_FAILING && self->jvm->shared->trace.cursor > 0;
