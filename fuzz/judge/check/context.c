@@ -117,6 +117,9 @@ static void apply_call(model *self, const record *call) {
     if (switches_events(call->code)) {
         apply_switch(self, call);
     }
+    if (call->code == OP_SUSPEND_VIRTUAL) {
+        self->suspended_all_until = begins ? UINT32_MAX : self->index;
+    }
     if (call->code == OP_UPCALL) {
         context->calls |= MEMBER(OP_UPCALL);
         context->circumstances |= UNDER(CALLS_BACK);

@@ -2,6 +2,7 @@
 #include "fuzz/judge/check/sketches_test.h"
 
 #include <classfile_constants.h>
+#include <jvmti.h>
 
 static const violation *first_violation(trial_ending ending) {
     const verdict *result = sketch_judge(ending);
@@ -124,6 +125,27 @@ TEST(the_order_of_enabling_for_all_and_for_one_is_in_the_context) {
     assert_true(holds(ENDING_CRASHED, UNDER(ONE_AFTER_ALL)));
 }
 
+TEST(only_a_call_that_overlaps_the_suspension_of_all_says_so) {
+    for (int overlaps = 0; overlaps < 2; overlaps++) {
+        sketch_restart();
+        uint32_t all = sketch_begin((record){.code = OP_SUSPEND_VIRTUAL, .subject = THREAD_NONE});
+        if (!overlaps) {
+            sketch_end(all, 0);
+        }
+        uint32_t query =
+            sketch_begin((record){.code = OP_GET_STATE,
+                                  .actor = VIRTUAL_WORKER,
+                                  .subject = VIRTUAL_WORKER,
+                                  .state = JVMTI_THREAD_STATE_ALIVE | JVMTI_THREAD_STATE_RUNNABLE |
+                                           JVMTI_THREAD_STATE_SUSPENDED});
+        if (overlaps) {
+            sketch_end(all, 0);
+        }
+        sketch_end(query, 0);
+        assert_int_equal(holds(ENDING_COMPLETED, UNDER(DURING_SUSPEND_ALL)), overlaps);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_suspension_shows_whether_its_thread_was_in_native_code),
@@ -135,6 +157,7 @@ int main(void) {
         cmocka_unit_test_setup(a_stop_is_pending_until_it_is_caught, restart),
         cmocka_unit_test_setup(every_judgement_has_its_ground, restart),
         cmocka_unit_test(rivals_meet_only_where_their_calls_overlap),
+        cmocka_unit_test(only_a_call_that_overlaps_the_suspension_of_all_says_so),
         cmocka_unit_test(a_request_for_a_frame_at_a_call_says_so),
         cmocka_unit_test(the_order_of_enabling_for_all_and_for_one_is_in_the_context),
     };

@@ -29,6 +29,10 @@ static context_set context_of(const model *at, invariant_id invariant, const rec
         found.open_calls = context_open_calls(at);
     } else if (at->now != NULL && at->now->kind == RECORD_RETURN) {
         found.open_calls = MEMBER(at->now->code);
+        found.circumstances |=
+            at->now->code != OP_SUSPEND_VIRTUAL && at->suspended_all_until > at->now->begin
+                ? UNDER(DURING_SUSPEND_ALL)
+                : 0;
     }
     found.calls |= found.open_calls;
     found.circumstances |= cause == NULL ? 0 : context_of_position(at, cause);

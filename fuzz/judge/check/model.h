@@ -97,6 +97,7 @@ typedef struct {
     const record *open_calls[ACTOR_COUNT];
     context_set context; // what holds for every thread
     uint64_t of_others;  // the circumstances of a program's threads that the plan does not follow
+    uint32_t suspended_all_until; // the return of the last SuspendAllVirtualThreads
     bool enabled_for_all;
     bool enabled_for_one; // some event has been, for a single thread
 } model;

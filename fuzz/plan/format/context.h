@@ -36,6 +36,8 @@
     X(SELF_SUSPENDED, "self-suspended", "The thread has suspended itself")                         \
     X(VIRTUAL_SELF_SUSPENDED, "virtual-self-suspended",                                            \
       "Some virtual thread has suspended itself")                                                  \
+    X(DURING_SUSPEND_ALL, "during-suspend-all",                                                    \
+      "The call that is judged overlapped SuspendAllVirtualThreads")                               \
     X(IN_NATIVE, "in-native", "The thread ran native code during the call that last suspended it") \
     X(NOT_ALIVE, "not-alive",                                                                      \
       "A call has met the thread before its start, or at or after its end")                        \
