@@ -57,20 +57,11 @@ TEST(a_thread_whose_suspension_is_deferred_keeps_its_frames) {
 
 // A controller that spun or yielded there would meet the worker only where that offers its core.
 TEST(on_one_core_a_worker_is_suspended_in_the_midst_of_its_code) {
-    outcome replay =
-        jvmti_fuzz("replay %s --json --duration 200s --jdk %s",
-                   new_file("a.plan", "plan 2\n"
-                                      "jvm mode=interpreter collector=serial cores=1\n"
-                                      "capabilities suspend frame_pop\n"
-                                      "rounds 100\n"
-                                      "worker w0 platform does=tiny\n"
-                                      "setup\n  enable FramePop w0\n"
-                                      "controller\n"
-                                      "  suspend w0\n  notify_frame_pop w0 0\n  resume w0\n"
-                                      "  await w0 1ms\n"
-                                      "expect frame-pop-delivered/top-frame/left-by-return\n"),
-                   jdk_home("21.0.10"));
-    assert_status(replay, 1);
+    outcome confined = run_program("sed 's/^jvm .*/& cores=1/' %s",
+                                   project_file("corpus/suspend/01-notified-waiters.plan"));
+    assert_status(jvmti_fuzz("replay %s --pauses off --duration 200s --jdk %s",
+                             new_file("a.plan", confined.out), jdk_home("25")),
+                  1);
 }
 
 TEST(a_jvm_is_confined_only_if_its_plan_says_so) {

@@ -54,6 +54,8 @@ jvm_settings generate_settings(const fuzz_target *target, uint64_t *random) {
         .mode = (uint8_t)random_weighted(random, mode_weights, MODE_COUNT),
         .collector = (uint8_t)random_weighted(random, collector_weights, COLLECTOR_COUNT),
         .carriers = carriers[random_below(random, G_N_ELEMENTS(carriers))],
+        // One core is cheaper, but some races need two.
+        .cores = random_one_in(random, 2),
         .flags =
             random_subset(random, bit(FLAG_COUNT) - 1, 1) | random_subset(random, target->flags, 7),
         .reserve = random_odds(random, target->reserve_odds) ? random_scale(random, 200, 500) : 0,

@@ -34,7 +34,7 @@ static void prepare_child(gpointer data) {
     if (getppid() != setup->parent) {
         _exit(EXIT_FAILURE);
     }
-    if (setup->jvm->is_confined) {
+    if (setup->jvm->core >= 0) {
         cpu_set_t cores = {};
         CPU_SET(setup->jvm->core, &cores);
         sched_setaffinity(0, sizeof cores, &cores);
@@ -96,10 +96,9 @@ jvm_process *process_start(const jdk *target, const plan *first, const launch_ex
     jvm_process *self = g_new0(jvm_process, 1);
     self->error_file = g_strdup_printf("%s/hs_err_%u.log", cleanup_folder(), serial++);
     cpu_set_t allowed;
-    self->is_confined =
-        first->jvm.cores == 1 && sched_getaffinity(0, sizeof allowed, &allowed) == 0;
+    bool is_confined = first->jvm.cores == 1 && sched_getaffinity(0, sizeof allowed, &allowed) == 0;
     // The kernel has put this thread where there is room, whatever else the machine runs.
-    self->core = self->is_confined ? cores_take(&allowed, MAX(sched_getcpu(), 0)) : 0;
+    self->core = is_confined ? cores_take(&allowed, MAX(sched_getcpu(), 0)) : -1;
     int sockets[2] = {-1, -1};
     bool is_connected = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) == 0;
     self->socket = sockets[0];
@@ -134,6 +133,7 @@ jvm_process *process_admit(pid_t pid, int socket, const plan *first, const launc
     jvm_process *self = g_new(jvm_process, 1);
     *self = (jvm_process){.pid = pid,
                           .in_program = true,
+                          .core = -1,
                           .ended = socket < 0,
                           .socket = socket,
                           .output = fcntl(output, F_DUPFD_CLOEXEC, 0),
@@ -173,7 +173,7 @@ void process_free(jvm_process *self) {
         }
         reap(self);
     }
-    if (self->is_confined) {
+    if (self->core >= 0) {
         cores_give_back(self->core);
     }
     if (self->shared != NULL) {

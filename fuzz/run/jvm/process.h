@@ -11,8 +11,7 @@ typedef struct {
     bool in_program;  // the user's command has started it, and its status is not known
     bool is_ready;    // only there: it has asked for its first plan
     bool has_symbols; // its pause table has been prepared
-    bool is_confined; // to `core`
-    int core;
+    int core;         // to which it is confined, or -1
     bool ended;
     int exit_status; // once it has ended: its status, or minus the signal
     channel *shared;

@@ -290,13 +290,12 @@ static void try_exit(explorer *self) {
     }
 }
 
-// One core is cheaper, but some races need two. Older releases suspend too slowly on one.
+// Before suspension by handshake, workers never offer their core, so a JVM keeps all cores.
 static jvm_settings choose_settings(explorer *self) {
     jvm_settings settings = generate_settings(&self->target, self->random);
-    settings.cores =
+    settings.cores &=
         uses(self, HEURISTIC_ONE_CORE) &&
-        release_has(self->trials->where->jdk->version.feature, RELEASE_HANDSHAKE_SUSPENSION) &&
-        random_one_in(self->random, 2);
+        release_has(self->trials->where->jdk->version.feature, RELEASE_HANDSHAKE_SUSPENSION);
     return settings;
 }
 
