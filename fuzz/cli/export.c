@@ -13,7 +13,7 @@
 #include <inttypes.h>
 
 static void show_progress(const export_evidence *so_far) {
-    status_show("export: replaying for the sheet of facts, %" PRIu64 " of %" PRIu64 " came back",
+    status_show("export: replaying for facts.txt, %" PRIu64 " of %" PRIu64 " came back",
                 so_far->replays.hits, so_far->replays.runs);
 }
 
@@ -153,7 +153,7 @@ int command_export(char **argv, GError **error) {
     const GOptionEntry entries[] = {
         {"out", 0, 0, G_OPTION_ARG_FILENAME, (void *)&folder, "The folder to write", "DIR"},
         {"runs", 0, 0, G_OPTION_ARG_STRING, (void *)&runs_given,
-         "Replay at most this often, for the sheet of facts (10); 0 runs nothing", "N"},
+         "Replay at most this often, for facts.txt (10); 0 runs nothing", "N"},
         JVM_OPTION_ENTRIES(given, "How long each replay may try (5s)"),
         G_OPTION_ENTRY_NULL,
     };
