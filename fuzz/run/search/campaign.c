@@ -76,7 +76,6 @@ campaign *campaign_start(const campaign_options *options) {
     for (guint i = 0; i < options->jdks->len; i++) {
         jdk_state *where = &self->jdk_states[i];
         where->jdk = options->jdks->pdata[i];
-        where->steering = steering_new();
         where->unexcused =
             unexcused_new(self->comparison == NULL ? options->known : NULL, where->jdk->version);
         where->bugs_tried = g_hash_table_new(g_str_hash, g_str_equal);
@@ -122,7 +121,6 @@ int64_t campaign_elapsed(const campaign *self) {
 
 void campaign_free(campaign *self) {
     for (guint i = 0; i < self->options.jdks->len; i++) {
-        steering_free(self->jdk_states[i].steering);
         unexcused_free(self->jdk_states[i].unexcused);
         g_hash_table_unref(self->jdk_states[i].bugs_tried);
         g_hash_table_unref(self->jdk_states[i].answers);

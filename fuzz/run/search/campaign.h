@@ -9,7 +9,6 @@
 #include "fuzz/run/search/coverage.h"
 #include "fuzz/run/search/heuristics.h"
 #include "fuzz/run/search/lookalikes.h"
-#include "fuzz/run/search/steering.h"
 #include "fuzz/run/search/unexcused.h"
 
 typedef struct campaign campaign;
@@ -60,7 +59,6 @@ typedef struct {
     GHashTable *answers;    // with a baseline: trials by call, state and result
     uint8_t coverage[COVERAGE_SLOTS];
     aim_tries tries;
-    steering *steering;
     unexcused *unexcused;
     lookalikes *lookalikes;
     GHashTable *bugs_seen; // the known bugs that fired on it

@@ -113,15 +113,6 @@ static void propose_plan(explorer *self, plan *proposed) {
     mutate_plan(proposed, &other, &self->target, self->random);
 }
 
-static bool is_avoided(explorer *self, const plan *candidate) {
-    g_mutex_lock(&self->trials->run->lock);
-    bool avoided =
-        uses(self, HEURISTIC_STEERING) &&
-        steering_avoids(self->trials->where->steering, candidate, self->trials->where->spent);
-    g_mutex_unlock(&self->trials->run->lock);
-    return avoided;
-}
-
 static void choose_plan(explorer *self, plan *chosen) {
     enum {
         PROPOSALS = 30
@@ -138,9 +129,8 @@ static void choose_plan(explorer *self, plan *chosen) {
             program_adapt(chosen, self->trials->runner->has_virtual_threads);
             program_add_evidence(chosen, self->random);
         }
-    } while (++proposals < PROPOSALS &&
-             ((plan_runs_program(chosen) && !program_has_work(chosen)) ||
-              (wants_carrier && !plan_names_carrier(chosen)) || is_avoided(self, chosen)));
+    } while (++proposals < PROPOSALS && ((plan_runs_program(chosen) && !program_has_work(chosen)) ||
+                                         (wants_carrier && !plan_names_carrier(chosen))));
 }
 
 // Without feedback, nothing is known of what a plan runs.
@@ -309,7 +299,7 @@ static void explore_own_jvm(explorer *self) {
     int64_t delay = self->trials->where->jdk->fastest_start - (200 * MILLISECOND);
     int64_t span = choose_span(self);
     self->life->span = MAX(span, 4 * delay);
-    if (self->has_theme && !is_avoided(self, &self->theme)) {
+    if (self->has_theme) {
         plan unchanged = self->theme;
         try_plan(self, &unchanged,
                  MIN(self->life->span / 2, MAX(self->theme.warmup_ms, 30) * MILLISECOND));

@@ -14,8 +14,7 @@
     X(ONE_CORE, "one-core")                                                                        \
     X(UNTRIED_PAUSES, "untried-pauses")                                                            \
     X(MUTEX_PAUSES, "mutex-pauses")                                                                \
-    X(LIBRARY_PLANS, "library-plans")                                                              \
-    X(STEERING, "steering")
+    X(LIBRARY_PLANS, "library-plans")
 
 #define AS_ENUM(ID, name) HEURISTIC_##ID,
 typedef enum {

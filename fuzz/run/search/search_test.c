@@ -1,8 +1,5 @@
-#include "fuzz/base/duration.h"
-#include "fuzz/plan/format/text.h"
 #include "fuzz/run/search/capacity.h"
 #include "fuzz/run/search/corpus.h"
-#include "fuzz/run/search/steering.h"
 #include "fuzz/testing/unit.h"
 
 #define WORKERS "plan 2\nworker w0 platform does=tiny\nworker w1 virtual does=tiny\n"
@@ -20,39 +17,6 @@ static void put(const char *name, const char *text) {
     g_autofree char *parent = g_path_get_dirname(path);
     g_mkdir_with_parents(parent, 0700);
     assert_true(g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
-}
-
-// It lasts until the next one.
-static const plan *doing(const char *steps) {
-    static plan result;
-    g_autofree char *text = g_strconcat(WORKERS "controller\n", steps, NULL);
-    assert_true(plan_parse(text, &result, NULL));
-    return &result;
-}
-
-TEST(steering_avoids_what_the_guilty_plans_share_while_it_costs_too_much) {
-    steering *helm = steering_new();
-    steering_blame(helm, "vm-crash/a", doing("stop w1\nforce_gc"), SECOND);
-    assert_false(steering_avoids(helm, doing("stop w1\nforce_gc"), SECOND));
-    steering_blame(helm, "vm-crash/a", doing("stop w1\nget_state w0"), SECOND);
-    assert_true(steering_avoids(helm, doing("stop w1"), 2 * SECOND));
-    assert_true(steering_avoids(helm, doing("suspend w0\nstop w1"), 2 * SECOND));
-    assert_false(steering_avoids(helm, doing("stop w0"), 2 * SECOND));
-    assert_false(steering_avoids(helm, doing("force_gc\nget_state w0"), 2 * SECOND));
-    assert_false(steering_avoids(helm, doing("stop w1"), 1000 * SECOND));
-    steering_free(helm);
-}
-
-TEST(steering_keeps_signatures_apart) {
-    steering *helm = steering_new();
-    for (int i = 0; i < 2; i++) {
-        steering_blame(helm, "vm-crash/a", doing("stop w1"), SECOND);
-        steering_blame(helm, "vm-hang/b", doing("force_gc"), SECOND);
-    }
-    assert_true(steering_avoids(helm, doing("stop w1"), 4 * SECOND));
-    assert_true(steering_avoids(helm, doing("force_gc"), 4 * SECOND));
-    assert_false(steering_avoids(helm, doing("suspend w0"), 4 * SECOND));
-    steering_free(helm);
 }
 
 static const double gibibyte = 1024.0 * 1024 * 1024;
@@ -152,9 +116,6 @@ TEST(a_full_corpus_keeps_its_size_and_its_first_plans) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test_setup(steering_avoids_what_the_guilty_plans_share_while_it_costs_too_much,
-                               make_folder),
-        cmocka_unit_test_setup(steering_keeps_signatures_apart, make_folder),
         cmocka_unit_test_setup(capacity_without_cgroups_is_the_machines, make_folder),
         cmocka_unit_test_setup(capacity_obeys_every_ancestor_in_cgroup_v2, make_folder),
         cmocka_unit_test_setup(capacity_obeys_cgroup_v1, make_folder),

@@ -47,14 +47,6 @@ void trial_context_take_plan(trial_context *self, plan *subject) {
                         &(past_plan){.plan = *subject, .time_limit = self->runner->time_limit}, 1);
 }
 
-// Two bugs may share a signature, and what their plans have in common is then most of a target.
-static const char *cause_of(const trial_context *self, const violation *found) {
-    const char *bug = found == NULL ? ""
-                                    : known_label(self->run->options.catalogue, found->signature,
-                                                  found->context, self->where->jdk->version);
-    return bug != NULL ? bug : found->signature;
-}
-
 void trial_context_count(trial_context *self) {
     runner *source = self->runner;
     jdk_state *where = self->where;
@@ -74,10 +66,6 @@ void trial_context_count(trial_context *self) {
     unsigned added = coverage_mark(where->coverage, source);
     if (!source->jvm_is_spent || source->evidence.ending == ENDING_EXITED) {
         self->novelty += added;
-    } else if (source->verdict.violation_count > 0 || source->verdict.inconclusive) {
-        const violation *first = runner_violation(source, &(expectation){0});
-        steering_blame(where->steering, cause_of(self, first), &source->plan,
-                       share + 2 * where->jdk->fastest_start);
     }
     g_mutex_unlock(&self->run->lock);
 }
