@@ -109,6 +109,14 @@ JNIEXPORT void JNICALL Java_jvmtifuzz_Agent_armed(JNIEnv *, jclass, jint worker)
     }
 }
 
+// The VM thread may be starved, but it takes operations in order, and this one waits for its turn.
+static void await_queued_stop(jthread thread) {
+    jvmtiStackInfo *stacks = NULL;
+    if (JVMTI(GetThreadListStackTraces, 1, &thread, 0, &stacks) == JVMTI_ERROR_NONE) {
+        JVMTI(Deallocate, (unsigned char *)stacks);
+    }
+}
+
 // Each return from here is a point at which every HotSpot delivers a pending stop.
 JNIEXPORT jboolean JNICALL Java_jvmtifuzz_Agent_disarmed(JNIEnv *, jclass, jint worker) {
     enum {
@@ -122,6 +130,10 @@ JNIEXPORT jboolean JNICALL Java_jvmtifuzz_Agent_disarmed(JNIEnv *, jclass, jint 
     if (slot->stop_state == SENT && ++slot->deliveries_offered > DELIVERIES_OFFERED) {
         agent.tainted = true;
         return JNI_TRUE;
+    }
+    if (slot->deliveries_offered == DELIVERIES_OFFERED / 2 &&
+        release_has(agent.release, RELEASE_QUEUED_STOPS)) {
+        await_queued_stop(slot->thread);
     }
     dwell(BETWEEN_OFFERS);
     return JNI_FALSE;

@@ -55,6 +55,22 @@ TEST(a_thread_whose_suspension_is_deferred_keeps_its_frames) {
     assert_status(replay, 0);
 }
 
+// The pause stands for a VM thread that is starved.
+TEST(a_stop_that_waits_for_the_vm_thread_is_not_lost) {
+    const char *plan = new_file("a.plan", "plan 2\njvm mode=interpreter collector=serial\n"
+                                          "capabilities signal\nrounds 1\n"
+                                          "worker w0 platform does=hook laps=1\n"
+                                          "controller\n  await_end w0 20ms\n"
+                                          "on Hook\n  stop self\n"
+                                          "pause RuntimeService::record_safepoint_begin 20ms\n"
+                                          "expect stop-delivered/*\n");
+    assert_status(jvmti_fuzz("replay %s --duration 1s --jdk %s", plan, jdk_home("8")), 0);
+    assert_status(jvmti_fuzz("replay %s --duration 1s --jdk %s", plan, jdk_home("11")), 0);
+    assert_status(jvmti_fuzz("replay %s --duration 200s --jdk %s %s", plan, jdk_home("11"),
+                             fault_option("ignore-stop")),
+                  1);
+}
+
 // A controller that spun or yielded there would meet the worker only where that offers its core.
 TEST(on_one_core_a_worker_is_suspended_in_the_midst_of_its_code) {
     outcome confined = run_program("sed 's/^jvm .*/& cores=1/' %s",
@@ -110,6 +126,7 @@ int main(void) {
         cmocka_unit_test(a_profiler_and_raw_waits_run_on_old_and_new_jdks),
         cmocka_unit_test(a_thread_whose_suspension_is_deferred_keeps_its_frames),
         cmocka_unit_test(on_one_core_a_worker_is_suspended_in_the_midst_of_its_code),
+        cmocka_unit_test(a_stop_that_waits_for_the_vm_thread_is_not_lost),
         cmocka_unit_test(a_jvm_is_confined_only_if_its_plan_says_so),
         cmocka_unit_test(workers_nest_every_scope_and_aim_at_each_other),
         cmocka_unit_test(a_method_that_the_users_flags_keep_interpreted_owes_no_event),

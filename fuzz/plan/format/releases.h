@@ -27,6 +27,7 @@ enum {
     X(MONITOR_TABLE_FLAG, 24, 27, "take -XX:+UseObjectMonitorTable")                               \
     X(CLEAR_FRAME_POPS, 25, LATER, "have ClearAllFramePops")                                       \
     X(DUPLICATE_FRAME_POPS, 25, LATER, "refuse a second FramePop request for a frame")             \
+    X(QUEUED_STOPS, 0, 13, "return from StopThread while the stop waits for the VM thread")        \
     X(STOP_INTERRUPTS, 0, 25, "leave a platform thread interrupted after a stop")                  \
     X(OWN_STOP_REFUSED, 28, LATER, "may refuse a virtual thread's stop of itself")
 
