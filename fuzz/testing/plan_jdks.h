@@ -17,6 +17,7 @@ static inline const char *jdk_showing(const char *plan_path) {
         {"bugs/exit-blocks-safepoint.plan", "26"},
         {"bugs/frame-pop-osr.plan", "27"},
         {"bugs/frame-pop-unmounted.plan", "27"},
+        {"bugs/height-above-native.plan", "28"},
         {"bugs/interp-only-unmounted.plan", "26"},
         {"bugs/return-spoils-profile.plan", "28"},
         {"bugs/list-invalid-thread.plan", "8.0.472"},
