@@ -111,8 +111,10 @@ static jvmtiError lose_request(jvmtiEnv *env, jthread thread, jint depth, int on
     if (state & JVMTI_THREAD_STATE_SUSPENDED) {
         real->GetFrameLocation(env, thread, depth, &method, &location);
     }
-    return location >= 0 && ++calls % one_in == 0 ? JVMTI_ERROR_NONE
-                                                  : real->NotifyFramePop(env, thread, depth);
+    // The count starts anywhere, or a JVM that makes few requests would lose none.
+    return location >= 0 && (getpid() + ++calls) % one_in == 0
+               ? JVMTI_ERROR_NONE
+               : real->NotifyFramePop(env, thread, depth);
 }
 
 static jvmtiError lose_some_requests(jvmtiEnv *env, jthread thread, jint depth) {
