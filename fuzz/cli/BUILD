@@ -46,7 +46,10 @@ jvm_test(
 
 jvm_test(
     name = "operations_test",
-    data = ["//corpus"],
+    data = [
+        "//agents/shim:libfault_shim.so",
+        "//corpus",
+    ],
 )
 
 jvm_test(
